@@ -1,0 +1,28 @@
+"""What the benchmarks share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+from time import perf_counter
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One line of the report."""
+
+    name: str
+    value: float
+    unit: str
+    target: str = ""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def median_seconds(*contenders: Callable[[], object], repeats: int = 5) -> list[float]:
+    """Each contender's median time. They take turns, so that a noisy machine slows all of them alike."""
+    rounds = [[seconds(work) for work in contenders] for _ in range(repeats)]
+    return [median(times) for times in zip(*rounds, strict=True)]

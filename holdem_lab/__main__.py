@@ -1,0 +1,4 @@
+from holdem_lab.cli.app import main
+
+if __name__ == "__main__":
+    main()

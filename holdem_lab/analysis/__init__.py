@@ -1,0 +1,1 @@
+"""Functions from frames to frames, plots and the report."""

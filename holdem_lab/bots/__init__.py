@@ -1,0 +1,1 @@
+"""Profiles, range reading, the decision procedure, the baselines and what a bot may see."""

@@ -1,0 +1,17 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")]
+SeedOption = Annotated[int, typer.Option(help="The same seed gives the same results.")]
+JobsOption = Annotated[int | None, typer.Option(help="Workers to use.  [default: every core]", show_default=False)]

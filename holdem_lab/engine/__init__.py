@@ -1,0 +1,1 @@
+"""The state machine that plays a batch of tournaments and records it."""

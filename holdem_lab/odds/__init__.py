@@ -1,0 +1,1 @@
+"""Ranges, rollouts, exact equity, the preflop tables, push/fold equilibrium and ICM."""

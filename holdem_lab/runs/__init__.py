@@ -1,0 +1,1 @@
+"""Runs: simulating, storing, replaying, importing and exporting them."""

@@ -1,0 +1,74 @@
+"""Runs tasks on every core, through joblib."""
+
+import threading
+import warnings
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from holdem_lab.support.errors import whole_number
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+MAX_JOBS = 1024
+
+_current = threading.local()
+
+
+def checked_jobs(jobs: object) -> int | None:
+    """None, and joblib's -1, mean every core."""
+    return None if jobs is None or jobs == -1 else whole_number("jobs", jobs, 1, MAX_JOBS)
+
+
+class Workers:
+    """A pool that lasts for a `with` block. A backend chosen with `joblib.parallel_config` takes precedence.
+
+    Compiled code releases the GIL, so threads suffice. Work that runs Python needs `processes=True`.
+    """
+
+    def __init__(self, jobs: object = None, processes: bool = False) -> None:
+        self._jobs = checked_jobs(jobs)
+        self._processes = processes
+        self._stack = ExitStack()
+        self._stopped = threading.Event()
+
+    def __enter__(self) -> Self:
+        from joblib import Parallel
+        from joblib.parallel import get_active_backend
+
+        prefer = "processes" if self._processes else "threads"
+        backend, configured_jobs = get_active_backend(prefer=prefer)
+        self._shares_memory = getattr(backend, "supports_sharedmem", False)
+        jobs = self._jobs or (configured_jobs if configured_jobs not in (None, 1) else -1)
+        self._parallel = self._stack.enter_context(Parallel(jobs, prefer=prefer, return_as="generator", batch_size=1))
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._stopped.set()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=".*tasks", module="joblib")  # abandoned on purpose
+            self._stack.close()
+
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        """Yields `function(task)` for each task, in order. Keep a task under a second: Ctrl-C waits for it."""
+        from joblib import delayed
+
+        stopped = self._stopped if self._shares_memory else None
+        results = self._parallel(delayed(_run)(function, task, stopped) for task in tasks)
+        self._stack.callback(results.close)
+        return results
+
+
+def _run(function: Callable[[Task], Result], task: Task, stopped: threading.Event | None) -> Result:
+    _current.stopped = stopped
+    try:
+        return function(task)
+    finally:
+        _current.stopped = None
+
+
+def stop_if_abandoned() -> None:
+    """Ends a long task once its pool has closed. Ctrl-C reaches only the main thread, so the others must ask."""
+    stopped = getattr(_current, "stopped", None)
+    if stopped is not None and stopped.is_set():
+        raise InterruptedError("the pool was closed")
