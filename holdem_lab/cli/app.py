@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from holdem_lab import __version__
-from holdem_lab.cli import mathematics
+from holdem_lab.cli import experiment, histories, mathematics, play, replay, report, simulate, studies
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (mathematics,):
+for module in (simulate, report, replay, play, histories, mathematics, studies, experiment):
     app.add_typer(module.commands)
 
 

@@ -19,7 +19,7 @@ from holdem_lab.support.lanes import WIDTH, lane_sum, load, load_quarters, selec
 from holdem_lab.support.streams import substream
 
 WHOLE_POT = 2520  # divides by any number of players up to ten, so shares add up exactly
-_SHARES = WHOLE_POT // np.arange(1, MAX_PLAYERS + 2)  # by the number of others who tie
+SHARE_BY_TIES = WHOLE_POT // np.arange(1, MAX_PLAYERS + 2)  # by the number of others who tie
 _LANE_NUMBERS = np.arange(WIDTH, dtype=np.uint16)
 
 
@@ -41,7 +41,7 @@ def _pot_shares(deals: Deals, hole: int, count: int) -> int:
             ties += select(level & (their_low == low), 1, 0)
         share = splat(WHOLE_POT)
         for tied in range(1, deals["players"] + 1):
-            share = select(ties == tied, _SHARES[tied], share)
+            share = select(ties == tied, SHARE_BY_TIES[tied], share)
         total += lane_sum(select(alive, share, 0))
     return total
 

@@ -1,9 +1,9 @@
 """The error for bad input, and checks that word it the same way everywhere."""
 
 import difflib
-import math
 from collections.abc import Iterable
 from numbers import Integral, Real
+from typing import SupportsInt
 
 MAX_SEED = 2**63 - 1
 
@@ -38,8 +38,8 @@ def one_of(name: str, value: object, choices: Iterable[str]) -> str:
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """`value` as an int from `low` to `high`. A whole float such as 1e5 is accepted."""
     is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if is_whole and isinstance(value, Real) and not isinstance(value, bool) and low <= math.floor(value) <= high:
-        return int(math.floor(value))
+    if is_whole and isinstance(value, SupportsInt) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
     raise InputError(f"{name}: must be a whole number from {low:,} to {high:,}, not {shown(value)}")
 
 

@@ -8,7 +8,8 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from holdem_lab.support.kernel_cache import cache_folder
+from holdem_lab.support.kernel_cache import cache_folder, numba_config
+from holdem_lab.support.link_only import LINK_ONLY
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 
 # No reference counting: these functions allocate nothing, and counting would cost more than most of them do.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -31,22 +32,24 @@ def allocating_kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compiled as part of any kernel that calls it. Called from Python, it is the plain function."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS, **LINK_ONLY)(function)
 
 
 def inlined(function: Function) -> Function:
     """`compiled`, and always merged into its caller, so that vectors stay in registers."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, **_OPTIONS, **LINK_ONLY)(function)
 
 
 def _entry_point(function: Function, options: dict[str, Any]) -> Function:
     folder = cache_folder(function.__module__)
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or users_folder)
+    users_folder = numba_config.CACHE_DIR
+    numba_config.CACHE_DIR = str(folder or users_folder)
     try:
-        return cast(Function, numba.njit(cache=folder is not None, nogil=True, **options)(function))
+        return cast(
+            Function, numba.njit(cache=folder is not None, nogil=True, **options)(function)
+        )
     finally:
-        numba.config.CACHE_DIR = users_folder
+        numba_config.CACHE_DIR = users_folder
 
 
 class _CompileNotice(event.Listener):

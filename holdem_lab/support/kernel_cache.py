@@ -12,8 +12,11 @@ import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numba
+
+numba_config: Any = numba.config  # its settings are made at run time, where mypy cannot see them
 
 CACHE_VARIABLE = "HOLDEM_LAB_CACHE"
 _IMPORT = re.compile(r"^(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
@@ -26,7 +29,7 @@ def cache_folder(module: str) -> Path | None:
     if file is None or not Path(file).is_file():
         return None
     root = Path(file).parents[module.count(".")]
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    digest = hashlib.sha256(f"{numba.__version__} {numba_config.BOUNDSCHECK}".encode())
     for path in sorted(_with_imports(Path(file), root)):
         digest.update(_source(path).encode())
     for home in _homes(Path(file)):

@@ -20,7 +20,7 @@ from holdem_lab.support.kernel import Function
 
 WIDTH = 16
 FULL = 0xFFFF
-Lanes = NDArray[np.uint16]
+Lanes = NDArray[Any]
 Flags = NDArray[np.bool_]
 
 

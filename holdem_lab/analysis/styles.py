@@ -1,0 +1,51 @@
+"""How each bot plays."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums
+
+# Each statistic's count, and the chances that it is out of, as columns of `player_hands`.
+STATISTICS = {
+    "vpip": ("vpip", "preflop_chances"),
+    "pfr": ("pfr", "preflop_chances"),
+    "three_bet": ("three_bet", "three_bet_chances"),
+    "steal": ("steal", "steal_chances"),
+    "af": ("postflop_raises", "postflop_calls"),
+    "cbet": ("cbet", "cbet_chances"),
+    "fold_to_bet": ("postflop_folds", "bets_faced"),
+    "check_raise": ("check_raise", "check_raise_chances"),
+    "bluff_rate": ("bluffs", "bluff_chances"),
+    "wtsd": ("showdown", "saw_flop"),
+    "wsd": ("showdown_won", "showdown"),
+}
+GROUPINGS = ("position", "level", "players")
+_COUNT_COLUMNS = tuple(dict.fromkeys(column for pair in STATISTICS.values() for column in pair))
+STYLE_COLUMNS = ("tournament", "hand", "bot", "stack_before", "big_blind", *GROUPINGS, *_COUNT_COLUMNS)
+
+
+def deep_enough(player_hands: pd.DataFrame, min_players: int, min_depth: float) -> pd.DataFrame:
+    """The rows with at least `min_players` dealt in, where the bot itself has at least `min_depth` big blinds."""
+    kept = player_hands["players"] >= min_players
+    kept &= player_hands["stack_before"] >= float(min_depth) * player_hands["big_blind"]
+    return player_hands if kept.all() else player_hands[kept]
+
+
+def style_details(player_hands: Iterable[pd.DataFrame], by: Sequence[str], unit: Sequence[str]) -> pd.DataFrame:
+    """A row for each bot, group and statistic."""
+
+    def sums(part: pd.DataFrame) -> pd.DataFrame:
+        ratios = {name: (part[count], part[chances]) for name, (count, chances) in STATISTICS.items()}
+        return ratio_sums(part, ["bot", *by], ratios, unit)
+
+    total = pooled(map(sums, player_hands))
+    is_share = total.index.get_level_values("statistic") != "af"
+    details = estimates(total, is_share).astype({"count": "int64", "chances": "int64"})
+    return details.assign(low=details["low"].clip(lower=0))
+
+
+def one_column_each(details: pd.DataFrame) -> pd.DataFrame:
+    rows = details.index.droplevel("statistic").unique()
+    values = details["value"].to_numpy().reshape(len(rows), len(STATISTICS))
+    return pd.DataFrame(values, index=rows, columns=list(STATISTICS))

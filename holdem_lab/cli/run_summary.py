@@ -1,0 +1,29 @@
+"""Prints who won a run and how each bot played."""
+
+from typing import TYPE_CHECKING
+
+from holdem_lab.cli.options import Format
+from holdem_lab.cli.output import Section, print_result
+
+if TYPE_CHECKING:
+    from holdem_lab.runs.run import Run
+
+
+def print_run(run: "Run", form: Format, min_players: int = 2, min_depth: float = 0) -> None:
+    source, sections, notes = run._source, [], []
+    if source.has("standings"):
+        rates = run.win_rates(adjust=source.luck).sort_values("win_rate", ascending=False, kind="stable")
+        title = f"Who wins: {source.describe()} (95% intervals{', luck taken out' if source.luck else ''})"
+        sections.append(Section("win_rates", title, rates, dict.fromkeys(rates.columns[1:], ".2%")))
+        capped = sum(part["capped"].groupby(part["tournament"]).any().sum() for part in source.parts("standings"))
+        if capped:
+            notes.append(f"{capped:,} tournaments reached the limit on hands, so their places went by chips.")
+    if source.has("player_hands"):
+        styles = run.styles(min_players, min_depth)
+        is_filtered = min_players > 2 or min_depth > 0
+        scope = f"{min_players}+ players, {min_depth:g}+ big blinds" if is_filtered else "all hands"
+        title = f"How each plays ({scope if sections else f'{source.describe()}; {scope}'})"
+        sections.append(Section("styles", title, styles, dict.fromkeys(styles.columns, ".1%") | {"af": ".2f"}))
+    facts = {"tournaments": run.tournaments, "seed": run.seed, "behaviour_version": run.behaviour_version}
+    facts |= {"luck_adjusted": source.luck, "partial": source.partial}
+    print_result(form, *sections, facts=facts, note="\n".join(notes))

@@ -1,0 +1,43 @@
+"""`holdem-lab simulate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from holdem_lab.cli.bot_options import BotsArgument, parse_bots
+from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
+from holdem_lab.cli.rule_options import with_rule_options
+from holdem_lab.cli.run_summary import print_run
+
+commands = typer.Typer()
+
+
+@commands.command(epilog="Example: holdem-lab simulate ada bruno emil:name=bold,bluff=0.3 --seats 6 --payouts 65,35")
+@with_rule_options
+def simulate(
+    *,
+    bots: BotsArgument = None,
+    tournaments: Annotated[int, typer.Option(help="How many to play.")] = 10_000,
+    seed: SeedOption = 0,
+    log: Annotated[str, typer.Option(help="What to record: standings, hands or actions.")] = "hands",
+    luck: Annotated[bool, typer.Option("--luck", help="Take card luck out of the win rates.")] = False,
+    preflop_table: Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")] = None,
+    jobs: JobsOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Play sit-and-gos; print who wins and how each bot plays."""
+    import holdem_lab as hl
+
+    run = hl.simulate(
+        parse_bots(bots),
+        tournaments=tournaments,
+        seed=seed,
+        rules=rules,
+        log=log,
+        luck=luck,
+        preflop_table=preflop_table,
+        jobs=jobs,
+    )
+    print_run(run, form)

@@ -1,0 +1,78 @@
+"""Turns the engine's rows into pandas frames."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from holdem_lab.bots.strategy import REASONS
+from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD
+from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
+from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
+from holdem_lab.game.betting import ACTIONS
+from holdem_lab.game.table import POSITIONS, STREETS
+
+Columns = dict[str, NDArray[Any]]
+
+FRAMES_LOGGED = {
+    "standings": ("standings",),
+    "hands": ("standings", "hands", "player_hands"),
+    "actions": ("standings", "hands", "player_hands", "actions"),
+}
+CATEGORY_TYPES = {
+    "street": pd.CategoricalDtype(STREETS, ordered=True),
+    "position": pd.CategoricalDtype(POSITIONS, ordered=True),
+    "action": pd.CategoricalDtype(ACTIONS),
+    "reason": pd.CategoricalDtype(REASONS),
+    "cards": pd.CategoricalDtype(HOLDING_NAMES),
+    "starting_hand": pd.CategoricalDtype(STARTING_HANDS),
+}
+_CARD_LETTERS = np.frombuffer("".join(CARD_NAMES).encode(), dtype=np.uint16)
+
+
+def columns_of(rows: Rows, log: str, luck: bool) -> dict[str, Columns]:
+    """Each logged frame as plain arrays. A worker does this to its own batch, while the rows are still in its cache."""
+    return {name: _columns(getattr(rows, name), luck) for name in FRAMES_LOGGED[log]}
+
+
+def _columns(rows: NDArray[np.void], luck: bool) -> Columns:
+    columns: Columns = {}
+    for name in rows.dtype.names or ():
+        if not name.endswith("_luck"):
+            columns[name] = rows[name].copy()
+        elif luck:
+            # Added term by term: a matrix product's rounding would depend on the processor.
+            columns[name] = np.add.reduce(
+                [terms * weight for terms, weight in zip(rows[name].T, LUCK_WEIGHTS, strict=True)]
+            )
+        if name == "cards":
+            columns["starting_hand"] = np.where(rows[name] == UNKNOWN_HOLDING, -1, STARTING_HAND_OF[rows[name]])
+    return columns
+
+
+def frames_of(batches: Sequence[dict[str, Columns]], names: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """Joins batches into frames. It empties them as it goes, so that the data is never in memory twice."""
+    types = CATEGORY_TYPES | {"bot": pd.CategoricalDtype(names)}
+    frames = {}
+    for frame, first in batches[0].items():
+        columns: dict[str, Any] = {}
+        for name in list(first):
+            values = np.concatenate([batch[frame].pop(name) for batch in batches])
+            if name in types:
+                columns[name] = pd.Categorical.from_codes(values, dtype=types[name], validate=False)
+            else:
+                columns[name] = _board_text(values) if name == "board" else values
+        frames[frame] = pd.DataFrame(columns, copy=False)
+    return frames
+
+
+def _board_text(boards: NDArray[np.int8]) -> Any:
+    dealt = boards != UNKNOWN_CARD
+    offsets = np.concatenate([[0], 2 * np.cumsum(dealt.sum(axis=1))])
+    letters = _CARD_LETTERS[boards[dealt]]
+    text = pa.LargeStringArray.from_buffers(len(boards), pa.py_buffer(offsets), pa.py_buffer(letters))
+    return pd.arrays.ArrowStringArray(text)

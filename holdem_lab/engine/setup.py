@@ -1,0 +1,78 @@
+"""`Setup`: everything that decides what a run plays and records, checked."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from holdem_lab.bots.charts import Charts, make_charts
+from holdem_lab.bots.lineup import Entrant, bot_names, strategy_records
+from holdem_lab.engine.rows import LOG_LEVELS
+from holdem_lab.game.rules import Rules, blind_levels, seated_rules
+from holdem_lab.odds.preflop_table import checked_preflop_table
+from holdem_lab.support.errors import checked_seed, one_of, whole_number, yes_or_no
+
+MAX_TOURNAMENTS = 1_000_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    entrants: tuple[Entrant, ...]
+    rules: Rules  # with `seats` set
+    seed: int
+    log: str
+    luck: bool
+    preflop_table: pd.DataFrame = field(repr=False)
+    pin_last: bool = False  # the last entrant always plays, in seat `tournament % seats`
+
+    @property
+    def seats(self) -> int:
+        assert self.rules.seats is not None
+        return self.rules.seats
+
+    @property
+    def names(self) -> list[str]:
+        return bot_names(self.entrants)
+
+    @property
+    def runs_python(self) -> bool:
+        return any(each.runs_python for each in self.entrants)
+
+    @cached_property
+    def strategies(self) -> NDArray[np.void]:
+        return strategy_records(self.entrants)
+
+    @cached_property
+    def levels(self) -> NDArray[np.void]:
+        return blind_levels(self.rules, self.seats)
+
+    @cached_property
+    def charts(self) -> Charts:
+        return make_charts(self.preflop_table)
+
+
+def checked_setup(
+    entrants: tuple[Entrant, ...],
+    *,
+    rules: object = None,
+    seed: object = 0,
+    log: object = "standings",
+    luck: object = False,
+    preflop_table: object = None,
+    pin_last: bool = False,
+) -> Setup:
+    return Setup(
+        entrants,
+        seated_rules(rules, len(entrants)),
+        checked_seed(seed),
+        one_of("log", log, LOG_LEVELS),
+        yes_or_no("luck", luck),
+        checked_preflop_table(preflop_table),
+        pin_last,
+    )
+
+
+def checked_tournaments(tournaments: object) -> int:
+    return whole_number("tournaments", tournaments, 1, MAX_TOURNAMENTS)

@@ -1,0 +1,62 @@
+"""All that the engine needs in order to stop at any step and carry on later."""
+
+import numpy as np
+
+from holdem_lab.bots.spot import SPOT
+from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
+from holdem_lab.engine.rows import PLAYER_HAND, ROW_COUNTS, STANDING
+from holdem_lab.game.table import MAX_SEATS
+from holdem_lab.support.kernel import Record
+from holdem_lab.support.lanes import WIDTH
+
+# Raise this with any change to what a seed plays. Every run records it.
+BEHAVIOUR_VERSION = 1
+
+SETTINGS = np.dtype(
+    [
+        ("seed", np.int64),
+        ("stop", np.int64),  # the tournament after the batch's last
+        ("stack", np.int64),
+        ("hands_per_level", np.int64),
+        ("max_hands", np.int64),
+        ("prizes", np.float64, MAX_SEATS),
+        ("log", np.int64),
+        ("big_blind_ante", np.bool_),
+        ("luck", np.bool_),
+        ("pin_last", np.bool_),  # the last entrant always plays, in seat `tournament % seats`
+    ],
+    align=True,
+)
+ANSWER = np.dtype(
+    [("choice", np.int64), ("equity", np.float64), ("reason", np.int64), ("given", np.bool_)],
+    align=True,
+)
+STATE = np.dtype(
+    [
+        ("spot", SPOT),
+        ("settings", SETTINGS),
+        ("written", ROW_COUNTS),
+        ("tournament", np.int64),
+        ("hand", np.int64),
+        ("level", np.int64),
+        ("step", np.int64),
+        ("hand_key", np.int64),
+        ("decision_key", np.int64),  # the stream of the decision now due
+        ("answer", ANSWER),  # from a seat that Python drives
+        ("entrant", np.int64, MAX_SEATS),
+        ("bot", np.int64, MAX_SEATS),
+        ("holding", np.int64, MAX_SEATS),
+        ("coming_board", np.int64, BOARD_SIZE),
+        ("hole_masks", np.int64, WIDTH),
+        ("values", np.uint32, WIDTH),  # of the hands at showdown
+        ("standings", STANDING, MAX_SEATS),
+        ("tallies", PLAYER_HAND, MAX_SEATS),
+        ("blank_tally", PLAYER_HAND),
+        ("deck", np.int8, DECK_SIZE),
+        ("in_tournament", np.bool_),
+        ("in_hand", np.bool_),
+        ("run_out", np.bool_),  # the luck of the rest of this hand's board has been counted
+    ],
+    align=True,
+)
+State = Record

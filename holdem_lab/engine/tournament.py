@@ -1,0 +1,90 @@
+"""The steps between hands: the draw, the blinds, the shuffle and the standings."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
+from holdem_lab.cards.holdings import HOLDING_OF
+from holdem_lab.engine.addresses import BUTTON_STREAM, DECK_STREAM, SEATING_STREAM, tournament_key
+from holdem_lab.engine.hand_steps import begin_hand
+from holdem_lab.engine.rows import LUCK_TERMS, Rows
+from holdem_lab.engine.state import State
+from holdem_lab.game.draw import draw_seats
+from holdem_lab.game.hand import next_button, post_forced_bets
+from holdem_lab.game.places import place_after_hand
+from holdem_lab.game.table import players_with_chips
+from holdem_lab.support.kernel import compiled, inlined
+from holdem_lab.support.streams import random_below, substream
+
+
+@compiled
+def start_tournament(state: State, strategies: NDArray[np.void]) -> None:
+    table, settings, entrant = state["spot"]["table"], state["settings"], state["entrant"]
+    key, seats = tournament_key(settings["seed"], state["tournament"]), table["seats"]
+    pinned = int(settings["pin_last"])
+    draw_seats(entrant, seats - pinned, len(strategies) - pinned, substream(key, SEATING_STREAM))
+    if pinned:
+        entrant[seats - 1] = entrant[state["tournament"] % seats]
+        entrant[state["tournament"] % seats] = len(strategies) - 1
+    for seat in range(seats):
+        table["players"][seat]["stack"] = settings["stack"]
+        state["bot"][seat] = strategies[entrant[seat]]["bot"]
+        standing = state["standings"][seat]
+        standing["tournament"], standing["seat"], standing["bot"] = state["tournament"], seat, state["bot"][seat]
+        for term in range(LUCK_TERMS):
+            standing["win_luck"][term] = standing["prize_luck"][term] = 0.0
+    table["button"] = random_below(substream(key, BUTTON_STREAM), 0, seats)
+    state["hand"], state["in_tournament"] = 0, True
+
+
+@compiled
+def start_hand(state: State, levels: NDArray[np.void]) -> None:
+    table, settings = state["spot"]["table"], state["settings"]
+    state["level"] = state["hand"] // settings["hands_per_level"] + 1
+    level = levels[min(state["level"], len(levels)) - 1]
+    table["small_blind"], table["ante"] = level["small_blind"], level["ante"]
+    table["big_blind"] = table["min_bet"] = level["big_blind"]
+    begin_hand(state, next_button(table) if state["hand"] else table["button"])
+    post_forced_bets(table, settings["big_blind_ante"])
+    state["hand_key"] = substream(tournament_key(settings["seed"], state["tournament"]), state["hand"])
+    _deal(state, substream(state["hand_key"], DECK_STREAM))
+
+
+@inlined
+def _deal(state: State, key: int) -> None:
+    """The board comes off the deck first, then two cards for each seat, whether or not anyone still sits there."""
+    deck, seats = state["deck"], state["spot"]["table"]["seats"]
+    for card in range(DECK_SIZE):
+        deck[card] = card
+    for top in range(BOARD_SIZE + 2 * seats):
+        drawn = top + random_below(key, top, DECK_SIZE - top)
+        deck[top], deck[drawn] = deck[drawn], deck[top]
+    for index in range(BOARD_SIZE):
+        state["coming_board"][index] = deck[index]
+    for seat in range(seats):
+        state["holding"][seat] = HOLDING_OF[deck[BOARD_SIZE + 2 * seat], deck[BOARD_SIZE + 2 * seat + 1]]
+
+
+@inlined
+def close_hand(state: State, rows: Rows) -> None:
+    """Places whoever went out, and ends the tournament if it is won or has reached its last hand."""
+    table, prizes = state["spot"]["table"], state["settings"]["prizes"]
+    state["hand"] += 1
+    survivors = players_with_chips(table)
+    is_over = survivors == 1 or state["hand"] == state["settings"]["max_hands"]
+    for seat in range(table["seats"]):
+        player, standing = table["players"][seat], state["standings"][seat]
+        if player["stack_before"] > 0 and (is_over or player["stack"] == 0):
+            place, sharing = place_after_hand(table, seat)
+            prize = 0.0
+            for shared_place in range(place, place + sharing):
+                prize += prizes[shared_place - 1]
+            standing["place"], standing["hands_played"] = place, state["hand"]
+            standing["prize"], standing["win"] = prize / sharing, (place == 1) / sharing
+        if is_over:
+            standing["capped"] = survivors > 1
+            rows.standings[state["written"]["standings"]] = standing
+            state["written"]["standings"] += 1
+    if is_over:
+        state["tournament"] += 1
+        state["in_tournament"] = False

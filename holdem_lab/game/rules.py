@@ -1,0 +1,123 @@
+"""`Rules`: the settings of a sit-and-go."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field, model_validator
+
+from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS
+from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.settings import Number, Settings, Whole
+
+MAX_HANDS = 1_000_000
+LEVEL = np.dtype([("small_blind", np.int64), ("big_blind", np.int64), ("ante", np.int64)])
+_GROWTH_SETTINGS = ("small_blind", "big_blind", "ante", "blind_growth")
+
+Blind = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
+Ante = Annotated[Whole, Field(ge=0, le=MAX_CHIPS)]
+
+
+def _with_ante(level: Any) -> Any:
+    if not isinstance(level, list | tuple) or len(level) not in (2, 3):
+        raise ValueError(f"must be (small blind, big blind) or (small blind, big blind, ante), not {shown(level)}")
+    return (*level, 0)[:3]
+
+
+Level = Annotated[tuple[Blind, Blind, Ante], BeforeValidator(_with_ante)]
+
+
+class Rules(Settings):
+    """The settings of a sit-and-go. Every argument is optional.
+
+    - `seats`: 2 to 10; by default one for each bot.
+    - `stack`: each player's starting chips.
+    - `small_blind`, `big_blind`, `ante`: at the first level. Give one blind, and the other is half or double it.
+    - `blind_growth`: what blinds and antes are multiplied by at each new level.
+    - `levels`: instead of those four, a list of (small blind, big blind[, ante]) whose last one repeats.
+    - `hands_per_level`: how long a level lasts.
+    - `big_blind_ante`: the big blind pays one ante for the table, rather than everyone paying one.
+    - `payouts`: the prizes from first place down, on any scale.
+    - `max_hands`: after this many, places go by chips and the result is flagged as `capped`.
+    """
+
+    seats: Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)] | None = None
+    stack: Whole = Field(default=1_500, ge=1, le=MAX_CHIPS // MIN_SEATS)
+    small_blind: Blind = 10
+    big_blind: Blind = 20
+    ante: Ante = 0
+    blind_growth: Number = Field(default=2.0, ge=1, le=1_000)
+    levels: Annotated[tuple[Level, ...], Field(min_length=1)] | None = None
+    hands_per_level: Whole = Field(default=10, ge=1, le=MAX_HANDS)
+    big_blind_ante: bool = False
+    payouts: tuple[Annotated[Number, Field(ge=0, le=1e15)], ...] = (1.0,)
+    max_hands: Whole = Field(default=10_000, ge=1, le=MAX_HANDS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _infer_the_other_blind(cls, values: Any) -> Any:
+        if isinstance(values, Mapping):
+            small: Any = values.get("small_blind")
+            big: Any = values.get("big_blind")
+            if isinstance(big, Real) and "small_blind" not in values and 1 <= float(big) <= MAX_CHIPS:
+                return {**values, "small_blind": max(int(float(big)) // 2, 1)}
+            if isinstance(small, Real) and "big_blind" not in values and 1 <= float(small) <= MAX_CHIPS:
+                return {**values, "big_blind": min(2 * int(float(small)), MAX_CHIPS)}
+        return values
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        for name in _GROWTH_SETTINGS if self.levels else ():
+            if getattr(self, name) != type(self).model_fields[name].default:
+                raise ValueError(f"levels: sets every blind and ante, so leave out {', '.join(_GROWTH_SETTINGS)}")
+        for number, (small, big, _) in enumerate(self._first_levels()):
+            if small > big:
+                where = f"levels[{number}]" if self.levels else "small_blind"
+                raise ValueError(f"{where}: the small blind of {small:,} is above the big blind of {big:,}")
+        if self.big_blind_ante and not any(ante for _, _, ante in self._first_levels()):
+            raise ValueError("big_blind_ante: there is no ante to pay; set ante as well")
+        if not any(self.payouts):
+            raise ValueError("payouts: at least one prize must be above 0")
+        if len(self.payouts) > (seats := self.seats or MAX_SEATS):
+            raise ValueError(f"payouts: there are {len(self.payouts)} prizes but only {seats} seats")
+        if self.seats and self.seats * self.stack > MAX_CHIPS:
+            raise ValueError(f"stack: {self.seats} stacks of {self.stack:,} exceed the limit of {MAX_CHIPS:,} chips")
+        return self
+
+    def _first_levels(self) -> tuple[tuple[int, int, int], ...]:
+        return self.levels or ((self.small_blind, self.big_blind, self.ante),)
+
+
+def seated_rules(rules: object, bot_count: int) -> Rules:
+    """`rules` (None, a mapping or `Rules`) checked, and with `seats` filled in."""
+    if rules is not None and not isinstance(rules, Rules | Mapping):
+        raise InputError(f"rules: must be a Rules, such as Rules(seats=6), not {shown(rules)}")
+    values = {str(key): value for key, value in dict(rules or {}).items()}
+    if values.get("seats") is None:
+        if not MIN_SEATS <= bot_count <= MAX_SEATS:
+            raise InputError(
+                f"bots: a table has {MIN_SEATS} to {MAX_SEATS} seats, one for each bot, and there would be "
+                f"{bot_count}; change the bots, or set seats"
+            )
+        values["seats"] = bot_count
+    return Rules(**values)
+
+
+def prize_shares(rules: Rules) -> NDArray[np.float64]:
+    """Each place's fraction of the prizes, for MAX_SEATS places."""
+    shares = np.zeros(MAX_SEATS)
+    shares[: len(rules.payouts)] = np.divide(rules.payouts, sum(rules.payouts))
+    return shares
+
+
+def blind_levels(rules: Rules, seats: int) -> NDArray[np.void]:
+    """Every level that can be reached, the last of which repeats. Nothing exceeds all the chips in play."""
+    chips = seats * rules.stack
+    levels = [tuple(map(float, level)) for level in rules._first_levels()]
+    if not rules.levels and rules.blind_growth > 1:
+        # Growth compounds before rounding, so that small blinds with slow growth still rise.
+        while len(levels) * rules.hands_per_level < rules.max_hands and any(0 < bet < chips for bet in levels[-1]):
+            levels.append(tuple(min(bet * rules.blind_growth, chips) for bet in levels[-1]))
+    return np.array([tuple(min(int(bet + 0.5), chips) for bet in level) for level in levels], dtype=LEVEL)

@@ -1,0 +1,90 @@
+"""Where a run's frames come from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from holdem_lab.engine.frames import FRAMES_LOGGED
+from holdem_lab.engine.setup import Setup
+from holdem_lab.engine.state import BEHAVIOUR_VERSION
+from holdem_lab.game.rules import Rules
+from holdem_lab.support.errors import InputError
+
+_ROWS_PER_PART = 500_000
+
+
+class Source(ABC):
+    """A run's settings and frames, in memory or on disk. `Run` is the public face of one."""
+
+    names: Sequence[str]
+    log: str
+    numbers: Sequence[int]  # of the tournaments that it holds, in order
+    rules: Rules | None = None
+    seed: int | None = None
+    luck: bool = False
+    partial: bool = False
+    skipped: tuple[str, ...] = ()
+    mismatches: tuple[str, ...] = ()
+    behaviour_version: int = BEHAVIOUR_VERSION
+    unit: tuple[str, ...] = ("tournament",)  # the columns that mark out one independent observation
+
+    @abstractmethod
+    def frame(self, name: str) -> pd.DataFrame:
+        """The whole of a logged frame."""
+
+    @abstractmethod
+    def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+        """A logged frame in one or more pieces, each of whole tournaments."""
+
+    @abstractmethod
+    def tournament(self, name: str, number: int) -> pd.DataFrame:
+        """One tournament's rows of a logged frame."""
+
+    @abstractmethod
+    def playable_setup(self) -> Setup:
+        """What plays this run's tournaments again. Raises `InputError`, with the reason, when nothing can."""
+
+    def has(self, name: str) -> bool:
+        return name in FRAMES_LOGGED[self.log]
+
+    def require(self, name: str) -> None:
+        if not self.has(name):
+            needed = next(log for log, frames in FRAMES_LOGGED.items() if name in frames)
+            raise InputError(f'{name} were not logged, as this run has log="{self.log}"; simulate with log="{needed}"')
+
+    def describe(self) -> str:
+        """One line that says what the run is."""
+        assert self.rules is not None
+        count = f"{len(self.numbers):,} tournament{'' if len(self.numbers) == 1 else 's'}"
+        return f"{count}, {self.rules.seats} seats, seed {self.seed}"
+
+
+class FramesInMemory(Source):
+    frames: dict[str, pd.DataFrame]
+
+    def frame(self, name: str) -> pd.DataFrame:
+        return self.frames[name]
+
+    def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+        frame = self.frames[name]
+        tournaments = frame["tournament"].to_numpy()
+        starts = sorted({0, *tournaments.searchsorted(tournaments[::_ROWS_PER_PART]).tolist()})
+        for start, stop in zip(starts, [*starts[1:], len(frame)], strict=True):
+            part = frame.iloc[start:stop]
+            yield part if columns is None else part[list(columns)]
+
+    def tournament(self, name: str, number: int) -> pd.DataFrame:
+        frame = self.frames[name]
+        start, stop = frame["tournament"].searchsorted([number, number + 1])
+        return frame.iloc[start:stop]
+
+
+class Simulated(FramesInMemory):
+    def __init__(self, setup: Setup, numbers: range, frames: dict[str, pd.DataFrame]) -> None:
+        self.names, self.log, self.luck = setup.names, setup.log, setup.luck
+        self.rules, self.seed = setup.rules, setup.seed
+        self.numbers, self.frames, self._setup = numbers, frames, setup
+
+    def playable_setup(self) -> Setup:
+        return self._setup
