@@ -9,7 +9,9 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import RANKS, plain_spelling
 from holdem_lab.cards.holdings import STARTING_HANDS
@@ -52,7 +54,7 @@ def read_hand_table(name: str, table: object, wanted: Sequence[str]) -> tuple[pd
     hand_column = max(range(len(header)), key=lambda column: len(_hands_in(rows, column)))
     if not _hands_in(rows, hand_column):
         raise InputError(f"{source}: has no column of starting hands such as AA, AKs and AKo")
-    order = positions_of_hands(((where, cells[hand_column]) for where, cells in rows), source)
+    order = _all_positions(((where, cells[hand_column]) for where, cells in rows), source)
     keys, columns = [_key(title) for title in header], {}
     for title in wanted:
         if keys.count(_key(title)) > 1:
@@ -65,8 +67,23 @@ def read_hand_table(name: str, table: object, wanted: Sequence[str]) -> tuple[pd
     return pd.DataFrame(columns, index=STARTING_HANDS, dtype=float), source
 
 
-def positions_of_hands(labels: Iterable[tuple[str, object]], source: str) -> list[int]:
-    """Where each starting hand comes among labels, which are given with their places and must name each hand once."""
+def values_by_hand(name: str, values: object) -> NDArray[np.float64]:
+    """169 numbers in the order of the grid, from an array in that order or a Series, in which absent hands are NaN."""
+    try:
+        series = pd.Series(values) if isinstance(values, dict) else values
+        numbers = series.to_numpy(float, na_value=np.nan) if isinstance(series, pd.Series) else np.array(series, float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name}: must be numbers by starting hand, not {shown(values)}") from None
+    if isinstance(series, pd.Series):
+        found = _positions(((f"row {number}", label) for number, label in enumerate(series.index)), name)
+        return np.array([numbers[found[hand]] if hand in found else np.nan for hand in STARTING_HANDS])
+    if numbers.shape != (len(STARTING_HANDS),):
+        raise InputError(f"{name}: must be a Series by starting hand, or {len(STARTING_HANDS)} numbers")
+    return numbers
+
+
+def _positions(labels: Iterable[tuple[str, object]], source: str) -> dict[str, int]:
+    """Where each starting hand comes among labels, which are given with their places and may not repeat."""
     found: dict[str, tuple[int, str]] = {}
     for position, (where, label) in enumerate(labels):
         if (hand := starting_hand_named(label)) is None:
@@ -74,10 +91,15 @@ def positions_of_hands(labels: Iterable[tuple[str, object]], source: str) -> lis
         if hand in found:
             raise InputError(f"{source}: {hand} appears twice, in {found[hand][1]} and {where}")
         found[hand] = position, where
+    return {hand: position for hand, (position, _) in found.items()}
+
+
+def _all_positions(labels: Iterable[tuple[str, object]], source: str) -> list[int]:
+    found = _positions(labels, source)
     if missing := [hand for hand in STARTING_HANDS if hand not in found]:
         named = ", ".join(missing[:_MOST_HANDS_NAMED]) + (" and more" if len(missing) > _MOST_HANDS_NAMED else "")
         raise InputError(f"{source}: is missing {named}; all 169 starting hands are needed")
-    return [found[hand][0] for hand in STARTING_HANDS]
+    return [found[hand] for hand in STARTING_HANDS]
 
 
 def _split(text: str, wanted: Sequence[str], source: str) -> tuple[list[str], list[Row]]:

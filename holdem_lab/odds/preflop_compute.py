@@ -50,7 +50,7 @@ def compute_preflop_table(
     """
     counts = _checked_opponents(opponents)
     se, seed, progress = real_number("se", se, SMALLEST_SE, 1), checked_seed(seed), yes_or_no("progress", progress)
-    table = {}
+    table: dict[str, NDArray[np.generic]] = {}
     with Workers(jobs) as workers:
         for count in counts:
             columns = _exact(workers, progress) if count == 1 else _sampled(count, se, seed, workers, progress)

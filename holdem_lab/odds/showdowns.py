@@ -41,7 +41,7 @@ def new_showdowns() -> Showdowns:
 def by_starting_hand(counts: NDArray[np.integer]) -> NDArray[np.int64]:
     """Adds up counts whose last axis is the holding."""
     totals = np.zeros((*counts.shape[:-1], len(STARTING_HANDS)), dtype=np.int64)
-    np.add.at(totals, (..., STARTING_HAND_OF), counts[..., :HOLDING_COUNT].astype(np.int64))
+    np.add.at(totals.T, STARTING_HAND_OF, counts.T[:HOLDING_COUNT].astype(np.int64))
     return totals
 
 

@@ -1,0 +1,110 @@
+"""Plays seeded rounds of the dealer game, and sums them up."""
+
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from holdem_lab.cards.deck import BOARD_SIZE, CARD_NAMES, DECK_SIZE
+from holdem_lab.cards.hand_value import CATEGORIES, category_numbers, evaluate
+from holdem_lab.cards.holdings import HOLDING_OF, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.casino.rules import ANTE, FLOP_BET, FLOP_SIZE, LATER_BET, TURN_SIZE, checked_rule, showdown_profit
+from holdem_lab.casino.strategies import CardRows, Policy, Strategy, policy_of
+from holdem_lab.support.errors import InputError, checked_seed, whole_number, yes_or_no
+from holdem_lab.support.kernel import kernel
+from holdem_lab.support.progress import progress_bar
+from holdem_lab.support.streams import random_below, root_stream, substream
+from holdem_lab.support.workers import checked_jobs
+
+MAX_ROUNDS = 10_000_000
+OUTCOMES = ("fold", "loss", "tie", "win")
+_CARDS_PER_ROUND = 2 + 2 + BOARD_SIZE
+_ROUNDS_PER_BATCH = 50_000
+
+
+def simulate(
+    rounds: int = 100_000,
+    strategy: Strategy = "best",
+    ante_pays: str = "straight",
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Plays rounds and returns a row for each. A round's cards depend only on `seed` and its number.
+
+    `strategy` is "best", or one of three that never fold: "passive" (then checks), "aggressive" (always bets) and
+    "pairs" (bets when a hole card is paired). Or it is a function of the cards and the board so far, such as
+    ("AhKd", "Qs7h2c"), that returns "bet" or "fold" on an empty board and "bet" or "check" later.
+
+    The columns are `round`, `cards`, `starting_hand`, `dealer_cards`, `board`, `category` (of the player's seven
+    cards), `turn_bet`, `river_bet`, `outcome` (fold, loss, tie or win), and `stake` and `profit` in antes.
+    """
+    rounds, rule, seed = whole_number("rounds", rounds, 1, MAX_ROUNDS), checked_rule(ante_pays), checked_seed(seed)
+    policy = policy_of(strategy, rule, checked_jobs(jobs), yes_or_no("progress", progress))
+    batches = []
+    with progress_bar("Rounds", rounds, progress) as advance:
+        for first in range(0, rounds, _ROUNDS_PER_BATCH):
+            cards = np.empty((min(_ROUNDS_PER_BATCH, rounds - first), _CARDS_PER_ROUND), dtype=np.int8)
+            _deal(root_stream(seed), first, np.empty(DECK_SIZE, dtype=np.int8), cards)
+            batches.append(play_rounds(cards, policy, rule))
+            advance(len(cards))
+    return pd.concat(batches, ignore_index=True).reset_index(names="round")
+
+
+def summary(rounds: pd.DataFrame) -> pd.Series:
+    """For rounds from `simulate`: `return_to_player` for each ante, with its `se` and the `low` and `high` ends of a
+    95% interval; and `house_edge`, `mean_stake` and `sd`, as in a `Solution`.
+    """
+    if not isinstance(rounds, pd.DataFrame) or not {"profit", "stake"} <= set(rounds.columns) or rounds.empty:
+        raise InputError("rounds: must be a frame from casino.simulate, with at least one row")
+    profit = rounds["profit"]
+    returned, se = 1 + profit.mean(), profit.sem()
+    margin = NormalDist().inv_cdf(0.975) * se
+    interval = {"return_to_player": returned, "se": se, "low": returned - margin, "high": returned + margin}
+    return pd.Series(
+        interval | {"house_edge": -profit.mean(), "mean_stake": rounds["stake"].mean(), "sd": profit.std()}
+    )
+
+
+def play_rounds(cards: CardRows, policy: Policy, rule: int) -> pd.DataFrame:
+    """Each row of `cards` holds the player's two, the dealer's two and the board."""
+    holes, dealers, boards = np.split(cards, [2, 4], axis=1)
+    played = policy(holes, boards[:, :0])
+    turn_bet, river_bet = np.zeros_like(played), np.zeros_like(played)
+    turn_bet[played] = policy(holes[played], boards[played, :FLOP_SIZE])
+    river_bet[played] = policy(holes[played], boards[played, :TURN_SIZE])
+    bets = FLOP_BET * played + LATER_BET * turn_bet + LATER_BET * river_bet
+    player, dealer = evaluate(np.hstack([holes, boards])), evaluate(np.hstack([dealers, boards]))
+    starting_hands = STARTING_HAND_OF[HOLDING_OF[holes[:, 0], holes[:, 1]]]
+    outcomes = np.select([~played, player < dealer, player == dealer, player > dealer], range(len(OUTCOMES)))
+    return pd.DataFrame(
+        {
+            "cards": _text(holes),
+            "starting_hand": pd.Categorical.from_codes(starting_hands, STARTING_HANDS),
+            "dealer_cards": _text(dealers),
+            "board": _text(boards),
+            "category": pd.Categorical.from_codes(category_numbers(player), CATEGORIES, ordered=True),
+            "turn_bet": turn_bet,
+            "river_bet": river_bet,
+            "outcome": pd.Categorical.from_codes(outcomes, OUTCOMES),
+            "stake": ANTE + bets,
+            "profit": np.where(played, showdown_profit(player, dealer, bets, rule), -ANTE),
+        }
+    )
+
+
+def _text(cards: CardRows) -> NDArray[np.str_]:
+    return np.array(CARD_NAMES)[cards].view(f"U{2 * cards.shape[1]}").ravel()
+
+
+@kernel
+def _deal(key: int, first: int, deck: NDArray[np.int8], cards: CardRows) -> None:
+    for row in range(len(cards)):
+        round_key = substream(key, first + row)
+        for card in range(DECK_SIZE):
+            deck[card] = card
+        for place in range(_CARDS_PER_ROUND):
+            drawn = place + random_below(round_key, place, DECK_SIZE - place)
+            cards[row, place], deck[drawn] = deck[drawn], deck[place]

@@ -1,0 +1,48 @@
+"""The files that the odds commands write. Their paths are checked before the work starts, not after it."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.files import as_path
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PlotOption = Annotated[Path | None, typer.Option(help="Draw the 13 x 13 grid in this .png, .svg or .pdf file.")]
+_GRIDS_IN_A_ROW = 3
+
+
+def check_outputs(out: Path | None, plot: Path | None) -> None:
+    for name, given in (("out", out), ("plot", plot)):
+        if given is not None:
+            path = as_path(name, given).absolute()
+            # Unlike Path's methods, these do not raise on a name that is too long or a folder that is locked.
+            nearest = next(folder for folder in path.parents or [path] if os.path.exists(folder))  # noqa: PTH110
+            if os.path.isdir(path):  # noqa: PTH112
+                raise InputError(f"{name}: {given} is a folder; name a file")
+            if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+                raise InputError(f"{name}: {given} cannot be written: {nearest} is not a writable folder")
+    if plot is not None:
+        from holdem_lab.analysis.plots.theme import picture_path
+
+        picture_path("plot", plot)
+
+
+def save_grids(path: Path, panels: Mapping[str, "pd.Series"], **style: Any) -> None:
+    """Draws a grid for each title and Series."""
+    from matplotlib.figure import Figure
+
+    from holdem_lab.analysis.plots.grid import GRID_INCHES, hand_grid
+    from holdem_lab.analysis.plots.theme import save_figure
+
+    rows = -(-len(panels) // _GRIDS_IN_A_ROW)
+    columns = -(-len(panels) // rows)
+    figure = Figure(figsize=(GRID_INCHES[0] * columns, GRID_INCHES[1] * rows), layout="constrained")
+    for number, (title, values) in enumerate(panels.items(), start=1):
+        hand_grid(values, figure.add_subplot(rows, columns, number), title=title, **style)
+    save_figure(figure, path)

@@ -1,0 +1,136 @@
+"""Reads ranges in the usual notation, such as `QQ+, A2s-A5s, AKo:0.5, AhKh, 20%`."""
+
+import re
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from holdem_lab.cards.deck import RANKS, SUITS, mask_of, parse_cards, plain_spelling
+from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_CARDS, HOLDING_COUNT, HOLDING_OF, STARTING_HAND_OF
+from holdem_lab.odds.preflop_table import preflop_table
+from holdem_lab.support.errors import InputError, shown
+
+Weights = NDArray[np.float64]  # by holding, from 0 to 1
+MAX_RANGE_LENGTH = 50_000
+_WEIGHT_DECIMALS = 12  # so that the product of ten weights cannot underflow
+
+_RANK = rf"(?:10|[{RANKS.lower()}])"
+_HAND = rf"{_RANK}{_RANK}[so]?"
+_DECIMAL = r"(?:\d{1,3}(?:\.\d*)?|\.\d+)(?:e-\d+)?"
+_TERM = re.compile(
+    rf"""(?: (?:top\ ?)?(?P<percent>{_DECIMAL}|\d\d?,\d)\ ?%
+          | (?P<everything>random|any)
+          | (?P<cards>{_RANK}[{SUITS}][ ,]*{_RANK}[{SUITS}])
+          | (?P<hand>{_HAND}) (?:\ ?(?P<plus>\+) | \ ?-\ ?(?P<last>{_HAND}))? )
+        (?: \ ?:\ ? (?P<weight>0,\d+(?=[ ,;]|$)|{_DECIMAL}) (?P<weight_percent>\ ?%)? )?
+        (?:[ ,;]+|$)""",
+    re.VERBOSE | re.ASCII,
+)
+_PAIR_BESIDE_COMMA = re.compile(r"([2-9])\1,\d|0,([2-9])\2")
+_DASHES = str.maketrans("‐‑–—−", "-----")
+_HIGH_RANK, _LOW_RANK = (HOLDING_CARDS // 4).T
+_SUITED = HOLDING_CARDS[:, 0] % 4 == HOLDING_CARDS[:, 1] % 4
+_OF_KIND = {"s": _SUITED, "o": ~_SUITED, "": np.ones(HOLDING_COUNT, dtype=bool)}
+
+
+def parse_range(text: object) -> Weights:
+    """The weight of each holding in a range. Where terms overlap, the later one sets the weight."""
+    if not isinstance(text, str):
+        raise InputError(f'a hand or range must be text such as "AhKh" or "QQ+,AKs", not {shown(text)}')
+    if len(text) > MAX_RANGE_LENGTH:
+        raise InputError(f"a range may have at most {MAX_RANGE_LENGTH:,} characters")
+    spelt = " ".join(plain_spelling(text).translate(_DASHES).split()).strip(" ,;")
+    weights, position = np.zeros(HOLDING_COUNT), 0
+    while position < len(spelt):
+        if not (term := _TERM.match(spelt, position)):
+            word = re.split(r"[ ,;]", spelt[position:])[0]
+            raise InputError(
+                f"{shown(word)} in {shown(text)} is not a hand or a range; "
+                "write AhKh, AKs, QQ+, A2s-A5s, AKo:0.5, 20% or random"
+            )
+        try:
+            shares = _holdings(term)
+            weights += shares * (_weight(term) - weights)
+        except InputError as error:
+            raise InputError(f"{shown(text)}: {error}") from None
+        position = term.end()
+    weights = weights.round(_WEIGHT_DECIMALS)
+    if not weights.any():
+        raise InputError(f"{shown(text)} holds no hand; write one such as AhKh, or random")
+    return weights
+
+
+def _number(text: str) -> float:
+    if _PAIR_BESIDE_COMMA.fullmatch(text):
+        raise InputError(f"{text} may be one number or hold a pair; write a decimal point, or a space after the comma")
+    return float(text.replace(",", "."))
+
+
+def _weight(term: re.Match[str]) -> float:
+    weight = _number(term["weight"] or "1") / (100 if term["weight_percent"] else 1)
+    if weight > 1:
+        raise InputError(f"a weight lies from 0 to 1 (or 0% to 100%), not {weight:g}")
+    return weight
+
+
+def _holdings(term: re.Match[str]) -> NDArray[np.bool_] | Weights:
+    if term["percent"]:
+        return _best_share(_number(term["percent"]) / 100)
+    if term["everything"]:
+        return _OF_KIND[""]
+    if term["cards"]:
+        cards = parse_cards(term["cards"])
+        mask_of(cards)
+        return np.arange(HOLDING_COUNT) == HOLDING_OF[cards[0], cards[1]]
+    high, low, kind = _ranks_and_kind(term["hand"])
+    last_high, last_low = high, low
+    if term["plus"]:
+        last_high, last_low = (len(RANKS) - 1, len(RANKS) - 1) if high == low else (high, high - 1)
+    elif term["last"]:
+        last_high, last_low, last_kind = _ranks_and_kind(term["last"])
+        shares_top_card = high == last_high and high not in (low, last_low)
+        if kind != last_kind or not (shares_top_card or high - low == last_high - last_low):
+            raise InputError("the two ends of a span must be alike, as in 22-66, A2s-A5s or 65s-T9s")
+    in_line = high == _HIGH_RANK if high == last_high else high - low == _HIGH_RANK - _LOW_RANK
+    return in_line & (min(low, last_low) <= _LOW_RANK) & (max(low, last_low) >= _LOW_RANK) & _OF_KIND[kind]
+
+
+def _ranks_and_kind(hand: str) -> tuple[int, int, str]:
+    letters = hand.replace("10", "t")
+    low, high = sorted(RANKS.index(letter) for letter in letters[:2].upper())
+    if high == low and letters[2:]:
+        raise InputError(f"a pair is neither suited nor offsuit; write {RANKS[high] * 2}")
+    return high, low, letters[2:]
+
+
+def _best_share(share: float) -> Weights:
+    """The best `share` of all holdings. The starting hand on the border counts in part."""
+    if share > 1:
+        raise InputError(f"a share of hands lies from 0% to 100%, not {share * 100:g}%")
+    return np.clip((share * HOLDING_COUNT - _better_holdings()) / COMBINATIONS, 0, 1)[STARTING_HAND_OF]
+
+
+@cache
+def _better_holdings() -> NDArray[np.int64]:
+    ranks = preflop_table()["rank_1"].to_numpy()
+    return ((ranks[:, None] > ranks) * COMBINATIONS).sum(axis=1)
+
+
+def range_text(frequencies: NDArray[np.float64]) -> str:
+    """Frequencies by starting hand in the notation that `parse_range` reads, with weights to three places."""
+    by_holding = np.round(frequencies, 3)[STARTING_HAND_OF]
+    lines = [[(rank, rank, "") for rank in range(len(RANKS))]]
+    lines += [[(high, low, kind) for low in range(high)] for kind in "so" for high in range(len(RANKS) - 1, 0, -1)]
+    terms = []
+    for line in lines:
+        names = [RANKS[high] + RANKS[low] + kind for high, low, kind in line]
+        weights = [by_holding[HOLDING_OF[4 * high, 4 * low + (kind != "s")]] for high, low, kind in line]
+        top = len(line) - 1
+        for bottom in range(top, -1, -1):
+            if bottom == 0 or weights[bottom - 1] != weights[top]:
+                span = "" if bottom == top else "+" if top == len(line) - 1 else f"-{names[top]}"
+                if weights[top]:
+                    terms.append(names[bottom] + span + ("" if weights[top] == 1 else f":{weights[top]:g}"))
+                top = bottom - 1
+    return ", ".join(terms)
