@@ -50,7 +50,7 @@ def matchup_counts() -> NDArray[np.int64]:
 
 @cache
 def _shipped() -> NDArray[np.float64]:
-    return pd.read_csv(TABLES / "heads-up.csv", index_col=0, float_precision="round_trip").to_numpy()
+    return pd.read_csv(TABLES / "heads-up.csv", index_col=0).to_numpy()
 
 
 def _computed(workers: Workers, progress: bool) -> NDArray[np.float64]:

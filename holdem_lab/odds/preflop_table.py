@@ -33,7 +33,7 @@ def preflop_table() -> pd.DataFrame:
 
 @cache
 def _shipped() -> pd.DataFrame:
-    return pd.read_csv(TABLES / "preflop.csv", index_col=0, float_precision="round_trip")
+    return pd.read_csv(TABLES / "preflop.csv", index_col=0)
 
 
 def hand_index(name: str = "starting_hand") -> pd.Index:

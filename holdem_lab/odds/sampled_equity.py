@@ -2,7 +2,8 @@
 
 Players draw one after another from what their range has left. That alone would favour the early players, so each deal
 is weighted by how much of each range was left (sequential importance sampling). Unlike dealing again after every clash,
-this stays quick when many narrow ranges want the same cards.
+this stays quick when many narrow ranges want the same cards. To keep the deals' weights even, a player leans towards
+holdings that leave more to the later players, and the weight undoes that too.
 """
 
 from functools import partial
@@ -29,13 +30,15 @@ _FIRST_TASKS = 2
 _MOST_EFFORT = 20  # times the deals that the error asked for would take if all weighed the same
 _FEWEST_EFFECTIVE_DEALS = 1000  # with fewer, the standard error itself is not to be trusted
 _SCARCE = 0.02  # with less of a range left, walking through it beats trying holdings at random
+_LEAST_LEANING = 1e-14  # above 0, so that rounding cannot rule a holding out
 
 _RANGE = np.dtype(
     [
         ("player", np.int64),
         ("size", np.int64),
         ("holdings", np.uint16, HOLDING_COUNT),  # the first `size` are those in the range
-        ("weights", np.float64, HOLDING_COUNT),
+        ("leaning", np.float64, HOLDING_COUNT),
+        ("weights", np.float64, HOLDING_COUNT),  # the range's own, times the leaning
         ("total", np.float64),
         ("with_card", np.float64, DECK_SIZE),
     ],
@@ -86,13 +89,22 @@ def sampled_chances(
 
 def _prepared(matchup: Matchup) -> NDArray[np.void]:
     ranges = np.zeros(len(matchup.names), dtype=_RANGE)
-    for prepared, player in zip(ranges, matchup.narrowest_first, strict=True):
-        weights = matchup.ranges[player]
-        holdings = np.flatnonzero(weights)
+    left_to_later_players = np.ones(HOLDING_COUNT)
+    for prepared, player in zip(ranges[::-1], matchup.narrowest_first[::-1], strict=True):
+        own = matchup.ranges[player]
+        holdings = np.flatnonzero(own)
+        leaning = np.maximum(left_to_later_players, _LEAST_LEANING)
+        prepared["leaning"] = leaning / (own * leaning).max()
+        weights = own * prepared["leaning"]
         prepared["player"], prepared["size"], prepared["total"] = player, len(holdings), weights.sum()
         prepared["holdings"][: len(holdings)], prepared["weights"] = holdings, weights
-        prepared["with_card"] = np.bincount(HOLDING_CARDS.ravel(), weights.repeat(2))
+        prepared["with_card"] = _by_card(weights)
+        left_to_later_players *= 1 - (_by_card(own)[HOLDING_CARDS].sum(axis=1) - own) / own.sum()
     return ranges
+
+
+def _by_card(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.bincount(HOLDING_CARDS.ravel(), weights.repeat(2)).astype(np.float64)
 
 
 def _sample(matchup: Matchup, ranges: NDArray[np.void], key: int, task: int) -> NDArray[np.float64]:
@@ -141,7 +153,7 @@ def _deal_players(space: Record, ranges: NDArray[np.void], gone: int, deal: int,
             holding, left = _draw_by_walking(held, used, substream(key, turn))
             if left == 0:
                 return 0.0
-        weight *= left
+        weight *= left / held["leaning"][holding]
         taken[2 * turn], taken[2 * turn + 1] = HOLDING_CARDS[holding, 0], HOLDING_CARDS[holding, 1]
         deals["holes"][held["player"], deal] = HOLDING_MASKS[holding]
         deals["used"][deal] |= HOLDING_MASKS[holding]
