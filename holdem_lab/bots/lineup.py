@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.baselines import BASELINES
+from holdem_lab.bots.own_bots import checked_callable, file_bot, names_python_file, python_name
 from holdem_lab.bots.profile import (
     PARAMETERS,
     PERSONALITIES,
@@ -46,6 +47,9 @@ def entrant(bot: object, name: object = None) -> Entrant:
         own_name, player = bot.name, bot.player
     elif isinstance(bot, str) and bot.strip().lower() in BASELINES:
         own_name = player = bot.strip().lower()
+    elif callable(bot) or (isinstance(bot, str | PathLike) and names_python_file(str(bot))):
+        player = checked_callable(bot) if callable(bot) else file_bot(str(bot))
+        own_name = python_name(player)
     elif isinstance(bot, str | PathLike | Profile):
         if not names_a_file(bot) and str(bot).strip().lower() not in shipped_profiles():
             raise InputError(f"no bot is called {shown(bot)}; {suggestion(bot, [*shipped_profiles(), *BASELINES])}")

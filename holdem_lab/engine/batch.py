@@ -5,6 +5,7 @@ import numpy as np
 from holdem_lab.bots.reading import MIND
 from holdem_lab.engine.luck import LUCK_SCRATCH
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, advance
+from holdem_lab.engine.python_seats import PythonSeats
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
@@ -60,6 +61,13 @@ class Batch:
         """Gives the waiting seat's choice, which the caller has checked to be legal."""
         self.state["answer"] = (choice, equity, reason, True)
 
+    def play_to_the_end(self) -> None:
+        """Plays every tournament, with the setup's Python bots answering for their seats."""
+        seats = PythonSeats(self.setup, self.state) if self.setup.runs_python else None
+        while self.play():
+            assert seats is not None
+            self.answer(*seats.decide(self._buffers))
+
     def rows(self) -> Rows:
         """What has been recorded so far."""
         return Rows(
@@ -74,5 +82,5 @@ class Batch:
 
 def play_batch(setup: Setup, numbers: range) -> Rows:
     batch = Batch(setup, numbers)
-    batch.play()
+    batch.play_to_the_end()
     return batch.rows()

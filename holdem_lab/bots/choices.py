@@ -1,0 +1,50 @@
+"""What a Python bot answers with."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from holdem_lab.game.betting import CALLS, FOLDS
+from holdem_lab.game.table import MAX_CHIPS
+from holdem_lab.support.errors import whole_number
+
+
+@dataclass(frozen=True, repr=False)
+class Choice:
+    """`FOLD`, `CALL` (which checks when nothing is owed), or what `raise_to` returns.
+
+    `action` is "fold", "call" or "raise". `amount` is the total to raise to, and 0 for the other two.
+    """
+
+    action: str
+    amount: int = 0
+
+    def __repr__(self) -> str:
+        return f"raise_to({self.amount})" if self.amount else self.action.upper()
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        # By name, so that `is FOLD` stays true in a copied bot and in another process.
+        return (raise_to, (self.amount,)) if self.amount else repr(self)
+
+
+FOLD = Choice("fold")
+CALL = Choice("call")
+
+
+def raise_to(amount: int) -> Choice:
+    """Bets or raises, to a total of `amount` chips on this street: from `view.min_raise_to` to `view.max_raise_to`.
+
+    >>> raise_to(60).amount
+    60
+    """
+    if type(amount) is not int or not 1 <= amount <= MAX_CHIPS:  # the full check costs more than a simple bot does
+        amount = whole_number("raise_to", amount, 1, MAX_CHIPS)
+    return Choice("raise", amount)
+
+
+def choice_of(number: int) -> Choice:
+    """From the one number that the rules take a choice as."""
+    return FOLD if number == FOLDS else CALL if number == CALLS else raise_to(number)
+
+
+def number_of(choice: Choice) -> int:
+    return FOLDS if choice.action == "fold" else choice.amount

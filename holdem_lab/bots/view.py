@@ -1,0 +1,200 @@
+"""`View`: all that a Python bot may know when it decides."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from holdem_lab.bots.adviser import Adviser
+from holdem_lab.bots.choices import Choice, choice_of
+from holdem_lab.bots.history import Action, PastHand
+from holdem_lab.bots.legal import Legal
+from holdem_lab.bots.pricing import price_of_calling
+from holdem_lab.bots.profile import Profile
+from holdem_lab.bots.spot import Spot
+from holdem_lab.bots.strategy import NO_REASON
+from holdem_lab.cards.deck import card_text
+from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.game.rules import Rules
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, POSITIONS, STREETS
+from holdem_lab.support.files import PathLike
+
+
+@dataclass
+class Watched:
+    """What the views of one tournament share. Both lists only grow, so a view need only know how long they were."""
+
+    names: tuple[str, ...]
+    rules: Rules
+    adviser: Adviser
+    past_hands: list[PastHand] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)  # of the hand in play; each hand gets a new list
+
+
+class View:
+    """A bot's own cards and the public state, at one decision. It never changes, so a bot may keep it.
+
+    Amounts are chips. Tuples have an entry for each seat, including those whose player is out.
+    """
+
+    __slots__ = ("_actions", "_advice", "_equity", "_hand", "_holding", "_key", "_legal", "_spot", "_step", "_watched")
+
+    def __init__(self, watched: Watched, spot: Spot, legal: Legal, holding: int, key: int) -> None:
+        self._watched, self._spot, self._legal, self._holding, self._key = watched, spot, legal, holding, key
+        self._hand, self._actions, self._step = len(watched.past_hands), watched.actions, len(watched.actions)
+        self._equity = math.nan
+        self._advice: dict[int, tuple[float, int]] = {}
+
+    @property
+    def cards(self) -> str:
+        """The bot's own two cards, such as "AhKd"."""
+        return HOLDING_NAMES[self._holding]
+
+    @property
+    def starting_hand(self) -> str:
+        """Their row in the preflop table, such as "AKo"."""
+        return STARTING_HANDS[STARTING_HAND_OF[self._holding]]
+
+    @property
+    def board(self) -> str:
+        """The board so far, such as "Jc3d5c"; empty before the flop."""
+        table = self._spot["table"]
+        return card_text(table["board_cards"][: BOARD_CARDS_BY_STREET[table["street"]]].tolist())
+
+    @property
+    def street(self) -> str:
+        """One of preflop, flop, turn and river."""
+        return STREETS[self._number("street")]
+
+    @property
+    def hand(self) -> int:
+        """This hand's number in the tournament, from 0."""
+        return self._hand
+
+    @property
+    def seat(self) -> int:
+        """The bot's own seat."""
+        return self._legal[0]
+
+    @property
+    def position(self) -> str:
+        """One of SB, BB, BTN, CO, HJ, LJ and EP."""
+        return POSITIONS[self._by_seat("position")[self.seat]]
+
+    @property
+    def button(self) -> int:
+        """The button's seat."""
+        return self._number("button")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Who sits in each seat."""
+        return self._watched.names
+
+    @property
+    def stack(self) -> int:
+        """The chips that the bot has left to bet."""
+        return self.stacks[self.seat]
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """The chips that each seat has left to bet."""
+        return self._by_seat("stack")
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """What each seat has put in on this street, blinds included."""
+        return self._by_seat("bet")
+
+    @property
+    def live(self) -> tuple[bool, ...]:
+        """Whether each seat was dealt in and has not folded."""
+        return self._by_seat("live")
+
+    @property
+    def pot(self) -> int:
+        """All the chips put in so far, this street's bets included."""
+        return self._number("pot")
+
+    @property
+    def small_blind(self) -> int:
+        """This hand's small blind."""
+        return self._number("small_blind")
+
+    @property
+    def big_blind(self) -> int:
+        """This hand's big blind."""
+        return self._number("big_blind")
+
+    @property
+    def ante(self) -> int:
+        """This hand's ante."""
+        return self._number("ante")
+
+    @property
+    def rules(self) -> Rules:
+        """The tournament's rules, with its payouts and the growth of its blinds."""
+        return self._watched.rules
+
+    @property
+    def to_call(self) -> int:
+        """What `CALL` costs, at most the bot's stack. `FOLD` and `CALL` are always legal."""
+        return self._legal[1]
+
+    @property
+    def price(self) -> float:
+        """The equity at which a call breaks even, counting only chips that the bot can win; 0 for a check."""
+        return float(price_of_calling(self._spot["table"], self.seat)) if self.to_call else 0.0
+
+    @property
+    def can_raise(self) -> bool:
+        """Whether a bet or raise is legal."""
+        return self._legal[2]
+
+    @property
+    def min_raise_to(self) -> int:
+        """The least to raise to, when `can_raise`."""
+        return self._legal[3]
+
+    @property
+    def max_raise_to(self) -> int:
+        """The most to raise to, when `can_raise`: all-in."""
+        return self._legal[4]
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """This hand's actions so far, each with street, seat, bot, action, amount, to_call and pot."""
+        return tuple(self._actions[: self._step])
+
+    @property
+    def history(self) -> tuple[PastHand, ...]:
+        """This tournament's earlier hands as a spectator saw them: with no cards but those shown down."""
+        return tuple(self._watched.past_hands[: self._hand])
+
+    def equity(self) -> float:
+        """The bot's expected share of the pot, from 300 rollouts against the ranges that the betting suggests.
+
+        Before the flop only opponents who have entered or are all-in count, or all of them while there is none.
+        """
+        if math.isnan(self._equity):
+            self._equity = self._watched.adviser.equity(self._spot, self._holding, self._key)
+        return self._equity
+
+    def ask(self, bot: str | PathLike | Profile) -> Choice:
+        """What a profile or baseline would do here: exactly what it would have done in this seat."""
+        number, equity, reason = self._watched.adviser.decision(bot, self._spot, self._holding, self._key)
+        self._advice[number] = equity, reason
+        return choice_of(number)
+
+    def _grounds_for(self, number: int) -> tuple[float, int]:
+        """The equity and reason to record with a choice: those of a profile that advised it, if any did."""
+        return self._advice.get(number) or (self._equity, NO_REASON)
+
+    def _number(self, name: str) -> int:
+        return int(self._spot["table"][name])
+
+    def _by_seat(self, name: str) -> tuple[Any, ...]:
+        return tuple(self._spot["table"]["players"][name][: len(self.names)].tolist())
+
+    def __repr__(self) -> str:
+        place = f"hand {self.hand}, {self.position} with {self.cards}, {self.board or 'preflop'}"
+        return f"<View: {place}, pot {self.pot}, {self.to_call} to call>"
