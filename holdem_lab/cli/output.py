@@ -37,7 +37,8 @@ def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | No
         joined = sections[0].frame
         for section in sections[1:]:
             if any(joined.index.names) and section.frame.index.names == joined.index.names:
-                joined = joined.join(section.frame, rsuffix=f"_{section.key}")
+                clashing = {name: f"{name}_{section.key}" for name in joined.columns}
+                joined = joined.join(section.frame.rename(columns=clashing))
         cells = _flat(joined).astype(object).map(spreadsheet_cell).rename(columns=spreadsheet_cell)
         cells.to_csv(sys.stdout, index=False, lineterminator="\n")
     else:

@@ -1,0 +1,56 @@
+import pytest
+
+import holdem_lab as hl
+from holdem_lab.game.rules import blind_levels, prize_shares
+
+
+def test_default_blinds_double_until_they_reach_all_the_chips():
+    levels = blind_levels(hl.Rules(), 5).tolist()
+    assert levels[0] == (10, 20, 0)
+    assert levels[5] == (320, 640, 0)
+    assert levels[-2:] == [(5120, 7500, 0), (7500, 7500, 0)]
+
+
+def test_growth_rounds_to_whole_chips_and_carries_the_ante():
+    levels = blind_levels(hl.Rules(small_blind=5, ante=1, blind_growth=1.5), 5).tolist()
+    assert levels[:4] == [(5, 10, 1), (8, 15, 2), (11, 23, 2), (17, 34, 3)]
+
+
+def test_the_last_listed_level_repeats():
+    rules = hl.Rules(levels=[(1, 2), (2, 4, 1)], hands_per_level=2, max_hands=7)
+    hands = hl.simulate(["folder"] * 2, tournaments=1, rules=rules).hands
+    assert hands["big_blind"].tolist() == [2, 2, 4, 4, 4, 4, 4]
+    assert hands["level"].tolist() == [1, 1, 2, 2, 3, 3, 4]
+
+
+def test_payouts_are_scaled_to_sum_to_one():
+    assert prize_shares(hl.Rules(payouts=(5, 3, 2)))[:4].tolist() == [0.5, 0.3, 0.2, 0]
+
+
+def test_one_blind_implies_the_other():
+    assert hl.Rules(big_blind=100) == hl.Rules(small_blind=50) == hl.Rules(small_blind=50, big_blind=100)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"seats": 1}, "seats: must be greater than or equal to 2"),
+        ({"seats": 11}, "seats: must be less than or equal to 10"),
+        ({"seats": True}, "seats: must be a number"),
+        ({"stack": 10.5}, "stack"),
+        ({"stak": 10}, 'stak: no such parameter; did you mean "stack"'),
+        ({"blind_growth": float("nan")}, "blind_growth: must be a finite number"),
+        ({"blind_growth": 0.5}, "blind_growth"),
+        ({"seats": 2, "payouts": (5, 3, 2)}, "3 prizes but only 2 seats"),
+        ({"payouts": ()}, "at least one prize"),
+        ({"payouts": (1, -1)}, r"payouts\[1\]"),
+        ({"seats": 3, "stack": 10**9}, "limit of 2,000,000,000"),
+        ({"small_blind": 30, "big_blind": 20}, "above the big blind"),
+        ({"levels": [(10, 20), (5,)]}, r"levels\[1\]"),
+        ({"levels": [(10, 20)], "ante": 3}, "leave out"),
+        ({"big_blind_ante": True}, "no ante"),
+    ],
+)
+def test_bad_rules_are_refused_with_the_cause(settings, cause):
+    with pytest.raises(hl.InputError, match=cause):
+        hl.Rules(**settings)

@@ -1,0 +1,62 @@
+"""Builds a spot by hand, with the rule functions running as plain Python. Seat 0 has the button."""
+
+import numpy as np
+
+import holdem_lab as hl
+from holdem_lab.bots.ask import ask, new_mind
+from holdem_lab.bots.charts import make_charts
+from holdem_lab.bots.lineup import entrant, strategy_records
+from holdem_lab.bots.spot import SPOT, note_tell
+from holdem_lab.bots.strategy import REASONS
+from holdem_lab.cards.deck import parse_cards
+from holdem_lab.cards.holdings import HOLDING_OF
+from holdem_lab.game.betting import CALLS, FOLDS, apply_choice
+from holdem_lab.game.hand import clear_table, open_next_street, post_forced_bets, show_board_card
+from holdem_lab.game.pots import return_uncalled_bet
+from holdem_lab.support.streams import root_stream
+
+CHARTS = make_charts(hl.preflop_table())
+
+
+def spot_after(stacks, script="", blinds=(10, 20), ante=0, big_blind_ante=False):
+    """In `script`, f folds, c checks or calls, a number raises to it, and cards deal the next street."""
+    spot = np.zeros(1, dtype=SPOT)[0]
+    table = spot["table"]
+    table["seats"], table["small_blind"], table["ante"] = len(stacks), blinds[0], ante
+    table["big_blind"] = table["min_bet"] = blinds[1]
+    table["players"]["stack"][: len(stacks)] = stacks
+    clear_table(table, 0)
+    post_forced_bets(table, big_blind_ante)
+    for word in script.split():
+        if word in "fc" or word.isdigit():
+            assert table["to_act"] >= 0
+            choice = FOLDS if word == "f" else CALLS if word == "c" else int(word)
+            note_tell(spot, choice)
+            apply_choice(table, choice)
+        else:
+            assert table["to_act"] < 0
+            return_uncalled_bet(table)
+            for card in parse_cards(word):
+                show_board_card(table, int((table["board_cards"] >= 0).sum()), card)
+            open_next_street(table)
+    return spot
+
+
+def table_after(*arguments, **options):
+    return spot_after(*arguments, **options)["table"]
+
+
+def holding(cards):
+    return int(HOLDING_OF[tuple(parse_cards(cards))])
+
+
+def strategy(bot, **changes):
+    return strategy_records((entrant(hl.profile(bot, **changes) if changes else bot),))[0]
+
+
+def decisions(spot, cards, bot="emil", times=1, **changes):
+    """(choice, equity, reason) on each of `times` random streams."""
+    mind, record = new_mind(), strategy(bot, **changes)
+    held = holding(cards) if isinstance(cards, str) else cards
+    answers = [ask(spot, mind, CHARTS, record, held, root_stream(number)) for number in range(times)]
+    return [(choice, equity, REASONS[reason]) for choice, equity, reason in answers]
