@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from holdem_lab.analysis import results, styles
+from holdem_lab.analysis import chips, played_hands, results, styles
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS
 from holdem_lab.runs.source import Source
@@ -96,6 +96,17 @@ class Run:
         """
         return results.win_rates(self._standings_parts(adjust), adjust)
 
+    def prizes(self, adjust: bool = False) -> pd.DataFrame:
+        """By bot: entries, its mean share of the prizes (prize, se, low, high), and its return on the buy-in.
+
+        The return (roi, roi_se, roi_low, roi_high) is 0 for breaking even, with no rake. `adjust` is as in `win_rates`.
+        """
+        return results.prizes(self._standings_parts(adjust), adjust, self._seats())
+
+    def places(self) -> pd.DataFrame:
+        """By bot and place: count, entries, share, se, low and high. Players who tie both have the better place."""
+        return results.places(self._parts("standings"), self._seats())
+
     def styles(
         self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None, detail: bool = False
     ) -> pd.DataFrame:
@@ -105,11 +116,60 @@ class Run:
         rows by "position", "level" or "players". `detail=True` gives a row for each statistic instead, with count,
         chances, value, se, low and high.
         """
-        asked = by if isinstance(by, list | tuple) else [by]
-        groups = list(dict.fromkeys(one_of("by", group, styles.GROUPINGS) for group in asked if group is not None))
         parts = self._player_hand_parts(styles.STYLE_COLUMNS, min_players, min_depth)
-        details = styles.style_details(parts, groups, self._source.unit)
+        details = styles.style_details(parts, _groups(by, styles.GROUPINGS), self._source.unit)
         return details if yes_or_no("detail", detail) else styles.one_column_each(details)
+
+    def chips_won(
+        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """By bot: hands, and its mean gain in one, in chips (chips, se, low, high) and big blinds (big_blinds...).
+
+        The arguments are those of `styles`: `by` splits the rows by "position", "level" or "players".
+        """
+        parts = self._player_hand_parts(chips.WON_COLUMNS, min_players, min_depth)
+        return chips.chips_won(parts, _groups(by, styles.GROUPINGS), self._source.unit)
+
+    def played_hands(
+        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None
+    ) -> pd.DataFrame:
+        """By bot and starting hand: hands, the share played (played, se, low, high) and the share raised (raised...).
+
+        These are `vpip` and `pfr`, over the hands whose cards are known. The arguments are those of `styles`.
+        """
+        parts = self._player_hand_parts(played_hands.COLUMNS, min_players, min_depth)
+        return played_hands.played_hands(parts, _groups(by, styles.GROUPINGS), self._source.unit)
+
+    def bluffs(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """Bets and raises after the flop, by bot and kind of hand held. It needs `log="actions"`.
+
+        The kind is "made hand" (a pair or better), "semi-bluff" (only a draw) or "bluff" (neither). The columns are
+        bets, the share to which everyone folded (worked, se, low, high), and the big blinds gained from just before
+        the bet to the end of the hand (earned, earned_se...). `by` splits the rows by "street", "action" or "reason".
+        """
+        from holdem_lab.analysis import bluffs
+
+        return bluffs.bluffs(
+            self._parts("actions", bluffs.ACTION_COLUMNS),
+            self._parts("player_hands", bluffs.PLAYER_COLUMNS),
+            self._parts("hands", bluffs.HAND_COLUMNS),
+            _groups(by, bluffs.GROUPINGS),
+            self._source.unit,
+        )
+
+    def chip_flow(self) -> pd.DataFrame:
+        """By bot and opponent: meetings, and the net chips that the bot takes from them in one (chips, se, low, high).
+
+        A meeting is a tournament in which both played, or for imported hands a hand.
+        """
+        players = self._parts("player_hands", chips.FLOW_COLUMNS)
+        return chips.chip_flow(players, self._parts("hands", chips.FLOW_HAND_COLUMNS), self._source.unit)
+
+    def report(self, path: PathLike | None = None) -> str:
+        """One self-contained HTML page of settings, tables and plots. With `path`, it is saved there too."""
+        from holdem_lab.runs.report import report
+
+        return report(self, path)
 
     def replay(self, tournament: int) -> "Replay":
         """One tournament hand by hand, whatever was logged. Print it, or let a notebook show it."""
@@ -131,6 +191,10 @@ class Run:
     def _parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         self._source.require(name)
         return self._source.parts(name, columns)
+
+    def _seats(self) -> int:
+        assert self.rules is not None and self.rules.seats is not None, "a run with standings has rules"
+        return self.rules.seats
 
     def _standings_parts(self, adjust: bool) -> Iterator[pd.DataFrame]:
         parts = self._parts("standings")
@@ -154,6 +218,11 @@ class Run:
         if self._source.has("player_hands"):
             html += _html_table("Styles over all hands", self.styles())
         return html
+
+
+def _groups(by: object, choices: Sequence[str]) -> list[str]:
+    asked = by if isinstance(by, list | tuple) else [by]
+    return list(dict.fromkeys(one_of("by", group, choices) for group in asked if group is not None))
 
 
 def _html_table(caption: str, frame: pd.DataFrame) -> str:

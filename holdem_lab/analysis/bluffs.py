@@ -1,0 +1,54 @@
+"""How often bets after the flop work, and what they earn."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from holdem_lab.analysis.bet_kinds import bet_kinds
+from holdem_lab.analysis.chips import in_big_blinds
+from holdem_lab.analysis.columns import side_by_side
+from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums
+from holdem_lab.analysis.parts import HAND_KEY, in_step, rows_of
+
+GROUPINGS = ("street", "action", "reason")
+_PLAYER_KEY = (*HAND_KEY, "seat")
+ACTION_COLUMNS = (*_PLAYER_KEY, "bot", "amount", *GROUPINGS)
+PLAYER_COLUMNS = (*_PLAYER_KEY, "cards", "stack_before", "stack_after", "ante", "big_blind")
+HAND_COLUMNS = (*HAND_KEY, "board", "showdown")
+Parts = Iterable[pd.DataFrame]
+
+
+def bluffs(actions: Parts, player_hands: Parts, hands: Parts, by: Sequence[str], unit: Sequence[str]) -> pd.DataFrame:
+    """A row for each bot, kind of hand and group."""
+    groups = ["bot", "kind", *by]
+
+    def sums(frames: tuple[pd.DataFrame, ...]) -> pd.DataFrame:
+        bets = _bets(*frames).dropna(subset=groups)
+        ratios = {"worked": (bets["worked"], 1), "earned": in_big_blinds(bets["gain"], bets["big_blind"])}
+        return ratio_sums(bets, groups, ratios, unit)
+
+    total = pooled(map(sums, in_step(actions, player_hands, hands)))
+    is_share = total.index.get_level_values("statistic") == "worked"
+    return side_by_side(estimates(total, is_share), "bets", "worked", "earned")
+
+
+def _bets(actions: pd.DataFrame, player_hands: pd.DataFrame, hands: pd.DataFrame) -> pd.DataFrame:
+    """Each bet or raise after the flop, with its kind, whether it ended the hand, and the gain from then on."""
+    moves = actions[actions["action"] != "fold"]
+    hand_row, player_row = rows_of(hands, moves), rows_of(player_hands, moves, _PLAYER_KEY)
+    amount = pd.Series(moves["amount"].to_numpy(np.int64))
+    added = amount - amount.groupby([player_row, moves["street"].cat.codes.to_numpy()]).shift(fill_value=0)
+    # Whoever bets after the flop has acted before it, so their blind is part of an earlier amount.
+    spent = (added.groupby(player_row).cumsum() - added).to_numpy()
+    is_last = np.diff(hand_row, append=-1) != 0
+
+    is_bet = (moves["action"].isin(["bet", "raise"]) & (moves["street"] != "preflop")).to_numpy()
+    bets, player, hand = moves[is_bet], player_hands.iloc[player_row[is_bet]], hands.iloc[hand_row[is_bet]]
+    stack_then = (player["stack_before"] - player["ante"]).to_numpy() - spent[is_bet]
+    return bets.assign(
+        kind=bet_kinds(player["cards"], hand["board"], bets["street"]),
+        worked=is_last[is_bet] & ~hand["showdown"].to_numpy(),
+        gain=player["stack_after"].to_numpy() - stack_then,
+        big_blind=player["big_blind"].to_numpy(),
+    )
