@@ -1,12 +1,15 @@
-"""Runs tasks on every core, through joblib."""
+"""Runs tasks on every core, or on a Dask cluster, as joblib is configured."""
 
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from holdem_lab.support.errors import whole_number
+
+if TYPE_CHECKING:
+    from holdem_lab.support.cluster_pool import ClusterPool
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -31,6 +34,7 @@ class Workers:
         self._processes = processes
         self._stack = ExitStack()
         self._stopped = threading.Event()
+        self._cluster: ClusterPool | None = None
 
     def __enter__(self) -> Self:
         from joblib import Parallel
@@ -38,6 +42,11 @@ class Workers:
 
         prefer = "processes" if self._processes else "threads"
         backend, configured_jobs = get_active_backend(prefer=prefer)
+        if hasattr(backend, "client"):
+            from holdem_lab.support.cluster_pool import ClusterPool
+
+            self._cluster = ClusterPool(backend.client)
+            return self
         self._shares_memory = getattr(backend, "supports_sharedmem", False)
         jobs = self._jobs or (configured_jobs if configured_jobs not in (None, 1) else -1)
         self._parallel = self._stack.enter_context(Parallel(jobs, prefer=prefer, return_as="generator", batch_size=1))
@@ -49,12 +58,21 @@ class Workers:
             warnings.filterwarnings("ignore", message=".*tasks", module="joblib")  # abandoned on purpose
             self._stack.close()
 
+    def count(self) -> int:
+        """How many tasks run at once."""
+        from joblib import effective_n_jobs
+
+        return self._cluster.threads() if self._cluster else effective_n_jobs(self._parallel.n_jobs)
+
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         """Yields `function(task)` for each task, in order. Keep a task under a second: Ctrl-C waits for it."""
         from joblib import delayed
 
-        stopped = self._stopped if self._shares_memory else None
-        results = self._parallel(delayed(_run)(function, task, stopped) for task in tasks)
+        if self._cluster:
+            results = self._cluster.map(function, tasks)
+        else:
+            stopped = self._stopped if self._shares_memory else None
+            results = self._parallel(delayed(_run)(function, task, stopped) for task in tasks)
         self._stack.callback(results.close)
         return results
 
