@@ -2,12 +2,14 @@
 
 from os import PathLike
 
-from holdem_lab.bots.ask import ask, ask_equity, new_mind
-from holdem_lab.bots.charts import Charts
+import numpy as np
+
+from holdem_lab.bots.charts import CHARTS, Charts
 from holdem_lab.bots.lineup import entrant, strategy_records
 from holdem_lab.bots.profile import Profile
-from holdem_lab.bots.spot import Spot
-from holdem_lab.bots.strategy import Decision, Strategy
+from holdem_lab.bots.questions import One, decision_in, equity_in
+from holdem_lab.bots.reading import MIND
+from holdem_lab.bots.strategy import Decision
 from holdem_lab.support.errors import InputError, shown
 
 _MOST_REMEMBERED = 1_000  # a bot may make a new profile for every decision
@@ -17,17 +19,17 @@ class Adviser:
     """For one thread."""
 
     def __init__(self, charts: Charts) -> None:
-        self._charts, self._mind = charts, new_mind()
-        self._strategies: dict[object, Strategy] = {}
-        self._default = strategy_records((entrant(Profile()),))[0]
+        self._charts, self._mind = np.array([charts], dtype=CHARTS), np.zeros(1, dtype=MIND)
+        self._strategies: dict[object, One] = {}
+        self._default = strategy_records((entrant(Profile()),))
 
-    def equity(self, spot: Spot, holding: int, key: int) -> float:
-        return ask_equity(spot, self._mind, self._charts, self._default, holding, key)
+    def equity(self, spot: One, holding: int, key: int) -> float:
+        return equity_in(spot, self._mind, self._charts, self._default, holding, key)
 
-    def decision(self, bot: object, spot: Spot, holding: int, key: int) -> Decision:
-        return ask(spot, self._mind, self._charts, self._strategy(bot), holding, key)
+    def decision(self, bot: object, spot: One, holding: int, key: int) -> Decision:
+        return decision_in(spot, self._mind, self._charts, self._strategy(bot), holding, key)
 
-    def _strategy(self, bot: object) -> Strategy:
+    def _strategy(self, bot: object) -> One:
         strategy = self._strategies.get(bot) if isinstance(bot, str | PathLike | Profile) else None
         if strategy is None:
             asked = entrant(bot)
@@ -35,5 +37,5 @@ class Adviser:
                 raise InputError(f"ask: takes a profile or a baseline, not {shown(bot)}; call a Python bot directly")
             if len(self._strategies) == _MOST_REMEMBERED:
                 self._strategies.clear()
-            strategy = self._strategies[bot] = strategy_records((asked,))[0]
+            strategy = self._strategies[bot] = strategy_records((asked,))
         return strategy

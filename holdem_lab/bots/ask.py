@@ -3,12 +3,11 @@
 import numpy as np
 
 from holdem_lab.bots.charts import Charts
-from holdem_lab.bots.decide import ROLLOUT_STREAM, decide
-from holdem_lab.bots.reading import MIND, Mind, forget_ranges, read_equity
+from holdem_lab.bots.decide import decide
+from holdem_lab.bots.reading import MIND, Mind, forget_ranges
 from holdem_lab.bots.spot import Spot
 from holdem_lab.bots.strategy import Decision, Strategy
 from holdem_lab.support.kernel import kernel
-from holdem_lab.support.streams import substream
 
 
 def new_mind() -> Mind:
@@ -21,10 +20,3 @@ def ask(spot: Spot, mind: Mind, charts: Charts, strategy: Strategy, holding: int
     """What a profile or baseline would do as the player to act. The same key gives the answer given in play."""
     forget_ranges(mind)
     return decide(spot, mind, charts, strategy, holding, key)
-
-
-@kernel
-def ask_equity(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, holding: int, key: int) -> float:
-    """The equity that a profile would estimate for the player to act, from the same rollouts as in play."""
-    forget_ranges(mind)
-    return read_equity(spot, mind, charts, reader, holding, substream(key, ROLLOUT_STREAM))

@@ -4,18 +4,21 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from holdem_lab.bots.adviser import Adviser
 from holdem_lab.bots.choices import Choice, choice_of
 from holdem_lab.bots.history import Action, PastHand
 from holdem_lab.bots.legal import Legal
 from holdem_lab.bots.pricing import price_of_calling
 from holdem_lab.bots.profile import Profile
-from holdem_lab.bots.spot import Spot
+from holdem_lab.bots.questions import One
+from holdem_lab.bots.spot import SPOT
 from holdem_lab.bots.strategy import NO_REASON
 from holdem_lab.cards.deck import card_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.rules import Rules
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, POSITIONS, STREETS
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, POSITIONS, STREETS, Table
 from holdem_lab.support.files import PathLike
 
 
@@ -38,7 +41,7 @@ class View:
 
     __slots__ = ("_actions", "_advice", "_equity", "_hand", "_holding", "_key", "_legal", "_spot", "_step", "_watched")
 
-    def __init__(self, watched: Watched, spot: Spot, legal: Legal, holding: int, key: int) -> None:
+    def __init__(self, watched: Watched, spot: bytes, legal: Legal, holding: int, key: int) -> None:
         self._watched, self._spot, self._legal, self._holding, self._key = watched, spot, legal, holding, key
         self._hand, self._actions, self._step = len(watched.past_hands), watched.actions, len(watched.actions)
         self._equity = math.nan
@@ -57,7 +60,7 @@ class View:
     @property
     def board(self) -> str:
         """The board so far, such as "Jc3d5c"; empty before the flop."""
-        table = self._spot["table"]
+        table = self._table()
         return card_text(table["board_cards"][: BOARD_CARDS_BY_STREET[table["street"]]].tolist())
 
     @property
@@ -143,7 +146,7 @@ class View:
     @property
     def price(self) -> float:
         """The equity at which a call breaks even, counting only chips that the bot can win; 0 for a check."""
-        return float(price_of_calling(self._spot["table"], self.seat)) if self.to_call else 0.0
+        return float(price_of_calling(self._table(), self.seat)) if self.to_call else 0.0
 
     @property
     def can_raise(self) -> bool:
@@ -176,12 +179,12 @@ class View:
         Before the flop only opponents who have entered or are all-in count, or all of them while there is none.
         """
         if math.isnan(self._equity):
-            self._equity = self._watched.adviser.equity(self._spot, self._holding, self._key)
+            self._equity = self._watched.adviser.equity(self._spots(), self._holding, self._key)
         return self._equity
 
     def ask(self, bot: str | PathLike | Profile) -> Choice:
         """What a profile or baseline would do here: exactly what it would have done in this seat."""
-        number, equity, reason = self._watched.adviser.decision(bot, self._spot, self._holding, self._key)
+        number, equity, reason = self._watched.adviser.decision(bot, self._spots(), self._holding, self._key)
         self._advice[number] = equity, reason
         return choice_of(number)
 
@@ -189,11 +192,17 @@ class View:
         """The equity and reason to record with a choice: those of a profile that advised it, if any did."""
         return self._advice.get(number) or (self._equity, NO_REASON)
 
+    def _spots(self) -> One:
+        return np.frombuffer(self._spot, dtype=SPOT)
+
+    def _table(self) -> Table:
+        return self._spots()[0]["table"]
+
     def _number(self, name: str) -> int:
-        return int(self._spot["table"][name])
+        return int(self._table()[name])
 
     def _by_seat(self, name: str) -> tuple[Any, ...]:
-        return tuple(self._spot["table"]["players"][name][: len(self.names)].tolist())
+        return tuple(self._table()["players"][name][: len(self.names)].tolist())
 
     def __repr__(self) -> str:
         place = f"hand {self.hand}, {self.position} with {self.cards}, {self.board or 'preflop'}"

@@ -1,11 +1,15 @@
 """Drives the compiled engine through a range of tournaments."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from holdem_lab.bots.charts import CHARTS
 from holdem_lab.bots.reading import MIND
 from holdem_lab.engine.luck import LUCK_SCRATCH
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, advance
 from holdem_lab.engine.python_seats import PythonSeats
+from holdem_lab.engine.resume import resume
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
@@ -25,7 +29,8 @@ class Batch:
 
     def __init__(self, setup: Setup, numbers: range) -> None:
         self.setup = setup
-        self.state = np.zeros(1, dtype=STATE)[0]
+        self._states = np.zeros(1, dtype=STATE)
+        self.state, self._answer = self._states[0], self._states["answer"]
         self.state["tournament"] = numbers.start
         self.state["spot"]["table"]["seats"] = setup.seats
         settings, log = self.state["settings"], LOG_LEVELS.index(setup.log)
@@ -42,13 +47,16 @@ class Batch:
         sizes = [entries, *(rows * entries * bool(log) + 2 * MAX_SEATS for rows in _USUAL_ROWS)]
         self._buffers = Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
         self._steps = min(_ROLLOUTS_PER_CALL // int(setup.strategies["rollouts"].max()), _MAX_STEPS_PER_CALL)
-        scratch = np.zeros(1, dtype=MIND)[0], np.zeros(1, dtype=LUCK_SCRATCH)[0]
-        self._arguments = self.state, *scratch, setup.charts, setup.strategies, setup.levels
+        scratch = np.zeros(1, dtype=MIND), np.zeros(1, dtype=LUCK_SCRATCH)
+        records = [self._states, *scratch, np.array([setup.charts], dtype=CHARTS)]
+        self._advance: Callable[..., int] = resume if setup.runs_python else advance
+        records = records if setup.runs_python else [array[0] for array in records]
+        self._arguments = *records, setup.strategies, setup.levels
 
     def play(self) -> bool:
         """Plays on. True means that a seat driven from Python must `answer`; False, that the batch is done."""
         while True:
-            status = advance(*self._arguments, *self._buffers, self._steps)
+            status = self._advance(*self._arguments, *self._buffers, self._steps)
             if status == NEEDS_ANSWER:
                 return True
             if status == FINISHED:
@@ -59,11 +67,11 @@ class Batch:
 
     def answer(self, choice: int, equity: float, reason: int) -> None:
         """Gives the waiting seat's choice, which the caller has checked to be legal."""
-        self.state["answer"] = (choice, equity, reason, True)
+        self._answer[0] = (choice, equity, reason, True)
 
     def play_to_the_end(self) -> None:
         """Plays every tournament, with the setup's Python bots answering for their seats."""
-        seats = PythonSeats(self.setup, self.state) if self.setup.runs_python else None
+        seats = PythonSeats(self.setup, self._states) if self.setup.runs_python else None
         while self.play():
             assert seats is not None
             self.answer(*seats.decide(self._buffers))

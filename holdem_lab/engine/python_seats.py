@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 import numpy as np
+from numpy.typing import NDArray
 
 from holdem_lab.bots.choices import Choice, number_of
 from holdem_lab.bots.legal import Legal, legal_choices, legal_text
@@ -13,7 +14,6 @@ from holdem_lab.engine.addresses import PYTHON_BOT_STREAM, tournament_key
 from holdem_lab.engine.rows import Rows
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.spectator import Spectator
-from holdem_lab.engine.state import State
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.streams import substream
 
@@ -21,20 +21,22 @@ from holdem_lab.support.streams import substream
 class PythonSeats:
     """The Python bots of one batch."""
 
-    def __init__(self, setup: Setup, state: State) -> None:
+    def __init__(self, setup: Setup, states: NDArray[np.void]) -> None:
+        state = states[0]
         self._setup, self._state, self._spectator = setup, state, Spectator(setup, state)
-        self._spot, self._table, self._holdings = state["spot"], state["spot"]["table"], state["holding"]
+        self._spot, self._table, self._holdings = states["spot"], states["spot"]["table"], state["holding"]
+        self._number, self._key = states["tournament"], states["decision_key"]
         self._tournament = -1
         self._seated: dict[int, tuple[PythonBot, np.random.Generator]] = {}
 
     def decide(self, rows: Rows) -> Decision:
         """The legal choice of the seat that the engine waits for."""
-        tournament = int(self._state["tournament"])
+        tournament = self._number.item()
         if tournament != self._tournament:
             self._tournament, self._seated = tournament, {}
         watched = self._spectator.catch_up(rows, tournament)
         seat, _, can_raise, least, most = legal = legal_choices(self._table)
-        view = View(watched, self._spot.copy(), legal, self._holdings.item(seat), int(self._state["decision_key"]))
+        view = View(watched, self._spot.tobytes(), legal, self._holdings.item(seat), self._key.item())
         try:
             bot, rng = self._seated.get(seat) or self._sit_down(seat)
             choice = bot(view, rng)
