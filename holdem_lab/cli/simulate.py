@@ -6,9 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from holdem_lab.cli.bot_options import BotsArgument, parse_bots
-from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
+from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_summary import print_run
+from holdem_lab.support.cluster import on_cluster
 
 commands = typer.Typer()
 
@@ -24,20 +25,26 @@ def simulate(
     luck: Annotated[bool, typer.Option("--luck", help="Take card luck out of the win rates.")] = False,
     preflop_table: Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")] = None,
     jobs: JobsOption = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Stream the run into this folder. The same command again resumes it.")
+    ] = None,
+    scheduler: SchedulerOption = None,
     form: FormatOption = Format.TABLE,
     rules: Any,
 ) -> None:
     """Play sit-and-gos; print who wins and how each bot plays."""
     import holdem_lab as hl
 
-    run = hl.simulate(
-        parse_bots(bots),
-        tournaments=tournaments,
-        seed=seed,
-        rules=rules,
-        log=log,
-        luck=luck,
-        preflop_table=preflop_table,
-        jobs=jobs,
-    )
+    with on_cluster(scheduler):
+        run = hl.simulate(
+            parse_bots(bots),
+            tournaments=tournaments,
+            seed=seed,
+            rules=rules,
+            log=log,
+            luck=luck,
+            preflop_table=preflop_table,
+            jobs=jobs,
+            out=out,
+        )
     print_run(run, form)

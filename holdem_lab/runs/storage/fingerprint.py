@@ -1,0 +1,150 @@
+"""A hash of a Python bot that is the same in every process, and changes when its code or its settings do.
+
+It covers the bot's source, and what that source reaches: default and partial arguments, an object's attributes, and the
+variables and helper functions that it names. Installed libraries count by name only.
+"""
+
+import ast
+import hashlib
+import inspect
+import sysconfig
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from enum import Enum
+from functools import partial
+from pathlib import PurePath
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+_MAX_DEPTH = 40
+_CHANGING_METHODS = {"add", "append", "appendleft", "clear", "extend", "insert", "pop", "setdefault", "update"}
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
+
+def fingerprint(bot: Callable[..., Any]) -> str:
+    """SHA-256, in hexadecimal."""
+    return _digest(bot, ())
+
+
+def _digest(value: Any, within: tuple[int, ...]) -> str:
+    if isinstance(value, bool | int | float | complex | str | bytes | range | PurePath | Enum | None):
+        return repr(value.item() if isinstance(value, np.generic) else value)
+    if id(value) in within or len(within) > _MAX_DEPTH:
+        return "again"
+    digests = [_digest(piece, (*within, id(value))) for piece in _pieces(value)]
+    if isinstance(value, set | frozenset):
+        digests.sort()  # a set's order differs between processes
+    return hashlib.sha256(ascii(digests).encode()).hexdigest()
+
+
+def _pieces(value: Any) -> list[Any]:
+    """What `value` is made of."""
+    if isinstance(value, Mapping):
+        return list(value.items())
+    if isinstance(value, list | tuple | set | frozenset):
+        return list(value)
+    if isinstance(value, np.ndarray | np.generic):
+        data = value.tolist() if value.dtype.hasobject else hashlib.sha256(value.tobytes()).hexdigest()
+        return [str(value.dtype), value.shape, data]
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return [value.to_csv(lineterminator="\n")]
+    if isinstance(value, BaseModel):
+        return [value.model_dump(exclude_defaults=True)]
+    if isinstance(value, ModuleType):
+        return [value.__name__, "" if _is_installed(value) else _source(value)]
+    if isinstance(value, CodeType):
+        return [value.co_code, value.co_names, value.co_consts]
+    if callable(value) and isinstance(text := getattr(value, "source_text", None), str):
+        return [text, getattr(value, "attribute", None)]
+    if isinstance(value, partial):
+        return [value.func, value.args, dict(sorted(value.keywords.items()))]
+    if isinstance(value, MethodType):
+        return [value.__func__, value.__self__]
+    if isinstance(value, FunctionType):
+        return _function_pieces(value)
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, type):
+        return _class_pieces(value)
+    if callable(value) and (wrapped := getattr(value, "py_func", None) or getattr(value, "__wrapped__", None)):
+        return [wrapped]  # compiled or cached, which changes nothing that it returns
+    return [type(value), getattr(value, "__name__", None), _state(value)]
+
+
+def _state(value: object) -> object:
+    """An object's attributes, as a copy of it would get them."""
+    with suppress(Exception):
+        return value.__getstate__()
+    return getattr(value, "__dict__", None)
+
+
+def _function_pieces(function: FunctionType) -> list[Any]:
+    reached = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # not assigned yet
+            reached[name] = cell.cell_contents
+    if _is_installed(function):
+        return [function.__name__, reached]
+    reached |= {name: function.__globals__[name] for name in _names(function.__code__) if name in function.__globals__}
+    source = _source(function.__code__)
+    settings = {name: reached[name] for name in sorted(reached.keys() - _changed_names(source))}
+    # The source of a lambda is its whole line, which it may share with another.
+    code = source if source and function.__name__ != "<lambda>" else function.__code__
+    return [code, function.__defaults__, function.__kwdefaults__, settings]
+
+
+def _class_pieces(kind: type) -> list[Any]:
+    # Member by member, since a class that was defined in a notebook has no source of its own.
+    if _is_installed(kind):
+        return [kind.__name__]
+    written = {
+        name: member
+        for name, member in sorted(vars(kind).items())
+        if not name.startswith(("__", "_abc_")) or name in ("__call__", "__init__")
+    }
+    return [kind.__name__, kind.__bases__, written]
+
+
+def _is_installed(thing: Any) -> bool:
+    module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
+    try:
+        file = inspect.getfile(thing)
+    except (TypeError, OSError):
+        return module != "__main__" and not (isinstance(thing, type) and "__module__" in vars(thing))
+    return module.startswith("holdem_lab") or file.startswith(_STANDARD_LIBRARY) or "-packages" in file
+
+
+def _source(thing: CodeType | ModuleType) -> str:
+    try:
+        return textwrap.dedent(inspect.getsource(thing)).strip()
+    except (OSError, TypeError):
+        return ""
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _changed_names(source: str) -> set[str]:
+    """The variables that a function writes to. They are its logs, counters and caches, not its settings."""
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except SyntaxError:
+        return set()
+    changed = set()
+    for node in nodes:
+        is_assigned = isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_assigned or (isinstance(node, ast.Attribute) and node.attr in _CHANGING_METHODS):
+            while isinstance(node, ast.Attribute | ast.Subscript):
+                node = node.value
+            if isinstance(node, ast.Name):
+                changed.add(node.id)
+    return changed

@@ -1,0 +1,68 @@
+"""`load`: opens a stored run."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from holdem_lab.bots.lineup import Bots, lineup
+from holdem_lab.runs.run import Run
+from holdem_lab.runs.storage.manifest import MANIFEST, Manifest, Part, has_manifest, read_manifest
+from holdem_lab.runs.storage.parts import damage_error, fault_of
+from holdem_lab.runs.storage.recipe import restored_setup
+from holdem_lab.runs.storage.stored import Stored
+from holdem_lab.support.errors import InputError, shown, whole_number
+from holdem_lab.support.files import PathLike, as_path
+
+# Opening stays quick for a run of any size. Files past this many bytes have their checksum tested when they are read.
+CHECKED_ON_LOAD_BYTES = 1_000_000_000
+
+
+def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bots | None = None) -> Run:
+    """Opens a run that `simulate(out=folder)` stored, finished or not. Frames are read only when they are used.
+
+    - `tournaments`: the numbers of those to keep, such as `range(1_000)` or `[63]`. By default, all that are finished.
+    - `bots`: the run's Python bots, which are needed only to play its tournaments again.
+
+    A missing or damaged file raises an `InputError` that names it. Loading never runs code from the folder.
+    """
+    path = as_path("folder", folder).absolute()
+    path = path.parent if path.name == MANIFEST else path
+    if not has_manifest(path):
+        raise InputError(f"{folder}: is not a stored run, as it has no {MANIFEST}; simulate with out= makes one")
+    manifest = read_manifest(path)
+    selected = None if tournaments is None else _selected(tournaments, manifest)
+    supplied = () if bots is None or bots == [] else lineup(bots)
+    source = Stored(path, manifest, selected, partial(restored_setup, manifest, path, supplied))
+    _refuse_damage(path, source.stored_parts)
+    return Run(source)
+
+
+def _selected(asked: object, manifest: Manifest) -> Sequence[int]:
+    if not isinstance(asked, Iterable) or isinstance(asked, str | bytes):
+        raise InputError(f"tournaments: must list their numbers, such as range(1_000) or [63], not {shown(asked)}")
+    last = manifest.tournaments - 1
+    numbers: Sequence[int]
+    if isinstance(asked, range):
+        numbers = asked if asked.step > 0 else asked[::-1]
+        for end in (*numbers[:1], *numbers[-1:]):
+            whole_number("tournaments", end, 0, last)
+    else:
+        numbers = sorted({whole_number("tournaments", number, 0, last) for number in asked})
+    if not numbers:
+        raise InputError("tournaments: must list at least one")
+    for gap in manifest.gaps(manifest.tournaments):
+        if (place := bisect_left(numbers, gap.start)) < len(numbers) and numbers[place] in gap:
+            raise InputError(f"tournaments: the run is partial, and {gap.start:,} to {gap[-1]:,} are not played yet")
+    return numbers
+
+
+def _refuse_damage(folder: Path, parts: Sequence[Part]) -> None:
+    faults, seen = [], 0
+    for part in parts:
+        for frame, file in part.files.items():
+            seen += file.bytes
+            if fault := fault_of(folder, part, frame, thorough=seen <= CHECKED_ON_LOAD_BYTES):
+                faults.append(fault)
+    if faults:
+        raise damage_error(folder, faults)

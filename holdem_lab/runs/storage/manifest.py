@@ -1,0 +1,137 @@
+"""`manifest.json`: what a stored run is, and which of its parts are finished."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from holdem_lab.engine.frames import FRAMES_LOGGED
+from holdem_lab.engine.setup import MAX_TOURNAMENTS
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.files import read_text, write_text
+
+FORMAT, FORMAT_VERSION = "holdem-lab run", 1
+MANIFEST = "manifest.json"
+MAX_MANIFEST_BYTES = 500_000_000
+PART_FILE = r"\d{9}-\d{9}\.parquet"
+
+TournamentNumber = Annotated[int, Field(ge=0, lt=MAX_TOURNAMENTS)]
+
+
+class _Record(BaseModel):
+    # Unknown keys are kept, so that a later release can add some within the same format version.
+    model_config = ConfigDict(frozen=True, extra="allow", strict=True)
+
+
+class PartFile(_Record):
+    rows: int
+    bytes: int
+    crc32: int
+
+
+class Part(_Record):
+    """Tournaments `first` to `last`, with a file for each logged frame."""
+
+    first: TournamentNumber
+    last: TournamentNumber
+    files: dict[str, PartFile]
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last + 1)
+
+
+def part_path(frame: str, numbers: range) -> str:
+    """Relative to the run's folder. Sorting the names sorts the tournaments."""
+    return f"{frame}/{numbers[0]:09}-{numbers[-1]:09}.parquet"
+
+
+class PythonRecord(_Record):
+    given_as: str
+    sha256: str
+
+
+class BotRecord(_Record):
+    """A name, and one of the other three."""
+
+    name: str
+    profile: dict[str, int | float] | None = None
+    baseline: str | None = None
+    python: PythonRecord | None = None
+
+
+class Manifest(_Record):
+    """Plain data only: opening an old run must not depend on what today's engine would accept."""
+
+    format: str = FORMAT
+    format_version: int = FORMAT_VERSION
+    behaviour_version: int
+    written_by: str
+    tournaments: Annotated[int, Field(ge=1, le=MAX_TOURNAMENTS)]
+    seed: int
+    log: Literal["standings", "hands", "actions"]
+    luck: bool
+    rules: dict[str, Any]
+    bots: Annotated[list[BotRecord], Field(min_length=1)]
+    columns: dict[str, list[str]]
+    preflop_table: dict[str, list[str] | list[int] | list[float]]
+    parts: list[Part]
+
+    @model_validator(mode="after")
+    def _parts_fit_together(self) -> Self:
+        frames = set(FRAMES_LOGGED[self.log])
+        if set(self.columns) != frames or any(set(part.files) != frames for part in self.parts):
+            raise ValueError(f'the frames listed are not those of log "{self.log}"')
+        edges = [edge for part in self.parts for edge in (part.first, part.last + 0.5)]
+        if any(before >= after for before, after in pairwise([*edges, self.tournaments])):
+            raise ValueError("the parts overlap, are out of order, or go beyond the last tournament")
+        return self
+
+    def with_parts(self, parts: Iterable[Part]) -> "Manifest":
+        return self.model_copy(update={"parts": sorted(parts, key=lambda part: part.first)})
+
+    def gaps(self, tournaments: int) -> Iterator[range]:
+        """The stretches among the first `tournaments` that no part holds."""
+        starts = [0, *(part.last + 1 for part in self.parts)]
+        stops = [*(min(part.first, tournaments) for part in self.parts), tournaments]
+        return filter(None, map(range, starts, stops))
+
+
+def has_manifest(folder: Path) -> bool:
+    return os.path.lexists(folder / MANIFEST)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    text = read_text(path, MAX_MANIFEST_BYTES)
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: is damaged, as it is not valid JSON: {error}") from None
+    if not isinstance(values, dict) or values.get("format") != FORMAT:
+        raise InputError(f"{path}: is not the manifest of a holdem-lab run")
+    if (version := values.get("format_version")) != FORMAT_VERSION:
+        raise InputError(f"{path}: has format version {version}, and this release reads {FORMAT_VERSION}; upgrade it")
+    try:
+        return Manifest.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: is damaged: {'.'.join(map(str, first['loc'])) or 'parts'}: {first['msg']}") from None
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Writes a line for each setting, bot, column of the table and part, which keeps it short enough to read."""
+    entries = []
+    for key, value in manifest.model_dump(exclude_none=True).items():
+        if key in ("bots", "parts") and value:
+            text = "[" + ",".join(f"\n    {json.dumps(item)}" for item in value) + "\n  ]"
+        elif key in ("columns", "preflop_table"):
+            text = "{" + ",".join(f'\n    "{name}": {json.dumps(item)}' for name, item in value.items()) + "\n  }"
+        else:
+            text = json.dumps(value)
+        entries.append(f"  {json.dumps(key)}: {text}")
+    write_text(folder / MANIFEST, "{\n" + ",\n".join(entries) + "\n}\n")
