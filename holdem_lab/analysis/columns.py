@@ -5,6 +5,11 @@ import pandas as pd
 ERROR_COLUMNS = ("se", "low", "high")
 
 
+def estimate_columns(name: str) -> list[str]:
+    """The columns of an estimate that is not its frame's first."""
+    return [name, *(f"{name}_{column}" for column in ERROR_COLUMNS)]
+
+
 def side_by_side(details: pd.DataFrame, chances: str, first: str, *others: str) -> pd.DataFrame:
     """A row for each group of `estimates`, whose statistics share their chances.
 
@@ -17,7 +22,8 @@ def side_by_side(details: pd.DataFrame, chances: str, first: str, *others: str) 
         table[name] = rows["value"]
         for column in ERROR_COLUMNS:
             table[column if name == first else f"{name}_{column}"] = rows[column]
-    return table
+    # Rebuilt, so that unstack() lays the groups out in their own order and not as they first came up.
+    return table.set_axis(pd.MultiIndex.from_frame(table.index.to_frame())) if table.index.nlevels > 1 else table
 
 
 def most_seen(frame: pd.DataFrame, column: str, limit: int) -> pd.DataFrame:

@@ -1,0 +1,88 @@
+"""Draws a table of estimates as coloured cells, each with its value and the reach of its interval."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from holdem_lab.analysis.plots.frames import Cast, short_labels
+from holdem_lab.analysis.plots.intervals import WIDTH, interval_of
+from holdem_lab.analysis.plots.theme import figure_and_axes
+
+MARGINS = "± gives the 95% interval"
+_MOST_WRITTEN = 15  # rows or columns whose numbers can still be read
+_MOST_TICKS = 20
+_LETTERS_ACROSS = 48
+
+
+def draw_heat_map(
+    ax: Axes | None,
+    intervals: pd.DataFrame,
+    labels: tuple[dict, dict],
+    number_format: str,
+    scale_label: str,
+    centre: float | None = None,
+) -> tuple[Figure, Axes]:
+    """`intervals` is indexed by row and column, and `labels` gives those in order. Blue is above `centre`."""
+    rows, columns = labels
+    cells = intervals.reindex(pd.MultiIndex.from_product([list(rows), list(columns)]))
+    values = np.ma.masked_invalid(cells["value"].to_numpy(float).reshape(len(rows), len(columns)))
+    margins = ((cells["high"] - cells["low"]) / 2).to_numpy(float).reshape(values.shape)
+    is_crowded = len(columns) * max(map(len, columns.values())) > _LETTERS_ACROSS
+    extra = 0.2 * min(max(len(columns) - 6, 0), 10)
+    figure, ax = figure_and_axes(ax, (WIDTH + extra, min(2.2 + 0.5 * len(rows), 7.5) + is_crowded))
+
+    spanned = values.compressed() if centre is None else np.append(values.compressed(), centre)
+    norm = Normalize() if centre is None else CenteredNorm(centre, np.abs(spanned - centre).max() or 1)
+    colours = colormaps["Blues" if centre is None else "RdBu"].with_extremes(bad="#DDDDDD")
+    mesh = ax.pcolormesh(values, cmap=colours, norm=norm, edgecolors="white", linewidth=0.5)
+    scale = PercentFormatter(1) if number_format.endswith("%") else StrMethodFormatter("{x:,g}")
+    bar = figure.colorbar(mesh, ax=ax, label=scale_label, format=scale)
+    if spanned.size and spanned.min() < spanned.max():
+        bar.ax.set_ylim(spanned.min(), spanned.max())  # a centred scale would run on to shares below zero
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    ax.set_xticks(*_ticks(list(columns.values())), **slant)
+    ax.set_yticks(*_ticks(list(rows.values())))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+    if max(values.shape) <= _MOST_WRITTEN:
+        texts = {
+            cell: format(values[cell], number_format)
+            + ("" if np.isnan(margins[cell]) else f"\n±{margins[cell]:{number_format.lstrip('+')}}")
+            for cell in zip(*np.nonzero(~np.ma.getmaskarray(values)), strict=True)
+        }
+        letters = max((len(line) for text in texts.values() for line in text.split()), default=1)
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)  # long names take room from the cells
+        points = np.array(ax.bbox.size) * 72 / figure.dpi / values.shape[::-1]
+        size = min(10, 1.2 * points[0] / letters, points[1] / 3.2)
+        for (row, column), text in texts.items():
+            colour = "white" if np.mean(colours(norm(values[row, column]))[:3]) < 0.52 else "black"
+            style = {"color": colour, "size": size, "ha": "center", "va": "center"}
+            ax.text(column + 0.5, row + 0.5, text, style, in_layout=False)
+    return figure, ax
+
+
+def draw_matrix(
+    ax: Axes | None, cast: Cast, column: str, number_format: str, scale_label: str, centre: float
+) -> tuple[Figure, Axes]:
+    """Bots down the side and their opponents along the bottom."""
+    opponents = list(cast.frame.index.get_level_values("opponent").unique())
+    everyone = short_labels(cast.names if cast.note else list(dict.fromkeys(cast.names + opponents)))
+    across = [name for name in everyone if cast.note or name in opponents]
+    labels = {name: everyone[name] for name in cast.names}, {name: everyone[name] for name in across}
+    figure, ax = draw_heat_map(ax, interval_of(cast.frame, column), labels, number_format, scale_label, centre)
+    ax.invert_yaxis()
+    return figure, ax
+
+
+def _ticks(labels: Sequence[str]) -> tuple[np.ndarray, Sequence[str]]:
+    step = -(-len(labels) // _MOST_TICKS)
+    return np.arange(len(labels))[::step] + 0.5, labels[::step]

@@ -1,0 +1,75 @@
+"""Plots of sweeps and of the tuner's search."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from scipy.special import ndtri
+
+from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
+from holdem_lab.analysis.estimates import CONFIDENCE
+from holdem_lab.analysis.plots.frames import INTERVALS, checked_frame
+from holdem_lab.analysis.plots.heat_map import MARGINS, draw_heat_map
+from holdem_lab.analysis.plots.intervals import CHART_INCHES, INK, dress, interval_of, reach, reference_line
+from holdem_lab.analysis.plots.theme import figure_and_axes, literal
+from holdem_lab.support.errors import InputError, one_of
+
+_MEASURES = {"prize": "Share of the prizes", "difference": "Gain over the unchanged profile"}
+
+
+def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize") -> Figure:
+    """Draws the frame from `sweep()`: a curve for one parameter, a heat map for two.
+
+    `measure` is "prize", or "difference" for the paired gain over the unchanged profile, whose intervals are narrower.
+    """
+    measure = one_of("measure", measure, _MEASURES)
+    checked_frame(frame, "sweep()", [], ["tournaments", "prize", *ERROR_COLUMNS, *estimate_columns("difference")])
+    listed = list(frame.columns[: frame.columns.get_loc("tournaments")])
+    swept = [name for name in listed if frame[name].nunique() > 1] or listed[:1]
+    if not 1 <= len(swept) <= 2:
+        raise InputError(
+            f"a sweep is drawn over one or two parameters, and this one varies {len(swept)} "
+            f"({', '.join(map(str, swept))}); choose the rows with one value of each other, as with frame.query()"
+        )
+    intervals = interval_of(checked_frame(frame.set_index(swept), "sweep()", swept, []), measure).sort_index()
+    title = f"Sweep of {' and '.join(map(literal, swept))}, luck taken out"
+    size = f"{frame['tournaments'].min():,} tournaments a setting"
+    is_gain = measure == "difference"
+
+    if len(swept) == 1:
+        figure, ax = _draw_curve(ax, intervals)
+        ax.errorbar(intervals.index, intervals["value"], reach(intervals), fmt="none", color=INK, capsize=3)
+        if is_gain:
+            reference_line(ax, 0)
+        dress(ax, f"{title}\n{size}; {INTERVALS}", literal(swept[0]), _MEASURES[measure])
+    else:
+        across, up = ({value: f"{value:.4g}" for value in sorted(frame[name].unique())} for name in swept)
+        number_format, centre = ("+.1%", 0) if is_gain else (".1%", None)
+        figure, ax = draw_heat_map(ax, intervals.swaplevel(), (up, across), number_format, _MEASURES[measure], centre)
+        margins = MARGINS if ax.texts else f"{INTERVALS} reach up to ±{reach(intervals).max():.1%}"
+        ax.set_title(f"{title}\n{size}; {margins}", size="medium", wrap=True)
+        ax.set(xlabel=literal(swept[0]), ylabel=literal(swept[1]))
+    return figure
+
+
+def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
+    """Draws `tune(...).history`: each generation's mean score on the seeds of the search, which proves no gain."""
+    checked_frame(history, "tune().history", ["generation"], ["tournaments", "prize", "se"])
+    prize, margin = history["prize"], ndtri((1 + CONFIDENCE) / 2) * history["se"]
+    intervals = pd.DataFrame({"value": prize, "low": prize - margin, "high": prize + margin})
+    figure, ax = _draw_curve(ax, intervals.set_axis(history["tournaments"]))
+    title = (
+        f"The search, generation by generation ({INTERVALS})\nscores on its own seeds: only the holdout shows a gain"
+    )
+    dress(ax, title, "Tournaments played", "Candidates' mean share of the prizes")
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    return figure
+
+
+def _draw_curve(ax: Axes | None, intervals: pd.DataFrame) -> tuple[Figure, Axes]:
+    figure, ax = figure_and_axes(ax, CHART_INCHES)
+    ax.fill_between(intervals.index, intervals["low"], intervals["high"], color=INK, alpha=0.15, linewidth=0)
+    ax.plot(intervals.index, intervals["value"], "o-", color=INK, ms=4)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    return figure, ax

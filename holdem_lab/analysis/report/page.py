@@ -1,0 +1,24 @@
+"""Fills the report's template."""
+
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+_TEMPLATE = Path(__file__).with_name("page.html")
+
+
+class Page(str):
+    """HTML as text, which a notebook shows as a page and a prompt does not spell out."""
+
+    def __repr__(self) -> str:
+        return f"<report: {len(self):,} characters of HTML>"
+
+    def _repr_html_(self) -> str:
+        return f'<iframe title="Report" sandbox width="100%" height="700" srcdoc="{escape(self)}"></iframe>'
+
+
+def page(**content: Any) -> Page:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return Page(environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(content))

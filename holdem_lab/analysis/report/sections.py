@@ -1,0 +1,89 @@
+"""What a report says about each of a run's frames."""
+
+import pandas as pd
+
+from holdem_lab.analysis.columns import most_seen
+from holdem_lab.analysis.plots import chips, play, results
+from holdem_lab.analysis.plots.frames import MOST_BOTS
+from holdem_lab.analysis.plots.grid import GRID_INCHES
+from holdem_lab.analysis.plots.intervals import CHART_INCHES, WIDTH
+from holdem_lab.analysis.report.blocks import Section, cells, counts, picture, table
+from holdem_lab.analysis.styles import STATISTICS
+
+_MOST_LISTED = 100
+
+
+def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.DataFrame, places: pd.DataFrame) -> Section:
+    best_first = prizes.sort_values("prize", ascending=False, kind="stable")
+    columns = {"Entries": counts(best_first["entries"]), "Wins": cells(plain, "win_rate", ".1%")}
+    text = "The return is on a buy-in of one seat's share of the prizes, with no rake."
+    if adjusted is not None:
+        columns["Wins, luck out"] = cells(adjusted, "win_rate", ".1%")
+        text += " Card luck is taken out of the prize share and the return."
+    columns |= {"Prize share": cells(prizes, "prize", ".1%"), "Return": cells(prizes, "roi", "+.1%")}
+    pictures = [
+        picture(results.win_rates, plain, CHART_INCHES, adjusted=adjusted),
+        picture(results.prizes, prizes, CHART_INCHES),
+        picture(results.places, places, CHART_INCHES),
+    ]
+    return Section("Standings", text, [table("Best share of the prizes first", columns)], pictures)
+
+
+def styles(details: pd.DataFrame) -> Section:
+    listed, caption = _listed(details, "chances", "Over all hands")
+    columns = {
+        name: cells(listed.xs(name, level="statistic"), "value", ".2f" if name == "af" else ".1%")
+        for name in STATISTICS
+    }
+    meanings = "; ".join(f"{name}: {meaning}" for name, meaning in play.MEANINGS.items())
+    pictures = [picture(play.style_map, details, CHART_INCHES), picture(play.style_map, details, CHART_INCHES, y="pfr")]
+    return Section("Styles", f"{meanings}. A dash means no chances.", [table(caption, columns)], pictures)
+
+
+def chips_won(splits: list[pd.DataFrame], flow: pd.DataFrame, meeting: str) -> Section:
+    pictures = [picture(chips.chips_won, frame, CHART_INCHES) for frame in splits]
+    text = "Gains are net of blinds and antes."
+    if len(flow):
+        pictures.append(picture(chips.chip_flow, flow, _tall_enough(flow)))
+        text += f" A meeting is a {meeting} in which both played."
+    return Section("Chips", text, pictures=pictures)
+
+
+def played_hands(frame: pd.DataFrame) -> Section:
+    if frame.empty:
+        return Section("Starting hands", "No decision before the flop was made with known cards.")
+    listed, text = _listed(frame, "hands", "Calls and raises before the flop, where the cards are known", MOST_BOTS)
+    bots = listed.index.get_level_values("bot").unique()
+    pictures = [picture(play.played_hands, listed, GRID_INCHES, bot=bot) for bot in bots]
+    return Section("Starting hands", f"{text}. Grey hands never came up.", pictures=pictures)
+
+
+def bluffs(frame: pd.DataFrame) -> Section:
+    if frame.empty:
+        return Section("Bluffs", "No bet after the flop was made with known cards.")
+    listed, caption = _listed(frame, "bets", "Bets and raises after the flop")
+    columns = {
+        "Bets": counts(listed["bets"]),
+        "Worked": cells(listed, "worked", ".1%"),
+        "Earned": cells(listed, "earned", "+.2f"),
+    }
+    text = (
+        "A made hand is a pair or better, a semi-bluff has only a draw, and a bluff has neither. A bet works when "
+        "everyone folds to it. It earns the big blinds gained from then to the end of the hand; giving up earns 0."
+    )
+    pictures = [picture(play.bluffs, frame, _tall_enough(frame), measure=measure) for measure in ("worked", "earned")]
+    return Section("Bluffs", text, [table(caption, columns)], pictures)
+
+
+def _listed(frame: pd.DataFrame, weight: str, caption: str, limit: int = _MOST_LISTED) -> tuple[pd.DataFrame, str]:
+    if (everyone := _bot_count(frame)) > limit:
+        caption += f" (the {limit} most seen of {everyone:,} players)"
+    return most_seen(frame, weight, limit), caption
+
+
+def _tall_enough(frame: pd.DataFrame) -> tuple[float, float]:
+    return WIDTH, max(CHART_INCHES[1], 1.5 + 0.5 * min(_bot_count(frame), MOST_BOTS))
+
+
+def _bot_count(frame: pd.DataFrame) -> int:
+    return int(frame.index.get_level_values("bot").nunique())

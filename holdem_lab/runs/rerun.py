@@ -1,0 +1,96 @@
+"""The `holdem-lab simulate` command that plays a run again, and whatever else that needs."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+
+from holdem_lab.bots.own_bots import names_python_file
+from holdem_lab.bots.profile import Profile, shipped_profiles
+from holdem_lab.engine.state import BEHAVIOUR_VERSION
+from holdem_lab.game.rules import Rules
+from holdem_lab.odds.preflop_table import checked_preflop_table
+from holdem_lab.runs.source import Source
+from holdem_lab.runs.storage.manifest import BotRecord
+from holdem_lab.runs.storage.recipe import new_manifest
+from holdem_lab.runs.storage.stored import Stored
+
+
+@dataclass(frozen=True)
+class Rerun:
+    command: str  # empty when there is none
+    caveats: tuple[str, ...]
+
+
+def rerun(source: Source) -> Rerun:
+    if source.rules is None:
+        return Rerun("", ("These hands were imported, so no command plays them again.",))
+    # A manifest describes even a run that this release cannot play, or whose Python bots are not at hand.
+    held = len(source.numbers)
+    manifest = source._manifest if isinstance(source, Stored) else new_manifest(source.playable_setup(), held)
+
+    bots = [_bot_argument(bot, list(source.names)) for bot in manifest.bots]
+    caveats = [caveat for _, caveat in bots if caveat]
+    words = ["holdem-lab", "simulate", *(argument for argument, _ in bots)]
+    words += ["--tournaments", str(manifest.tournaments), "--seed", str(manifest.seed), "--log", manifest.log]
+    words += [*["--luck"] * manifest.luck, *_rule_options(source.rules, len(bots))]
+    if manifest.preflop_table != checked_preflop_table(None).reset_index().to_dict("list"):
+        words += ["--preflop-table", "preflop.csv"]
+        caveats.append("The bots played from another preflop table than the shipped one. Save it as preflop.csv first.")
+    if held < manifest.tournaments:
+        caveats.append(f"The command plays all {manifest.tournaments:,} tournaments; this page covers {held:,}.")
+    if manifest.behaviour_version != BEHAVIOUR_VERSION:
+        caveats.append(
+            f"The command needs {manifest.written_by}, with behaviour version {manifest.behaviour_version}. In version "
+            f"{BEHAVIOUR_VERSION} the same seed plays differently, and a shipped profile may have other numbers."
+        )
+    return Rerun(shlex.join(words), tuple(dict.fromkeys(caveats)))
+
+
+def _bot_argument(bot: BotRecord, names: list[str]) -> tuple[str, str]:
+    """How the command line names this bot, and what a reader must know about that."""
+    name, number = bot.name, names.index(bot.name) + 1
+    if bot.python is not None:
+        if names_python_file(given := bot.python.given_as):
+            return f"./{given}", f"“{name}” is written in Python: the command needs {given}, unchanged, in its folder."
+        stand_in = f"my_bots.py:bot{number}"
+        return stand_in, f"“{name}” is written in Python: put its own file and function in place of {stand_in}."
+    if bot.profile is None:
+        argument = typed = str(bot.baseline)
+    else:
+        # These characters separate a profile's changes, and the ends of a value are stripped.
+        can_be_typed = name == name.strip() and not set(name) & set(",:")
+        spares = (f"bot{spare}" for spare in count(number, len(names)))
+        typed = name if can_be_typed else next(spare for spare in spares if spare not in names)
+        argument = _profile_argument({"name": typed, **bot.profile})
+    return argument, "" if name == typed else f"The command calls “{name}” “{typed}”. A name never changes play."
+
+
+def _profile_argument(values: Mapping[str, object]) -> str:
+    """The shortest spelling, as a shipped profile with changes."""
+
+    def spelling(base: Profile) -> str:
+        usual = base.model_dump()
+        changes = ",".join(f"{key}={value}" for key, value in values.items() if value != usual.get(key))
+        return f"{base.name}:{changes}" if changes else base.name
+
+    return min(map(spelling, shipped_profiles().values()), key=len)
+
+
+def _rule_options(rules: Rules, bot_count: int) -> Iterator[str]:
+    usual = Rules(seats=bot_count if rules.seats == bot_count else None)
+    changed = {name for name, value in rules if value != getattr(usual, name)}
+    if changed & (blinds := {"small_blind", "big_blind"}):
+        changed |= blinds  # one given alone would set the other
+    for name, value in rules:
+        if name in changed:
+            yield "--" + name.replace("_", "-")
+            if not isinstance(value, bool):
+                yield rule_text(value)
+
+
+def rule_text(value: object) -> str:
+    """A rule's value as its option takes it: 1500, 65,35 or 10/20/0,25/50/5."""
+    if isinstance(value, tuple):
+        return ",".join("/".join(map(str, item)) if isinstance(item, tuple) else rule_text(item) for item in value)
+    return str(value).removesuffix(".0")

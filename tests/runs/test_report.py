@@ -1,0 +1,75 @@
+import base64
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+import holdem_lab as hl
+
+NAMES = ("<script>", "$x^$")
+
+
+class Read(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts, self.addresses = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, text):
+        self.texts.append(text.strip())
+
+
+@pytest.fixture(scope="module")
+def run():
+    return hl.simulate(dict(zip(NAMES, ["ada", "bruno"], strict=True)), tournaments=20, log="actions", luck=True)
+
+
+@pytest.fixture(scope="module")
+def page(run):
+    return Read(run.report())
+
+
+def test_the_page_needs_no_script_and_no_other_file(page):
+    assert not page.tags & {"script", "link", "iframe"}
+    assert {address.partition(":")[0] for address in page.addresses if not address.startswith("#")} == {"data"}
+
+
+def test_names_stay_text_in_the_page_and_in_every_picture(page):
+    assert set(NAMES) <= set(page.texts)
+    for address in (each for each in page.addresses if each.startswith("data:")):
+        drawn = "".join(ElementTree.fromstring(base64.b64decode(address.partition(",")[2])).itertext())
+        assert any(name in drawn for name in NAMES)
+
+
+def test_the_page_shows_the_runs_own_figures(run, page):
+    assert {"Settings", "Standings", "Styles", "Chips", "Starting hands", "Bluffs"} <= set(page.texts)
+    rate, roi = run.win_rates(adjust=True).loc[NAMES[0]], run.prizes(adjust=True).loc[NAMES[0], "roi"]
+    row = page.texts[page.texts.index(NAMES[0]) :][:10]
+    assert {f"{rate.win_rate:.1%}", f"{100 * rate.low:.1f} to {rate.high:.1%}", f"{roi:+.1%}"} <= set(row)
+
+
+def test_a_page_holds_what_was_logged_and_says_what_was_not(tmp_path):
+    run = hl.simulate(["folder"], tournaments=1, log="standings", rules=hl.Rules(seats=2, max_hands=2))
+    html = run.report(tmp_path / "new" / "page.html")
+    assert html == (tmp_path / "new" / "page.html").read_text(encoding="utf-8") == run.report()
+    texts = Read(html).texts
+    assert "Standings" in texts and "Styles" not in texts
+    assert any('log="actions"' in text for text in texts) and any("limit on hands" in text for text in texts)
+    assert len(repr(html)) < 100
+
+
+def test_an_imported_hand_with_no_cards_gives_what_it_can(tmp_path):
+    (tmp_path / "hand.phh").write_text(
+        'variant = "NT"\nantes = [0, 0, 0]\nblinds_or_straddles = [1, 2, 0]\nmin_bet = 2\n'
+        'starting_stacks = [200, 200, 200]\nplayers = ["a", "b", "c"]\n'
+        'actions = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", "p3 cbr 6", "p1 f", "p2 f"]\n'
+    )
+    run = hl.read_phh(tmp_path / "hand.phh")
+    assert run.chip_flow().loc["c", "chips"].to_dict() == {"a": 1, "b": 2}
+    texts = Read(run.report()).texts
+    assert "Styles" in texts and "Standings" not in texts
+    assert "No bet after the flop was made with known cards." in texts
