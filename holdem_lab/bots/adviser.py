@@ -5,6 +5,7 @@ from os import PathLike
 import numpy as np
 
 from holdem_lab.bots.charts import CHARTS, Charts
+from holdem_lab.bots.compile_lock import call_in_turn
 from holdem_lab.bots.lineup import entrant, strategy_records
 from holdem_lab.bots.profile import Profile
 from holdem_lab.bots.questions import One, decision_in, equity_in
@@ -24,10 +25,10 @@ class Adviser:
         self._default = strategy_records((entrant(Profile()),))
 
     def equity(self, spot: One, holding: int, key: int) -> float:
-        return equity_in(spot, self._mind, self._charts, self._default, holding, key)
+        return call_in_turn(equity_in, spot, self._mind, self._charts, self._default, holding, key)
 
     def decision(self, bot: object, spot: One, holding: int, key: int) -> Decision:
-        return decision_in(spot, self._mind, self._charts, self._strategy(bot), holding, key)
+        return call_in_turn(decision_in, spot, self._mind, self._charts, self._strategy(bot), holding, key)
 
     def _strategy(self, bot: object) -> One:
         strategy = self._strategies.get(bot) if isinstance(bot, str | PathLike | Profile) else None

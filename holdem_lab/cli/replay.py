@@ -1,3 +1,40 @@
+"""`holdem-lab replay`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from holdem_lab.cli.rule_options import with_rule_options
+from holdem_lab.cli.run_options import PreflopTableOption, RunArgument, RunSeedOption, described_source, saved_source
+from holdem_lab.cli.saving import check_outputs
+from holdem_lab.support.text import printable
+
 commands = typer.Typer()
+
+
+@commands.command(epilog="Example: holdem-lab replay --seed 1 --tournament 63 --hand 12")
+@with_rule_options
+def replay(
+    *,
+    run: RunArgument = None,
+    tournament: Annotated[int, typer.Option(help="Its number, from 0.")] = 0,
+    hand: Annotated[int | None, typer.Option(help="Show only this hand, from 0.", show_default=False)] = None,
+    out: Annotated[Path | None, typer.Option(help="Write an HTML page, with a chart of the stacks, instead.")] = None,
+    seed: RunSeedOption = None,
+    preflop_table: PreflopTableOption = None,
+    rules: Any,
+) -> None:
+    """Show one tournament hand by hand, with each bot's reasons."""
+    from holdem_lab.engine.setup import MAX_TOURNAMENTS
+    from holdem_lab.runs.replay import replay as replay_of
+
+    check_outputs(out, None)
+    described = run, seed, preflop_table, rules
+    shown = replay_of(saved_source(*described) or described_source(*described, range(MAX_TOURNAMENTS)), tournament)
+    shown = shown if hand is None else shown.hand(hand)
+    if out is None:
+        print(shown)
+    else:
+        shown.to_html(out)
+        print(f"Wrote {printable(str(out))}")

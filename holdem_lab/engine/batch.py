@@ -1,10 +1,12 @@
 """Drives the compiled engine through a range of tournaments."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from holdem_lab.bots.charts import CHARTS
+from holdem_lab.bots.compile_lock import call_in_turn
 from holdem_lab.bots.reading import MIND
 from holdem_lab.engine.luck import LUCK_SCRATCH
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, advance
@@ -29,8 +31,8 @@ class Batch:
 
     def __init__(self, setup: Setup, numbers: range) -> None:
         self.setup = setup
-        self._states = np.zeros(1, dtype=STATE)
-        self.state, self._answer = self._states[0], self._states["answer"]
+        self.states = np.zeros(1, dtype=STATE)
+        self.state, self._answer = self.states[0], self.states["answer"]
         self.state["tournament"] = numbers.start
         self.state["spot"]["table"]["seats"] = setup.seats
         settings, log = self.state["settings"], LOG_LEVELS.index(setup.log)
@@ -48,8 +50,8 @@ class Batch:
         self._buffers = Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
         self._steps = min(_ROLLOUTS_PER_CALL // int(setup.strategies["rollouts"].max()), _MAX_STEPS_PER_CALL)
         scratch = np.zeros(1, dtype=MIND), np.zeros(1, dtype=LUCK_SCRATCH)
-        records = [self._states, *scratch, np.array([setup.charts], dtype=CHARTS)]
-        self._advance: Callable[..., int] = resume if setup.runs_python else advance
+        records = [self.states, *scratch, np.array([setup.charts], dtype=CHARTS)]
+        self._advance: Callable[..., int] = partial(call_in_turn, resume) if setup.runs_python else advance
         records = records if setup.runs_python else [array[0] for array in records]
         self._arguments = *records, setup.strategies, setup.levels
 
@@ -71,7 +73,7 @@ class Batch:
 
     def play_to_the_end(self) -> None:
         """Plays every tournament, with the setup's Python bots answering for their seats."""
-        seats = PythonSeats(self.setup, self._states) if self.setup.runs_python else None
+        seats = PythonSeats(self.setup, self.states) if self.setup.runs_python else None
         while self.play():
             assert seats is not None
             self.answer(*seats.decide(self._buffers))

@@ -29,14 +29,19 @@ class PythonSeats:
         self._tournament = -1
         self._seated: dict[int, tuple[PythonBot, np.random.Generator]] = {}
 
-    def decide(self, rows: Rows) -> Decision:
-        """The legal choice of the seat that the engine waits for."""
+    def view(self, rows: Rows) -> View:
+        """Of the seat that the engine waits for."""
         tournament = self._number.item()
         if tournament != self._tournament:
             self._tournament, self._seated = tournament, {}
         watched = self._spectator.catch_up(rows, tournament)
-        seat, _, can_raise, least, most = legal = legal_choices(self._table)
-        view = View(watched, self._spot.tobytes(), legal, self._holdings.item(seat), self._key.item())
+        legal = legal_choices(self._table)
+        return View(watched, self._spot.tobytes(), legal, self._holdings.item(legal[0]), self._key.item())
+
+    def decide(self, rows: Rows) -> Decision:
+        """The legal choice of the seat that the engine waits for."""
+        view = self.view(rows)
+        seat, _, can_raise, least, most = legal = view._legal
         try:
             bot, rng = self._seated.get(seat) or self._sit_down(seat)
             choice = bot(view, rng)

@@ -1,0 +1,55 @@
+"""The run that `replay` and `export` work on: a stored one, hand histories, or one that the options describe."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from holdem_lab.cli.bot_options import BOT_HELP, parse_bots
+from holdem_lab.support.errors import InputError
+
+if TYPE_CHECKING:
+    from holdem_lab.runs.source import Source
+
+RunArgument = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[RUN] [BOTS]...",
+        help="A stored run's folder, then any Python bots that it needs; or a PHH file; or else the bots to play, as "
+        f"for simulate. {BOT_HELP}  [default: the five personalities]",
+        show_default=False,
+    ),
+]
+RunSeedOption = Annotated[int | None, typer.Option(help="As for simulate.  [default: 0]", show_default=False)]
+PreflopTableOption = Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")]
+
+
+def saved_source(words: list[str] | None, seed: int | None, preflop_table: Path | None, rules: Any) -> "Source | None":
+    """The stored run or hand histories that the first word names. None if the words are bots."""
+    import holdem_lab as hl
+    from holdem_lab.bots.baselines import BASELINES
+    from holdem_lab.bots.profile import shipped_profiles
+    from holdem_lab.runs.phh.files import SUFFIXES
+
+    first, *rest = words or [""]
+    is_histories = first.lower().endswith(SUFFIXES)
+    is_folder = os.path.isdir(first) or (Path(first).name != first and not {".", ":"} & set(Path(first).name))  # noqa: PTH112
+    if not (is_histories or is_folder) or ":" in Path(first).name or first.lower() in (*BASELINES, *shipped_profiles()):
+        return None
+    for name, value in {"seed": seed, "preflop_table": preflop_table, **rules}.items():
+        if value is not None:
+            raise InputError(f"--{name.replace('_', '-')}: {first} has its own settings, so leave this out")
+    return (hl.read_phh([first, *rest]) if is_histories else hl.load(first, bots=parse_bots(rest)))._source
+
+
+def described_source(
+    words: list[str] | None, seed: int | None, preflop_table: Path | None, rules: Any, numbers: range
+) -> "Source":
+    """The tournaments `numbers` of what `simulate` would play with the same options."""
+    from holdem_lab.bots.lineup import lineup
+    from holdem_lab.engine.setup import checked_setup
+    from holdem_lab.runs.unplayed import Unplayed
+
+    entrants = lineup(parse_bots(words))
+    return Unplayed(checked_setup(entrants, rules=rules, seed=seed or 0, preflop_table=preflop_table), numbers)

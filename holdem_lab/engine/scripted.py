@@ -1,0 +1,194 @@
+"""Plays written-down hands through the same rules as a tournament, and says which rule a hand breaks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from holdem_lab.bots.strategy import NO_REASON
+from holdem_lab.engine.hand_steps import act, begin_hand, deal_next_street, end_hand, value_hands
+from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
+from holdem_lab.engine.state import State
+from holdem_lab.game.betting import (
+    CALLS,
+    betting_is_open,
+    deepest_opponent,
+    max_raise_to,
+    min_raise_to,
+    next_to_act,
+    players_who_can_bet,
+)
+from holdem_lab.game.hand import post_ante, post_blinds
+from holdem_lab.game.pots import BELOW_ALL_POTS, best_of, pot_above
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, NOBODY, RIVER, Table
+from holdem_lab.support.bits import count_bits
+from holdem_lab.support.kernel import Record, compiled, inlined, kernel
+
+CHOOSES, DEALS_CARD, SHOWS, MUCKS = range(4)
+STEP = np.dtype(
+    [
+        ("kind", np.int64),
+        ("seat", np.int64),
+        ("value", np.int64),  # the choice, or the board card
+        ("source", np.int64),  # which of the hand's written actions it comes from
+    ]
+)
+SCRIPT = np.dtype(
+    [
+        *((name, np.int64) for name in ("tournament", "hand", "level", "seats", "steps")),
+        *((name, np.int64) for name in ("small_blind", "big_blind", "min_bet", "dead_antes")),
+        *((name, np.int64, MAX_SEATS) for name in ("stacks", "antes", "holdings", "bots")),
+    ]
+)
+(
+    LEGAL,
+    OUT_OF_TURN,
+    CARDS_ARE_DUE,
+    BETTING_IS_OVER,
+    HAND_IS_OVER,
+    BEYOND_THE_STACK,
+    NOT_A_RAISE,
+    NOT_REOPENED,
+    BELOW_THE_MINIMUM,
+    SHOWN_TOO_SOON,
+    UNFINISHED,
+    WINNER_UNKNOWN,
+) = range(12)
+# The first rule that a hand broke, and the state of the betting then. `source` is -1 at the end of the hand.
+VERDICT = np.dtype([(name, np.int64) for name in ("fault", "source", "to_act", "price", "least", "most")])
+
+# Hands are mucked in the order 1, 2, ..., so the last to be given up wins a pot that nobody claims.
+_NEVER_SHOWN = MAX_SEATS + 1  # beats those, and loses to the worst real hand
+
+
+@kernel
+def play_scripts(
+    states: NDArray[np.void],
+    scripts: NDArray[np.void],
+    steps: NDArray[np.void],
+    mucked: NDArray[np.int64],
+    verdicts: NDArray[np.void],
+    rows: Rows,
+) -> None:
+    """Seat 0 is left of the button. An illegal hand leaves no rows. `mucked` comes as zeros, by hand and seat."""
+    state, first = states[0], 0
+    table = state["spot"]["table"]
+    for number in range(len(scripts)):
+        script, verdict, actions_before = scripts[number], verdicts[number], state["written"]["actions"]
+        _begin(state, script)
+        verdict["fault"], verdict["source"] = _play(state, rows, steps[first : first + script["steps"]], mucked[number])
+        first += script["steps"]
+        if verdict["fault"] == LEGAL:
+            end_hand(state, rows)
+        else:
+            state["written"]["actions"] = actions_before
+            verdict["to_act"], verdict["price"], seat = table["to_act"], table["price"], max(table["to_act"], 0)
+            verdict["least"], verdict["most"] = min_raise_to(table, seat), max_raise_to(table, seat)
+
+
+@compiled
+def _begin(state: State, script: Record) -> None:
+    table = state["spot"]["table"]
+    state["tournament"], state["hand"], state["level"] = script["tournament"], script["hand"], script["level"]
+    state["settings"]["big_blind_ante"] = script["dead_antes"] != 0
+    table["seats"], table["min_bet"], table["ante"] = script["seats"], script["min_bet"], 0
+    table["small_blind"], table["big_blind"] = script["small_blind"], script["big_blind"]
+    for seat in range(table["seats"]):
+        table["players"][seat]["stack"] = script["stacks"][seat]
+        state["holding"][seat], state["bot"][seat] = script["holdings"][seat], script["bots"][seat]
+    begin_hand(state, table["seats"] - 1)
+    for seat in range(table["seats"]):
+        table["ante"] = max(table["ante"], script["antes"][seat])
+        post_ante(table, seat, script["antes"][seat], state["settings"]["big_blind_ante"])
+    post_blinds(table)
+    table["to_act"] = next_to_act(table, table["big_blind_seat"])
+
+
+@inlined
+def _play(state: State, rows: Rows, steps: NDArray[np.void], mucked: NDArray[np.int64]) -> tuple[int, int]:
+    table = state["spot"]["table"]
+    cards = mucks = 0
+    has_showdown = False
+    for step in steps:
+        fault = _fault_in(table, step)
+        if fault != LEGAL:
+            return fault, step["source"]
+        if step["kind"] == DEALS_CARD:
+            state["coming_board"][cards] = step["value"]
+            cards += 1
+            if cards == BOARD_CARDS_BY_STREET[table["street"] + 1]:
+                deal_next_street(state)
+        elif step["kind"] != CHOOSES:
+            if table["live"] > 1 and table["players"][step["seat"]]["live"] and not mucked[step["seat"]]:
+                has_showdown = True
+                mucks += step["kind"] == MUCKS
+                mucked[step["seat"]] = mucks * (step["kind"] == MUCKS)
+        elif table["to_act"] != NOBODY:
+            is_answerable = deepest_opponent(table, step["seat"]) > table["price"]
+            act(state, rows, step["value"] if is_answerable else min(step["value"], CALLS), np.nan, NO_REASON)
+    if not _betting_is_over(table) or (table["street"] < RIVER and table["live"] - mucks > 1):
+        return UNFINISHED, -1
+    return (LEGAL if _value_claims(state, mucked, has_showdown) else WINNER_UNKNOWN), -1
+
+
+@inlined
+def _betting_is_over(table: Table) -> bool:
+    return table["to_act"] == NOBODY and (table["street"] == RIVER or players_who_can_bet(table) < 2)
+
+
+@compiled
+def _fault_in(table: Table, step: Record) -> int:
+    seat, choice = step["seat"], step["value"]
+    if step["kind"] in (SHOWS, MUCKS):
+        return LEGAL if _betting_is_over(table) or not table["players"][seat]["live"] else SHOWN_TOO_SOON
+    if table["to_act"] == NOBODY:
+        if step["kind"] == CHOOSES and _is_idle_check(table, seat, choice):
+            return LEGAL
+        if table["live"] < 2 or table["street"] == RIVER:
+            return HAND_IS_OVER
+        if step["kind"] == DEALS_CARD:
+            return LEGAL
+        return BETTING_IS_OVER if _betting_is_over(table) else CARDS_ARE_DUE
+    if step["kind"] == DEALS_CARD or seat != table["to_act"]:
+        return OUT_OF_TURN
+    return LEGAL if choice <= CALLS else _fault_in_raise(table, seat, choice)
+
+
+@inlined
+def _is_idle_check(table: Table, seat: int, choice: int) -> bool:
+    """Some programs let the last player with chips check when nobody can bet against them. It changes nothing."""
+    player = table["players"][seat]
+    is_unasked = player["live"] and player["stack"] > 0 and player["decisions"] == 0
+    return choice == CALLS and is_unasked and table["live"] > 1 and _betting_is_over(table)
+
+
+@inlined
+def _fault_in_raise(table: Table, seat: int, amount: int) -> int:
+    deepest = deepest_opponent(table, seat)
+    if amount > max_raise_to(table, seat):
+        return BEYOND_THE_STACK
+    if deepest <= table["price"] and amount > deepest:
+        return LEGAL  # nobody can answer it, so it is read as a call
+    if amount <= table["price"]:
+        return NOT_A_RAISE
+    if not betting_is_open(table, seat):
+        return NOT_REOPENED
+    return BELOW_THE_MINIMUM if amount < min_raise_to(table, seat) else LEGAL
+
+
+@compiled
+def _value_claims(state: State, mucked: NDArray[np.int64], has_showdown: bool) -> bool:
+    """Fills `values`. False means that some pot's winner depends on cards that the script does not give."""
+    table, values = state["spot"]["table"], state["values"]
+    value_hands(state)
+    unknown = 0
+    for seat in range(table["seats"]):
+        if mucked[seat]:
+            values[seat] = mucked[seat]
+        elif state["holding"][seat] == UNKNOWN_HOLDING or table["street"] < RIVER:
+            values[seat] = _NEVER_SHOWN
+            unknown |= table["players"][seat]["live"] << seat
+    if unknown and table["live"] > 1 and not has_showdown:
+        return False
+    level, _, seats = pot_above(table, BELOW_ALL_POTS)
+    while seats and count_bits(best_of(table, seats, values) & unknown) < 2:
+        level, _, seats = pot_above(table, level)
+    return seats == 0

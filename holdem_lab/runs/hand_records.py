@@ -1,0 +1,130 @@
+"""A run's hands one at a time, with all their actions: from its log if that has them, or else by playing again."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from holdem_lab.engine.batch import play_batch
+from holdem_lab.engine.frames import columns_of, frames_of
+from holdem_lab.runs.source import Source
+from holdem_lab.support.errors import InputError, shown, whole_number
+
+_ROWS_AT_A_TIME = 20_000
+_TOURNAMENTS_AT_A_TIME = 50
+
+
+class PlayerRecord(NamedTuple):
+    seat: int
+    bot: str
+    position: str
+    cards: str | None
+    stack_before: int
+    ante: int
+    stack_after: int = 0
+    won: int = 0
+    showdown: int = 0
+    mucked: bool = False
+
+
+class ActionRecord(NamedTuple):
+    street: str
+    seat: int
+    action: str
+    amount: int
+    to_call: int
+    pot: int
+    equity: float | None
+    price: float
+    reason: str | None
+
+
+class HandRecord(NamedTuple):
+    players: list[PlayerRecord]  # from left of the button round to the button
+    actions: list[ActionRecord]
+    tournament: int
+    hand: int
+    level: int
+    small_blind: int
+    big_blind: int
+    ante: int
+    dead_antes: bool
+    button: int
+    board: str
+    pot: int
+    unit: float = 1.0
+    min_bet: int = 0  # 0 for the big blind
+
+
+def checked_tournament(name: str, source: Source, number: object) -> int:
+    if not source.numbers:
+        raise InputError(f"{name}: this run holds no hands")
+    tournament = whole_number(name, number, source.numbers[0], source.numbers[-1])
+    if tournament not in source.numbers:
+        raise InputError(f"{name}: this run does not hold tournament {shown(number)}")
+    return tournament
+
+
+def hand_records(source: Source, numbers: Sequence[int] | None = None) -> Iterator[HandRecord]:
+    """Of the tournaments `numbers`, which rise, or of all. Only a part of the run is in memory at a time."""
+
+    def parts(name: str) -> Iterable[pd.DataFrame]:
+        return source.parts(name) if numbers is None else (source.tournament(name, number) for number in numbers)
+
+    if source.has("actions"):
+        yield from records_in(parts("hands"), parts("player_hands"), parts("actions"))
+        return
+    setup = replace(source.playable_setup(), log="actions", luck=False)
+    results = ("tournament", "seat", "place", "hands_played")
+    logged = plain_rows(parts("standings"), results)
+    for batch in _stretches(source.numbers if numbers is None else numbers):
+        frames = frames_of([columns_of(play_batch(setup, batch), setup.log, setup.luck)], setup.names)
+        for row in plain_rows([frames["standings"]], results):
+            if row != next(logged):
+                raise InputError(
+                    f"tournament {row[0]} ended differently when played again, so a Python bot depends on more than "
+                    'its view and rng; simulate with log="actions" to keep the hands as they were played'
+                )
+        yield from records_in([frames["hands"]], [frames["player_hands"]], [frames["actions"]])
+
+
+def _stretches(numbers: Sequence[int]) -> Iterator[range]:
+    for _, consecutive in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        while stretch := list(islice(consecutive, _TOURNAMENTS_AT_A_TIME)):
+            yield range(stretch[0][1], stretch[-1][1] + 1)
+
+
+def records_in(
+    hands: Iterable[pd.DataFrame], player_hands: Iterable[pd.DataFrame], actions: Iterable[pd.DataFrame]
+) -> Iterator[HandRecord]:
+    """Joins the three frames, each given in parts that need not line up."""
+    players_by_hand, actions_by_hand = _by_hand(player_hands, PlayerRecord), _by_hand(actions, ActionRecord)
+    upcoming = next(actions_by_hand, None)
+    for row, (key, players) in zip(plain_rows(hands, HandRecord._fields[2:]), players_by_hand, strict=True):
+        record = HandRecord(players, [], *row)
+        players[:] = in_dealing_order(players, record.button)
+        if upcoming and upcoming[0] == key:  # a hand has no actions when the blinds put its players all-in
+            record.actions.extend(upcoming[1])
+            upcoming = next(actions_by_hand, None)
+        yield record
+
+
+def in_dealing_order(players: Iterable[PlayerRecord], button: int) -> list[PlayerRecord]:
+    return sorted(players, key=lambda player: (player.seat <= button, player.seat))
+
+
+def _by_hand(parts: Iterable[pd.DataFrame], kind: Any) -> Iterator[tuple[tuple[int, int], list[Any]]]:
+    for key, rows in groupby(plain_rows(parts, ("tournament", "hand", *kind._fields)), key=itemgetter(0, 1)):
+        yield key, [kind(*row[2:]) for row in rows]
+
+
+def plain_rows(parts: Iterable[pd.DataFrame], columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """Plain values, with None for a missing one. The last columns are left out where only imported hands have them."""
+    for part in parts:
+        for start in range(0, len(part), _ROWS_AT_A_TIME):
+            piece = part.iloc[start : start + _ROWS_AT_A_TIME]
+            values = (piece[name].astype(object).where(piece[name].notna(), None) for name in columns if name in piece)
+            yield from zip(*(column.tolist() for column in values), strict=True)

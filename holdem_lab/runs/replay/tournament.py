@@ -1,0 +1,123 @@
+"""`Replay`: one tournament in full."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from holdem_lab.runs.hand_records import HandRecord, checked_tournament, hand_records
+from holdem_lab.runs.replay import page
+from holdem_lab.runs.replay.story import Line, hand_lines, hand_title, ordinal, seat_labels
+from holdem_lab.runs.replay.text import line_text, name_width
+from holdem_lab.runs.source import Source
+from holdem_lab.support.errors import InputError, whole_number
+from holdem_lab.support.files import PathLike, write_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """A tournament hand by hand: cards, actions, pots, and each bot's equity, price and reason.
+
+    Printed, it is text. A notebook shows it as HTML, with a chart of the stacks.
+    """
+
+    _title: str
+    _records: list[HandRecord]
+    _standings: pd.DataFrame | None  # imported hands have none
+    _only: HandRecord | None = None
+
+    def hand(self, number: int) -> "Replay":
+        """Just one of its hands, by its number in the `hand` column."""
+        number = whole_number("hand", number, self._records[0].hand, self._records[-1].hand)
+        for record in self._records:
+            if record.hand == number:
+                return replace(self, _only=record)
+        raise InputError(f"hand: hand {number} was skipped on import")
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """Draws each player's chips after each hand. For imported hands, it draws their running gains."""
+        from holdem_lab.analysis.plots.stacks import stack_chart
+
+        is_tournament = self._standings is not None
+        chips: dict[str, dict[int, int]] = {}
+        totals: dict[str, int] = {}
+        for played, record in enumerate(self._records):
+            labels = self._labels(record)
+            for player in record.players:
+                label = labels[player.seat]
+                before = player.stack_before if is_tournament else totals.get(label, 0)
+                totals[label] = before + player.stack_after - player.stack_before
+                chips.setdefault(label, {}).update({played: before, played + 1: totals[label]})
+        return stack_chart(chips, ax, title=self._title, measure="Chips" if is_tournament else "Chips won")
+
+    def to_html(self, path: PathLike | None = None) -> str:
+        """One self-contained page. With `path`, it is saved there too."""
+        html = page.whole_page(self._title, self._repr_html_())
+        if path is not None:
+            write_text(path, html)
+        return html
+
+    def __repr__(self) -> str:
+        blocks = [self._title]
+        for record, lines in self._hands():
+            width = name_width(line.who for line in lines)
+            blocks.append("\n".join([hand_title(record), *(line_text(line, width) for line in lines)]))
+        return "\n\n".join(filter(None, [*blocks, "\n".join(self._summary())]))
+
+    def _repr_html_(self) -> str:
+        from matplotlib.figure import Figure
+
+        from holdem_lab.analysis.plots.stacks import CHART_INCHES
+
+        chart = None if self._only else self.plot(Figure(CHART_INCHES, layout="constrained").add_subplot())
+        is_open = bool(self._only) or len(self._records) == 1
+        hands = (page.hand_html(hand_title(each), self._outcome(each), lines, is_open) for each, lines in self._hands())
+        return page.fragment(self._title, self._summary(), chart, hands)
+
+    def _labels(self, record: HandRecord) -> dict[int, str]:
+        seated = record if self._standings is None else self._records[0]  # a label outlasts the player's namesakes
+        return seat_labels({player.seat: player.bot for player in seated.players})
+
+    def _hands(self) -> Iterator[tuple[HandRecord, list[Line]]]:
+        places = {} if self._standings is None else self._standings.set_index("seat")["place"].to_dict()
+        for record in [self._only] if self._only else self._records:
+            labels = self._labels(record)
+            yield record, [*hand_lines(record, labels), *departures(record, labels, places)]
+
+    def _outcome(self, record: HandRecord) -> str:
+        labels = self._labels(record)
+        winners = [f"{labels[player.seat]} wins {player.won:,}" for player in record.players if player.won]
+        losers = [f"{labels[player.seat]} is out" for player in record.players if not player.stack_after]
+        return ", ".join(winners + losers)
+
+    def _summary(self) -> list[str]:
+        if self._standings is None or self._only:
+            return []
+        return standings_lines(self._standings, self._labels(self._records[0]))
+
+
+def departures(record: HandRecord, labels: Mapping[int, str], places: Mapping[int, int]) -> list[Line]:
+    out = [player.seat for player in record.players if not player.stack_after and player.seat in places]
+    return [Line(labels[seat], f"is out, {ordinal(places[seat])}") for seat in out]
+
+
+def standings_lines(standings: pd.DataFrame, labels: Mapping[int, str]) -> list[str]:
+    lines = [
+        f"{ordinal(row.place)}: {labels[row.seat]}, after {row.hands_played:,} hand{'s' * (row.hands_played != 1)}"
+        + (f", with {row.prize:.0%} of the prizes" if row.prize else "")
+        for row in standings.sort_values("place", kind="stable").itertuples()
+    ]
+    return lines + ["The limit on hands was reached, so places went by chips."] * bool(standings["capped"].any())
+
+
+def replay(source: Source, tournament: int) -> Replay:
+    number = checked_tournament("tournament", source, tournament)
+    records = list(hand_records(source, [number]))
+    if not source.has("standings"):
+        return Replay(f"Imported hands, tournament {number}", records, None)
+    return Replay(f"Tournament {number} of seed {source.seed}", records, source.tournament("standings", number))
