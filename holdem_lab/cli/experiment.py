@@ -1,3 +1,29 @@
+"""`holdem-lab run`."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption
+from holdem_lab.cli.run_summary import print_run
+from holdem_lab.support.cluster import on_cluster
+
 commands = typer.Typer()
+
+
+@commands.command(epilog="Example: holdem-lab run experiments/five_personalities.toml --tournaments 1000")
+def run(
+    experiment: Annotated[Path, typer.Argument(help="A TOML file. If it names a Python bot, that code is run.")],
+    tournaments: Annotated[int | None, typer.Option(help="How many to play, instead of the file's number.")] = None,
+    jobs: JobsOption = None,
+    out: Annotated[Path | None, typer.Option(help="The folder to keep the work in, instead of the file's.")] = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Run an experiment file, and print its results."""
+    import holdem_lab as hl
+
+    with on_cluster(scheduler):
+        result = hl.run_experiment(experiment, tournaments=tournaments, jobs=jobs, out=out)
+    print_run(result, form)

@@ -28,7 +28,15 @@ _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 def fingerprint(bot: Callable[..., Any]) -> str:
     """SHA-256, in hexadecimal."""
-    return _digest(bot, ())
+    return _digest([bot, _source_if_installed(bot)], ())
+
+
+def _source_if_installed(bot: Any) -> str:
+    """A bot from an installed package is still the bot, and not just a library that it uses."""
+    while isinstance(bot, partial):
+        bot = bot.func
+    written = bot if inspect.isroutine(bot) else type(bot)
+    return _source(written) if _is_installed(written) and not hasattr(bot, "source_text") else ""
 
 
 def _digest(value: Any, within: tuple[int, ...]) -> str:
@@ -119,7 +127,7 @@ def _is_installed(thing: Any) -> bool:
     return module.startswith("holdem_lab") or file.startswith(_STANDARD_LIBRARY) or "-packages" in file
 
 
-def _source(thing: CodeType | ModuleType) -> str:
+def _source(thing: Any) -> str:
     try:
         return textwrap.dedent(inspect.getsource(thing)).strip()
     except (OSError, TypeError):

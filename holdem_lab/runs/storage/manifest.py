@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -73,7 +73,7 @@ class Manifest(_Record):
     written_by: str
     tournaments: Annotated[int, Field(ge=1, le=MAX_TOURNAMENTS)]
     seed: int
-    log: Literal["standings", "hands", "actions"]
+    log: str
     luck: bool
     rules: dict[str, Any]
     bots: Annotated[list[BotRecord], Field(min_length=1)]
@@ -83,8 +83,8 @@ class Manifest(_Record):
 
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
-        frames = set(FRAMES_LOGGED[self.log])
-        if set(self.columns) != frames or any(set(part.files) != frames for part in self.parts):
+        frames = set(FRAMES_LOGGED.get(self.log, ()))
+        if not frames or set(self.columns) != frames or any(set(part.files) != frames for part in self.parts):
             raise ValueError(f'the frames listed are not those of log "{self.log}"')
         edges = [edge for part in self.parts for edge in (part.first, part.last + 0.5)]
         if any(before >= after for before, after in pairwise([*edges, self.tournaments])):

@@ -108,7 +108,7 @@ def restored_setup(manifest: Manifest, folder: Path, supplied: Sequence[Entrant]
 def _restored_bot(bot: BotRecord, by_hash: Mapping[str, Entrant]) -> Entrant:
     if bot.python is None:
         if bot.profile is not None:
-            return entrant(Profile(**bot.profile, name=bot.name))
+            return entrant(Profile.from_mapping({**bot.profile, "name": bot.name}, shown(bot.name)))
         # Checked first, since `entrant` would run a Python file that a manifest named here.
         return entrant(one_of("baseline", bot.baseline, BASELINES), bot.name)
     if bot.python.sha256 in by_hash:

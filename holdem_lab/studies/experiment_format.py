@@ -1,0 +1,78 @@
+"""What an experiment file may say.
+
+Its top level holds what every kind of experiment shares. A table named after a study makes it that study; with none,
+it simulates. To add one, subclass `Study` and give `Experiment` a field of that type.
+"""
+
+from abc import abstractmethod
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from holdem_lab.engine.setup import MAX_TOURNAMENTS
+from holdem_lab.game.rules import Rules
+from holdem_lab.runs.run import Run
+from holdem_lab.runs.simulate import simulate
+from holdem_lab.studies.experiment_files import ExperimentFiles
+from holdem_lab.support.errors import MAX_SEED
+from holdem_lab.support.settings import Settings, Whole
+
+
+class Study(Settings):
+    """One kind of experiment. Its fields are the keys of its own table."""
+
+    shared_keys: ClassVar[tuple[str, ...]]  # the top-level keys that it has a use for; any other is refused
+
+    @abstractmethod
+    def run(self, files: ExperimentFiles, **shared: Any) -> Any:
+        """`shared` is `jobs`, `progress`, and those of `shared_keys` that were given, with bots and paths resolved."""
+
+
+class Simulation(Study):
+    shared_keys = ("bots", "tournaments", "seed", "rules", "log", "luck", "preflop_table", "out")
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Run:
+        return simulate(**shared)
+
+
+class Experiment(Settings):
+    """A key that is left out keeps the default of the function that runs the experiment."""
+
+    bots: Any = None
+    tournaments: Annotated[Whole, Field(ge=1, le=MAX_TOURNAMENTS)] | None = None
+    seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] | None = None
+    rules: Rules | None = None
+    log: str | None = None
+    luck: bool | None = None
+    preflop_table: str | None = None
+    out: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keys_in_their_tables(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """In TOML a key belongs to the last heading above it, which is easy to get wrong."""
+        for key, value in values.items():
+            if key in Rules.model_fields:
+                raise ValueError(f"{key}: belongs under [rules]")
+            for inner in value if key in cls.model_fields and key != "bots" and isinstance(value, dict) else ():
+                if inner in Simulation.shared_keys:
+                    raise ValueError(f"{key}.{inner}: belongs at the top of the file, above [{key}]")
+        return values
+
+    @model_validator(mode="after")
+    def _one_study(self) -> Self:
+        if len(names := list(self._studies())) > 1:
+            raise ValueError(f"[{names[0]}] and [{names[1]}]: a file describes one study; give each its own")
+        return self
+
+    def _studies(self) -> dict[str, Study]:
+        return {key: value for key, value in self if isinstance(value, Study)}
+
+    def study(self) -> Study:
+        return next(iter(self._studies().values()), Simulation())
+
+    def shared(self, files: ExperimentFiles) -> dict[str, Any]:
+        """The top-level keys that the file gives, as arguments. This is when its Python bots' files are run."""
+        resolvers = {"bots": files.bots, "preflop_table": files.path, "out": files.path}
+        given = {key: value for key, value in self if value is not None and not isinstance(value, Study)}
+        return {key: resolvers[key](key, value) if key in resolvers else value for key, value in given.items()}
