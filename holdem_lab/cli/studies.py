@@ -1,3 +1,136 @@
+"""`holdem-lab compare`, `sweep` and `tune`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from holdem_lab.cli.bot_options import BOT_HELP, parse_bot, parse_bots
+from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from holdem_lab.cli.rule_options import numbers_in, with_rule_options
+from holdem_lab.cli.saving import check_outputs
+from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
+from holdem_lab.support.cluster import on_cluster
+from holdem_lab.support.errors import InputError, shown
+
 commands = typer.Typer()
+
+ProfileArgument = Annotated[
+    str, typer.Argument(help="A profile's name or file, with any changes, such as emil:bluff=0.3.")
+]
+FieldOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="BOT", help="An opponent; repeat it for each.  [default: the five personalities]"),
+]
+PlotOption = Annotated[Path | None, typer.Option(help="Draw the result in this .png, .svg or .pdf file.")]
+
+
+@commands.command(epilog="Example: holdem-lab compare emil:name=bold,bluff=0.3 emil --precision 0.002")
+@with_rule_options
+def compare(
+    *,
+    first: Annotated[str, typer.Argument(help=BOT_HELP)],
+    second: Annotated[str, typer.Argument(help="The bot to measure it against.")],
+    field: FieldOption = None,
+    tournaments: Annotated[
+        int | None, typer.Option(help="For each bot; with --precision, the most to play.  [default: 10000]")
+    ] = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Play on until the 95% interval reaches at most this far each way.")
+    ] = None,
+    seed: SeedOption = 0,
+    luck: Annotated[bool, typer.Option(help="Take card luck out.")] = True,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Say which of two bots is better, on the same cards."""
+    import holdem_lab as hl
+
+    bots, game = (parse_bot(first), parse_bot(second)), _game(field, seed, rules, jobs)
+    with on_cluster(scheduler):
+        comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
+    print_comparison(comparison, form)
+
+
+@commands.command(epilog="Example: holdem-lab sweep ada aggression=0.4,0.6,0.8 bluff=0,0.1 --plot sweep.png")
+@with_rule_options
+def sweep(
+    *,
+    base: ProfileArgument,
+    grid: Annotated[list[str], typer.Argument(help="Each parameter and its values, such as bluff=0,0.1,0.2.")],
+    field: FieldOption = None,
+    tournaments: Annotated[int, typer.Option(help="For each setting.")] = 10_000,
+    seed: SeedOption = 0,
+    plot: PlotOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Measure a profile over a grid of parameters."""
+    import holdem_lab as hl
+
+    axes = {}
+    for axis in grid:
+        name, equals, values = axis.partition("=")
+        if not equals or name in axes:
+            raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
+        axes[name] = numbers_in(name, values)
+    check_outputs(None, plot)
+    if plot and len(axes) > 2:
+        raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
+    with on_cluster(scheduler):
+        frame = hl.sweep(_profile(base), axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
+    print_shares(frame, form)
+    if plot:
+        from holdem_lab.analysis.plots.theme import save_figure
+
+        save_figure(hl.plots.sweep(frame), plot)
+
+
+@commands.command(epilog="Example: holdem-lab tune ada aggression bluff --field cleo --seats 6 --out runs/ada")
+@with_rule_options
+def tune(
+    *,
+    base: ProfileArgument,
+    parameters: Annotated[
+        list[str] | None, typer.Argument(help="Those that may change.  [default: all but rollouts]", show_default=False)
+    ] = None,
+    field: FieldOption = None,
+    budget: Annotated[int, typer.Option(help="The most tournaments to play, the final check included.")] = 200_000,
+    tournaments: Annotated[
+        int | None, typer.Option(help="For each candidate.  [default: what leaves room for 24 generations]")
+    ] = None,
+    seed: SeedOption = 0,
+    name: Annotated[str | None, typer.Option(help="Of the tuned profile.  [default: BASE-tuned]")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the search and its profile.toml. The same command resumes it.")
+    ] = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Search for better parameters, and check them on unseen seeds."""
+    import holdem_lab as hl
+
+    search: dict[str, Any] = {"budget": budget, "tournaments": tournaments, "name": name, "out": out}
+    with on_cluster(scheduler):
+        tuning = hl.tune(_profile(base), parameters or None, **search, **_game(field, seed, rules, jobs))
+    print_tuning(tuning, form)
+    saved = f"The profile is in {out / 'profile.toml'}." if out else "To save the profile, tune with --out FOLDER."
+    print(saved, file=sys.stderr)
+
+
+def _game(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> dict[str, Any]:
+    return {"field": parse_bots(field), "seed": seed, "rules": rules, "jobs": jobs}
+
+
+def _profile(text: str) -> Any:
+    bot = parse_bot(text)
+    if callable(bot):
+        raise InputError(f"{shown(text)} is a Python bot, and only a profile has parameters; see hl.objective")
+    return bot

@@ -1,0 +1,46 @@
+"""Prints the results of studies, whether a command or an experiment file asked for them."""
+
+from typing import TYPE_CHECKING
+
+from holdem_lab.cli.options import Format
+from holdem_lab.cli.output import Section, print_result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from holdem_lab.studies.comparison import Comparison
+    from holdem_lab.studies.tuning import Tuning
+
+_DIFFERENCES = ("difference", "difference_low", "difference_high")
+_SHARES = dict.fromkeys(("prize", "first_prize", "second_prize", "fair_share", "se", "difference_se"), ".2%")
+_FORMATS = _SHARES | dict.fromkeys(("low", "high"), ".2%") | dict.fromkeys(_DIFFERENCES, "+.2%")
+
+
+def _comparison_section(comparison: "Comparison", key: str, title: str, form: Format) -> Section:
+    frame = comparison.to_frame()
+    if form is Format.TABLE:
+        frame = frame.drop(columns=["settled", "tournaments_needed"])  # the verdict gives these in words
+    return Section(key, title, frame, _FORMATS | dict.fromkeys(("low", "high"), "+.2%"))
+
+
+def print_comparison(comparison: "Comparison", form: Format) -> None:
+    section = _comparison_section(comparison, "comparison", "Shares of the prizes on the same cards", form)
+    print_result(form, section, facts={"verdict": comparison.verdict}, note=comparison.verdict)
+
+
+def print_shares(frame: "pd.DataFrame", form: Format) -> None:
+    """A sweep or a matchup matrix."""
+    formats = dict.fromkeys(frame.select_dtypes("float"), "g") | _FORMATS
+    print_result(form, Section("results", "Shares of the prizes, luck taken out (95% intervals)", frame, formats))
+
+
+def print_tuning(tuning: "Tuning", form: Format) -> None:
+    last = tuning.history.iloc[-1].drop(["tournaments", "prize", "se"])
+    parameters = last.rename_axis("parameter").to_frame("tuned")
+    print_result(
+        form,
+        _comparison_section(tuning.holdout, "holdout", "On seeds that the search never saw", form),
+        Section("parameters", f"The parameters of {tuning.profile.name}", parameters, {"tuned": "g"}),
+        facts={"improved": tuning.improved, "verdict": tuning.verdict, "profile": tuning.profile.model_dump()},
+        note=tuning.verdict,
+    )

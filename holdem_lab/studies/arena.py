@@ -1,0 +1,76 @@
+"""Seats candidates against one field on the same cards, and measures their share of the prizes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from holdem_lab.analysis.estimates import estimates
+from holdem_lab.bots.lineup import Entrant, lineup
+from holdem_lab.engine.setup import Setup, checked_setup
+from holdem_lab.runs.playing import batches_of, play_columns
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.progress import Advance
+from holdem_lab.support.workers import Workers
+
+CANDIDATE = "candidate"
+
+
+def arena(candidate: Entrant, field: object, rules: object, seed: object, luck: object = True) -> Setup:
+    """The game of a study. The candidate sits in seat `tournament % seats`, and the field is drawn for the rest."""
+    others = lineup(field, "field")
+    if any(each.name == CANDIDATE for each in others):
+        raise InputError(f'field: the name "{CANDIDATE}" is kept for the bot under test; give that bot another')
+    return checked_setup(
+        (*others, replace(candidate, name=CANDIDATE)), rules=rules, seed=seed, luck=luck, pin_last=True
+    )
+
+
+def seating(setup: Setup, candidate: Entrant) -> Setup:
+    """The same game with another candidate."""
+    return replace(setup, entrants=(*setup.entrants[:-1], replace(candidate, name=CANDIDATE)))
+
+
+def candidate_prizes(task: tuple[Setup, range]) -> NDArray[np.float64]:
+    """The candidate's prize in each tournament, less its luck if that was measured."""
+    setup, numbers = task
+    standings = play_columns(setup, numbers)["standings"]
+    prizes = standings["prize"] - standings["prize_luck"] if setup.luck else standings["prize"]
+    return prizes[standings["seat"] == standings["tournament"] % setup.seats]
+
+
+def play_candidates(
+    workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance
+) -> Iterator[NDArray[np.float64]]:
+    """Batch by batch, the prizes of every candidate (rows) in the same tournaments (columns)."""
+    tasks = ((setup, batch) for batch in batches_of(numbers) for setup in setups)
+    rows = []
+    for prizes in workers.map(candidate_prizes, tasks):
+        advance(len(prizes))
+        rows.append(prizes)
+        if len(rows) == len(setups):
+            yield np.array(rows)
+            rows = []
+
+
+@dataclass
+class Means:
+    """Running means of several series with one value for each tournament, in constant memory."""
+
+    tournaments: int = 0
+    totals: Any = 0.0
+    squares: Any = 0.0
+
+    def add(self, values: NDArray[np.float64]) -> None:
+        self.tournaments += values.shape[1]
+        self.totals = self.totals + values.sum(axis=1)
+        self.squares = self.squares + (values**2).sum(axis=1)
+
+    def frame(self) -> pd.DataFrame:
+        """A row for each series: value, se, low and high."""
+        sums = pd.DataFrame({"count": self.totals, "count_squared": self.squares, "product": self.totals})
+        sums[["units", "chances", "chances_squared"]] = self.tournaments
+        return estimates(sums)[["value", "se", "low", "high"]]

@@ -1,0 +1,79 @@
+"""`sweep`: a profile's results over a grid of parameters."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from holdem_lab.bots.lineup import Bots, entrant
+from holdem_lab.bots.profile import PARAMETERS, Profile, profile
+from holdem_lab.engine.setup import checked_tournaments
+from holdem_lab.game.rules import Rules
+from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.support.errors import InputError, one_of, shown
+from holdem_lab.support.files import PathLike
+from holdem_lab.support.progress import progress_bar
+from holdem_lab.support.workers import Workers
+
+MAX_SETTINGS = 2_000
+
+
+def sweep(
+    base: str | PathLike | Profile,
+    grid: Mapping[str, Iterable[float]],
+    *,
+    field: Bots | None = None,
+    tournaments: int = 10_000,
+    seed: int = 0,
+    rules: Rules | None = None,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Plays every combination of the values in `grid` on the same `tournaments`, with luck taken out.
+
+    The frame has a row for each setting: its parameters, `tournaments`, its share of the prizes (`prize`, `se`, `low`,
+    `high`), and its paired gain over the unchanged profile (`difference`, `difference_se`, `difference_low`,
+    `difference_high`). `plots.sweep` draws it.
+
+    >>> len(sweep("ada", {"aggression": [0.4, 0.8], "bluff": [0, 0.1, 0.2]}, tournaments=10))
+    6
+    """
+    start, axes = profile(base), _checked_grid(grid)
+    candidates = [profile(start, **dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    distinct = {each: row for row, each in enumerate(dict.fromkeys([start, *candidates]))}
+    setup, numbers = arena(entrant(start), field, rules, seed), range(checked_tournaments(tournaments))
+    setups = [seating(setup, entrant(each)) for each in distinct]
+
+    prizes, gains, rows = Means(), Means(), [distinct[each] for each in candidates]
+    with (
+        Workers(jobs, setup.runs_python) as workers,
+        progress_bar("Sweeping", len(setups) * len(numbers), progress) as advance,
+    ):
+        for batch in play_candidates(workers, setups, numbers, advance):
+            prizes.add(batch[rows])
+            gains.add(batch[rows] - batch[0])
+    settings = pd.DataFrame({name: [getattr(each, name) for each in candidates] for name in axes})
+    differences = gains.frame().add_prefix("difference_").rename(columns={"difference_value": "difference"})
+    shares = prizes.frame().rename(columns={"value": "prize"})
+    return pd.concat([settings.assign(tournaments=len(numbers)), shares, differences], axis=1)
+
+
+def _checked_grid(grid: object) -> dict[str, list[Any]]:
+    if not isinstance(grid, Mapping) or not grid:
+        raise InputError(
+            f'grid: give at least one parameter and its values, such as {{"bluff": [0, 0.1]}}, not {shown(grid)}'
+        )
+    axes = {}
+    for name, values in grid.items():
+        parameter = one_of("grid", name, PARAMETERS)
+        listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str | Mapping) else []
+        if not listed:
+            raise InputError(f"grid: {parameter} needs a list of at least one value, not {shown(values)}")
+        if parameter in axes or any(value in listed[:place] for place, value in enumerate(listed[:MAX_SETTINGS])):
+            raise InputError(f"grid: {parameter}, or one of its values, is given twice")
+        axes[parameter] = listed
+    if (size := math.prod(map(len, axes.values()))) > MAX_SETTINGS:
+        raise InputError(f"grid: {size:,} settings are more than the limit of {MAX_SETTINGS:,}; try tune instead")
+    return axes

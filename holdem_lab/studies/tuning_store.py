@@ -1,0 +1,100 @@
+"""The folder that a search writes to, and resumes from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from holdem_lab.engine.setup import Setup
+from holdem_lab.runs.storage.manifest import Manifest
+from holdem_lab.runs.storage.recipe import differences, new_manifest
+from holdem_lab.studies.comparison import Comparison
+from holdem_lab.studies.search import Plan
+from holdem_lab.studies.tuning import Tuning
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.files import PathLike, read_text, write_text
+from holdem_lab.support.folders import claimed_folder
+
+SEARCH_FILE, PROFILE_FILE, HISTORY_FILE = "search.json", "profile.toml", "history.csv"
+_MAX_BYTES = 500_000_000
+
+
+class Generation(BaseModel):
+    scores: list[float]  # of its candidates, in the order proposed
+    se: float  # of their mean
+    centre: dict[str, float]  # where the search stood afterwards
+
+
+class _Search(BaseModel):
+    format: Literal["holdem-lab search"] = "holdem-lab search"
+    format_version: Literal[1] = 1
+    parameters: list[str]
+    plan: dict[str, int]
+    generations: list[Generation] = []
+    holdout: Comparison | None = None
+    game: Manifest  # the field, the rules and the seed, with the starting profile as the last bot
+
+
+class TuningStore:
+    """What a search has done so far. Without a folder it is kept in memory alone."""
+
+    def __init__(self, folder: Path | None = None, search: _Search | None = None) -> None:
+        self.folder, self._search = folder, search
+        self.generations = search.generations if search else []
+        self.holdout = search.holdout if search else None
+
+    def add(self, generation: Generation) -> None:
+        self.generations.append(generation)
+        self._save()
+
+    def finish(self, tuning: Tuning) -> None:
+        self.holdout = tuning.holdout
+        self._save()
+        if self.folder:
+            tuning.profile.to_toml(self.folder / PROFILE_FILE)
+            write_text(self.folder / HISTORY_FILE, tuning.history.to_csv(lineterminator="\n"))
+
+    def _save(self) -> None:
+        if self.folder and self._search:
+            search = self._search.model_copy(update={"generations": self.generations, "holdout": self.holdout})
+            write_text(self.folder / SEARCH_FILE, search.model_dump_json(indent=1, exclude_none=True) + "\n")
+
+
+@contextmanager
+def tuning_store(out: PathLike | None, setup: Setup, parameters: Sequence[str], plan: Plan) -> Iterator[TuningStore]:
+    if out is None:
+        yield TuningStore()
+        return
+    asked = _Search(parameters=list(parameters), plan=asdict(plan), game=new_manifest(setup, plan.holdout))
+    own = "|".join(map(re.escape, (SEARCH_FILE, PROFILE_FILE, HISTORY_FILE)))
+    with claimed_folder(out, own, lambda folder: _stored_search(folder, asked)) as folder:
+        store = TuningStore(folder, _stored_search(folder, asked))
+        store._save()
+        yield store
+
+
+def _stored_search(folder: Path, asked: _Search) -> _Search:
+    """What the folder holds of the search that is asked for. Any other content is refused."""
+    path = folder / SEARCH_FILE
+    if not path.exists():
+        if (folder / PROFILE_FILE).exists() or (folder / HISTORY_FILE).exists():
+            raise InputError(f"out: {folder} holds files that no search wrote; move them, or choose a new folder")
+        return asked
+    try:
+        stored = _Search.model_validate_json(read_text(path, _MAX_BYTES))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: is damaged, or from a later release: {where} {first['msg']}") from None
+    causes = list(differences(stored.game, asked.game))
+    if stored.parameters != asked.parameters:
+        causes.append("it tunes other parameters")
+    if stored.plan != asked.plan:
+        causes.append("it has another budget")
+    if causes:
+        raise InputError(f"out: {folder} holds a different search: {causes[0]}; choose a new folder")
+    return stored

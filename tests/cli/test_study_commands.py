@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+import holdem_lab as hl
+
+
+def test_compare_prints_a_verdict(command):
+    result = command("compare", "ada", "folder", "--tournaments", 200, "--field", "cleo", "--field", "dara")
+    assert (
+        result.stdout.splitlines()[-1] == hl.compare("ada", "folder", tournaments=200, field=["cleo", "dara"]).verdict
+    )
+
+
+def test_sweep_prints_a_row_for_each_setting_and_draws_them(command, tmp_path):
+    plot = tmp_path / "sweep.png"
+    result = command("sweep", "ada", "bluff=0,0.5", "trap=0,1", "--tournaments", 10, "--plot", plot, "--format", "json")
+    expected = hl.sweep("ada", {"bluff": [0, 0.5], "trap": [0, 1]}, tournaments=10)
+    assert json.loads(result.stdout)["results"] == expected.to_dict("records")
+    assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_tuned_profile_is_a_file_that_other_commands_accept(command, tmp_path):
+    tuned = command("tune", "ada", "bluff", "--budget", 400, "--name", "mine", "--out", tmp_path)
+    assert "on unseen seeds" in tuned.stdout
+    assert "mine" in command("simulate", tmp_path / "profile.toml", "ada", "--tournaments", 2).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("sweep ada bluff", "with its values"),
+        ("sweep ada bluff=", "at least one value"),
+        ("sweep caller bluff=0", "no profile is called"),
+        ("tune ada bluf", 'did you mean "bluff"'),
+        ("tune ada --budget 5", "too few"),
+        ("compare ada nobody", "no bot is called"),
+    ],
+)
+def test_bad_input_is_one_message_and_status_2(command, arguments, cause):
+    result = command(*arguments.split())
+    assert result.returncode == 2
+    assert cause in result.stderr
