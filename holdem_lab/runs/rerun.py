@@ -63,7 +63,7 @@ def _bot_argument(bot: BotRecord, names: list[str]) -> tuple[str, str]:
         spares = (f"bot{spare}" for spare in count(number, len(names)))
         typed = name if can_be_typed else next(spare for spare in spares if spare not in names)
         argument = _profile_argument({"name": typed, **bot.profile})
-    return argument, "" if name == typed else f"The command calls “{name}” “{typed}”. A name never changes play."
+    return argument, "" if name == typed else f"In the command, “{name}” is called “{typed}”; play is the same."
 
 
 def _profile_argument(values: Mapping[str, object]) -> str:

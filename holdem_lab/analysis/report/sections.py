@@ -10,17 +10,17 @@ from holdem_lab.analysis.plots.intervals import CHART_INCHES, WIDTH
 from holdem_lab.analysis.report.blocks import Section, cells, counts, picture, table
 from holdem_lab.analysis.styles import STATISTICS
 
-_MOST_LISTED = 100
+_MOST_LISTED = 100  # as many bots as a simulation can have
 
 
 def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.DataFrame, places: pd.DataFrame) -> Section:
     best_first = prizes.sort_values("prize", ascending=False, kind="stable")
-    columns = {"Entries": counts(best_first["entries"]), "Wins": cells(plain, "win_rate", ".1%")}
+    columns = {"Entries": counts(best_first["entries"]), "Wins": cells(plain, "win_rate", "z.1%")}
     text = "The return is on a buy-in of one seat's share of the prizes, with no rake."
     if adjusted is not None:
-        columns["Wins, luck out"] = cells(adjusted, "win_rate", ".1%")
+        columns["Wins, luck out"] = cells(adjusted, "win_rate", "z.1%")
         text += " Card luck is taken out of the prize share and the return."
-    columns |= {"Prize share": cells(prizes, "prize", ".1%"), "Return": cells(prizes, "roi", "+.1%")}
+    columns |= {"Prize share": cells(prizes, "prize", "z.1%"), "Return": cells(prizes, "roi", "+z.1%")}
     pictures = [
         picture(results.win_rates, plain, CHART_INCHES, adjusted=adjusted),
         picture(results.prizes, prizes, CHART_INCHES),
@@ -32,7 +32,7 @@ def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.Data
 def styles(details: pd.DataFrame) -> Section:
     listed, caption = _listed(details, "chances", "Over all hands")
     columns = {
-        name: cells(listed.xs(name, level="statistic"), "value", ".2f" if name == "af" else ".1%")
+        name: cells(listed.xs(name, level="statistic"), "value", ".2f" if name == "af" else "z.1%")
         for name in STATISTICS
     }
     meanings = "; ".join(f"{name}: {meaning}" for name, meaning in play.MEANINGS.items())
@@ -64,8 +64,8 @@ def bluffs(frame: pd.DataFrame) -> Section:
     listed, caption = _listed(frame, "bets", "Bets and raises after the flop")
     columns = {
         "Bets": counts(listed["bets"]),
-        "Worked": cells(listed, "worked", ".1%"),
-        "Earned": cells(listed, "earned", "+.2f"),
+        "Worked": cells(listed, "worked", "z.1%"),
+        "Earned": cells(listed, "earned", "+z.2f"),
     }
     text = (
         "A made hand is a pair or better, a semi-bluff has only a draw, and a bluff has neither. A bet works when "
