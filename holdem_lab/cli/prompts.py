@@ -58,12 +58,10 @@ def _meaning(words: str, view: View) -> Choice | str:
     if words in ("c", "call", "k", "check"):
         return CALL
     is_all_in, amount = words in ("a", "all", "all-in", "all in", "allin"), _RAISE.fullmatch(words)
-    if is_all_in and view.to_call == view.stack:
-        return CALL
-    if not view.can_raise:
-        return "You cannot raise here. Type f or c." if is_all_in or amount else "Type f, c or q."
     if is_all_in:
-        return raise_to(view.max_raise_to)
+        return raise_to(view.max_raise_to) if view.can_raise else CALL
+    if not view.can_raise:
+        return "You cannot raise here. Type f or c." if amount else "Type f, c or q."
     if not amount:
         return f"Type f, c, a or q, or the total to bet, such as r {view.min_raise_to}."
     chips = int(amount[1].replace(",", ""))
