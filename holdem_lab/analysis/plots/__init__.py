@@ -1,5 +1,22 @@
 """Plots. Each takes an optional `ax` to draw on and returns the figure."""
 
+from holdem_lab.analysis.plots.chips import chip_flow, chips_won
 from holdem_lab.analysis.plots.grid import hand_grid
+from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
+from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
+from holdem_lab.analysis.plots.studies import sweep, tuning
 
-__all__ = ["hand_grid"]
+__all__ = [
+    "bluffs",
+    "chip_flow",
+    "chips_won",
+    "hand_grid",
+    "matchups",
+    "places",
+    "played_hands",
+    "prizes",
+    "style_map",
+    "sweep",
+    "tuning",
+    "win_rates",
+]
