@@ -1,7 +1,9 @@
 """Connects to a Dask scheduler, so that `Workers` use its cluster."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from threading import Thread
 from typing import Any
 
 from holdem_lab.support.errors import InputError, shown
@@ -33,10 +35,20 @@ def _connected(address: str) -> Any:
         host, port = "", 0
     if not host or not 0 < port < 2**16:
         raise InputError(f"scheduler: {shown(address)} is not an address such as tcp://HOST:8786")
+    outcome: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            outcome.set_result(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # Dask's own timeout leaves out its handshake, so it would wait for ever on a port that is open but silent.
+    Thread(target=connect, daemon=True).start()
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, TypeError, RuntimeError) as error:
+        return outcome.result(timeout=1.5 * CONNECT_SECONDS)
+    except Exception as error:
         raise InputError(
-            f"scheduler: no Dask scheduler could be reached at {shown(address)} ({error or 'no answer'}); "
+            f"scheduler: no Dask scheduler could be reached at {shown(address)} ({str(error) or 'no answer'}); "
             "check the address, and that `dask scheduler` is running there"
         ) from None
