@@ -21,7 +21,6 @@ from holdem_lab.runs.hand_records import ActionRecord, HandRecord, hand_records
 SHORT_BIG_BLIND = "behind a short big blind, pokerkit's price is less than the full blind"
 ODD_CHIPS = "pokerkit shares out odd chips differently"
 REOPENED = "pokerkit lets a player who has acted raise after less than a full raise"
-NOT_REOPENED = "pokerkit refuses a raise after all-ins that add up to a full one"
 IDLE_CHECK = "pokerkit asks the last player with chips to check"
 _BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
 
@@ -39,10 +38,10 @@ def random_hands(seed: int) -> Iterator[tuple[HandRecord, list[hl.View]]]:
         least, most, draw = view.min_raise_to, view.max_raise_to, rng.random()
         if view.can_raise and draw < 0.3:
             if draw < 0.2:
-                return hl.raise_to(rng.choice([least, rng.integers(least, min(2 * least, most) + 1)]))
+                return hl.raise_to(rng.choice([least, int(rng.integers(least, min(2 * least, most) + 1))]))
             # Leaving oneself a few chips makes the short all-ins and short blinds that engines get wrong.
-            nearly_all = max(most - rng.integers(2 * view.big_blind), least)
-            return hl.raise_to(rng.choice([most, nearly_all, rng.integers(least, most + 1)]))
+            nearly_all = max(most - int(rng.integers(2 * view.big_blind)), least)
+            return hl.raise_to(rng.choice([most, nearly_all, int(rng.integers(least, most + 1))]))
         return hl.FOLD if draw > (0.6 if view.to_call else 0.98) else hl.CALL
 
     rng = np.random.default_rng(seed)
@@ -144,8 +143,6 @@ def _compare_raises(state: State, view: hl.View, record: HandRecord) -> set[str]
     has_acted = any(action.seat == view.seat for action in street)
     if has_acted and not view.can_raise and price - view.bets[view.seat] < full_raise:
         return {REOPENED}
-    if has_acted and theirs == (None, None) and price - view.bets[view.seat] >= full_raise:
-        return {NOT_REOPENED}
     raise Unexplained(f"the legal raises: ours {ours}, pokerkit's {theirs}, at {view} in {record}")
 
 

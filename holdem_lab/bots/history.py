@@ -1,6 +1,24 @@
 """A tournament as a spectator sees it."""
 
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
+
+import numpy as np
+
+from holdem_lab.cards.deck import BOARD_SIZE, UNKNOWN_CARD, card_text
+from holdem_lab.cards.holdings import HOLDING_NAMES
+from holdem_lab.game.betting import ACTIONS
+from holdem_lab.game.table import MAX_SEATS, STREETS
+
+SEEN_ACTION = np.dtype([(name, np.int32) for name in ("hand", "street", "seat", "action", "amount", "to_call", "pot")])
+SEEN_HAND = np.dtype(
+    [
+        *((name, np.int32) for name in ("button", "small_blind", "big_blind", "ante", "pot")),
+        ("board", np.int32, BOARD_SIZE),
+        *((name, np.int32, MAX_SEATS) for name in ("stacks_before", "stacks_after", "won", "shown")),
+    ]
+)
+_USUAL_HANDS, _USUAL_ACTIONS = 64, 512
 
 
 class Action(NamedTuple):
@@ -30,3 +48,39 @@ class PastHand(NamedTuple):
     stacks_after: tuple[int, ...]
     won: tuple[int, ...]
     shown: tuple[str | None, ...]
+
+
+class History:
+    """One tournament's public rows. The engine only adds to them, and they become objects only if a bot reads them."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
+        self.hands, self.actions = np.zeros(_USUAL_HANDS, SEEN_HAND), np.zeros(_USUAL_ACTIONS, SEEN_ACTION)
+        self._past_hands: list[PastHand] = []
+
+    def make_room(self, hands: int, actions: int) -> None:
+        if hands > len(self.hands):
+            self.hands = np.concatenate([self.hands, np.zeros(hands, SEEN_HAND)])
+        if actions > len(self.actions):
+            self.actions = np.concatenate([self.actions, np.zeros(actions, SEEN_ACTION)])
+
+    def actions_of(self, hand: int, seen_actions: int) -> tuple[Action, ...]:
+        """Those of a hand that are among the tournament's first `seen_actions`."""
+        hands = self.actions["hand"]
+        rows = self.actions[bisect_left(hands, hand, hi=seen_actions) : bisect_right(hands, hand, hi=seen_actions)]
+        return tuple(
+            Action(STREETS[street], seat, self.names[seat], ACTIONS[action], amount, to_call, pot)
+            for _, street, seat, action, amount, to_call, pot in rows.tolist()
+        )
+
+    def hands_before(self, hand: int, seen_actions: int) -> tuple[PastHand, ...]:
+        for number in range(len(self._past_hands), hand):
+            button, small_blind, big_blind, ante, pot, cards, *by_seat = self.hands[number].item()
+            before, after, won, holdings = (tuple(values[: len(self.names)].tolist()) for values in by_seat)
+            board = card_text(card for card in cards.tolist() if card != UNKNOWN_CARD)
+            shown = tuple(HOLDING_NAMES[holding] if holding >= 0 else None for holding in holdings)
+            actions = self.actions_of(number, seen_actions)
+            self._past_hands.append(
+                PastHand(number, button, small_blind, big_blind, ante, board, pot, actions, before, after, won, shown)
+            )
+        return tuple(self._past_hands[:hand])

@@ -1,15 +1,13 @@
 """`View`: all that a Python bot may know when it decides."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from holdem_lab.bots.adviser import Adviser
 from holdem_lab.bots.choices import Choice, choice_of
-from holdem_lab.bots.history import Action, PastHand
-from holdem_lab.bots.legal import Legal
+from holdem_lab.bots.history import Action, History, PastHand
 from holdem_lab.bots.pricing import price_of_calling
 from holdem_lab.bots.profile import Profile
 from holdem_lab.bots.questions import One
@@ -22,15 +20,12 @@ from holdem_lab.game.table import BOARD_CARDS_BY_STREET, POSITIONS, STREETS, Tab
 from holdem_lab.support.files import PathLike
 
 
-@dataclass
-class Watched:
-    """What the views of one tournament share. Both lists only grow, so a view need only know how long they were."""
+class Watched(NamedTuple):
+    """What the views of one tournament share."""
 
-    names: tuple[str, ...]
+    history: History
     rules: Rules
     adviser: Adviser
-    past_hands: list[PastHand] = field(default_factory=list)
-    actions: list[Action] = field(default_factory=list)  # of the hand in play; each hand gets a new list
 
 
 class View:
@@ -39,11 +34,10 @@ class View:
     Amounts are chips. Tuples have an entry for each seat, including those whose player is out.
     """
 
-    __slots__ = ("_actions", "_advice", "_equity", "_hand", "_holding", "_key", "_legal", "_spot", "_step", "_watched")
-
-    def __init__(self, watched: Watched, spot: bytes, legal: Legal, holding: int, key: int) -> None:
-        self._watched, self._spot, self._legal, self._holding, self._key = watched, spot, legal, holding, key
-        self._hand, self._actions, self._step = len(watched.past_hands), watched.actions, len(watched.actions)
+    def __init__(self, watched: Watched, spot: bytes, glance: tuple[Any, ...]) -> None:
+        self._watched, self._spot = watched, spot
+        self._seat, self._to_call, self._can_raise, self._least, self._most = glance[:5]
+        self._holding, self._key, self._hand, self._seen_actions = glance[5:]
         self._equity = math.nan
         self._advice: dict[int, tuple[float, int]] = {}
 
@@ -76,7 +70,7 @@ class View:
     @property
     def seat(self) -> int:
         """The bot's own seat."""
-        return self._legal[0]
+        return self._seat
 
     @property
     def position(self) -> str:
@@ -91,7 +85,7 @@ class View:
     @property
     def names(self) -> tuple[str, ...]:
         """Who sits in each seat."""
-        return self._watched.names
+        return self._watched.history.names
 
     @property
     def stack(self) -> int:
@@ -141,7 +135,7 @@ class View:
     @property
     def to_call(self) -> int:
         """What `CALL` costs, at most the bot's stack. `FOLD` and `CALL` are always legal."""
-        return self._legal[1]
+        return self._to_call
 
     @property
     def price(self) -> float:
@@ -151,27 +145,27 @@ class View:
     @property
     def can_raise(self) -> bool:
         """Whether a bet or raise is legal."""
-        return self._legal[2]
+        return self._can_raise
 
     @property
     def min_raise_to(self) -> int:
         """The least to raise to, when `can_raise`."""
-        return self._legal[3]
+        return self._least
 
     @property
     def max_raise_to(self) -> int:
         """The most to raise to, when `can_raise`: all-in."""
-        return self._legal[4]
+        return self._most
 
     @property
     def actions(self) -> tuple[Action, ...]:
         """This hand's actions so far, each with street, seat, bot, action, amount, to_call and pot."""
-        return tuple(self._actions[: self._step])
+        return self._watched.history.actions_of(self._hand, self._seen_actions)
 
     @property
     def history(self) -> tuple[PastHand, ...]:
         """This tournament's earlier hands as a spectator saw them: with no cards but those shown down."""
-        return tuple(self._watched.past_hands[: self._hand])
+        return self._watched.history.hands_before(self._hand, self._seen_actions)
 
     def equity(self) -> float:
         """The bot's expected share of the pot, from 300 rollouts against the ranges that the betting suggests.

@@ -1,74 +1,85 @@
 """Copies what is public from the engine's rows, for Python bots to read."""
 
-from holdem_lab.bots.adviser import Adviser
-from holdem_lab.bots.history import Action, PastHand
-from holdem_lab.bots.view import Watched
-from holdem_lab.cards.deck import UNKNOWN_CARD, card_text
-from holdem_lab.cards.holdings import HOLDING_NAMES
-from holdem_lab.engine.rows import LOG_ACTIONS, LOG_HANDS, LOG_LEVELS, Rows
-from holdem_lab.engine.setup import Setup
-from holdem_lab.engine.state import State
-from holdem_lab.game.betting import ACTIONS
-from holdem_lab.game.table import STREETS
+import numpy as np
+from numpy.typing import NDArray
 
-_ACTION_FIELDS = ["tournament", "hand", "street", "seat", "action", "amount", "to_call", "pot"]
-_HAND_FIELDS = ["tournament", "hand", "button", "small_blind", "big_blind", "ante", "board", "pot", "players"]
-_PLAYER_FIELDS = ["seat", "stack_before", "stack_after", "won", "showdown", "cards"]
+from holdem_lab.cards.deck import BOARD_SIZE
+from holdem_lab.engine.rows import LOG_ACTIONS, LOG_HANDS, UNKNOWN_HOLDING
+from holdem_lab.game.betting import max_raise_to, may_raise, min_raise_to, to_call
+from holdem_lab.game.table import MAX_SEATS
+from holdem_lab.support.kernel import Record, compiled, kernel
+
+# How many of the engine's rows have been read, and how many copies made of those of the tournament in play.
+BOOKMARK = np.dtype(
+    [(name, np.int64) for name in ("log", "hands", "player_hands", "actions", "seen_hands", "seen_actions")]
+)
+NO_ROOM = -1
+
+# The seat to act, the chips to call, whether a raise is legal, and the least and the most to raise to; then that seat's
+# holding and stream, and how many hands and actions have been seen.
+Glance = tuple[int, int, bool, int, int, int, int, int, int]
 
 
-class Spectator:
-    """Has the engine log every action, and takes back the rows that the run did not ask for once it has read them."""
+@kernel
+def catch_up(
+    states: NDArray[np.void],
+    bookmarks: NDArray[np.void],
+    hands: NDArray[np.void],
+    player_hands: NDArray[np.void],
+    actions: NDArray[np.void],
+    seen_hands: NDArray[np.void],
+    seen_actions: NDArray[np.void],
+) -> Glance:
+    """The seat is NO_ROOM if the last two arrays must grow first.
 
-    def __init__(self, setup: Setup, state: State) -> None:
-        state["settings"]["log"] = LOG_ACTIONS
-        self._setup, self._state, self._written = setup, state, state["written"]
-        self._log, self._adviser = LOG_LEVELS.index(setup.log), Adviser(setup.charts)
-        self._names = setup.names
-        self._rows: Rows | None = None
-        self._read = (0, 0, 0)
-        self._tournament = -1
+    The engine logs every action for this to read, so it takes back the rows that are beyond the run's own `log`.
+    """
+    state, mark = states[0], bookmarks[0]
+    written, table = state["written"], state["spot"]["table"]
+    most_hands = mark["seen_hands"] + written["hands"] - mark["hands"]
+    most_actions = mark["seen_actions"] + written["actions"] - mark["actions"]
+    if most_hands > len(seen_hands) or most_actions > len(seen_actions):
+        return NO_ROOM, 0, False, 0, 0, 0, 0, most_hands, most_actions
 
-    def catch_up(self, rows: Rows, tournament: int) -> Watched:
-        """The tournament in play, up to now."""
-        if rows is not self._rows:  # picking fields is slow, so it is done only when the buffers have grown
-            self._rows, self._actions = rows, rows.actions[_ACTION_FIELDS]
-            self._hands, self._players = rows.hands[_HAND_FIELDS], rows.player_hands[_PLAYER_FIELDS]
-        if tournament != self._tournament:
-            names = tuple(self._names[bot] for bot in self._state["bot"][: self._setup.seats])
-            self._tournament, self._watched = tournament, Watched(names, self._setup.rules, self._adviser)
-            self._actions_by_hand = {0: self._watched.actions}
-        _, hands, players, actions = self._written.item()
-        hands_read, players_read, actions_read = self._read
-        self._read_actions(actions_read, actions)
-        if hands > hands_read:
-            self._read_hands(hands_read, hands, players_read)
-        if self._log < LOG_ACTIONS:
-            self._written["actions"] = actions = 0
-        if self._log < LOG_HANDS and hands:
-            self._written["hands"] = self._written["player_hands"] = hands = players = 0
-        self._read = hands, players, actions
-        return self._watched
+    for action in actions[mark["actions"] : written["actions"]]:
+        if action["tournament"] == state["tournament"]:
+            _see_action(seen_actions[mark["seen_actions"]], action)
+            mark["seen_actions"] += 1
+    first = mark["player_hands"]
+    for hand in hands[mark["hands"] : written["hands"]]:
+        if hand["tournament"] == state["tournament"]:
+            _see_hand(seen_hands[mark["seen_hands"]], hand, player_hands[first : first + hand["players"]])
+            mark["seen_hands"] += 1
+        first += hand["players"]
+    if mark["log"] < LOG_ACTIONS:
+        written["actions"] = 0
+    if mark["log"] < LOG_HANDS:
+        written["hands"] = written["player_hands"] = 0
+    mark["hands"], mark["player_hands"], mark["actions"] = written["hands"], written["player_hands"], written["actions"]
 
-    def _read_actions(self, start: int, stop: int) -> None:
-        names = self._watched.names
-        for tournament, hand, street, seat, action, amount, to_call, pot in self._actions[start:stop].tolist():
-            if tournament == self._tournament:
-                seen = Action(STREETS[street], seat, names[seat], ACTIONS[action], amount, to_call, pot)
-                self._actions_by_hand.setdefault(hand, []).append(seen)
+    seat = table["to_act"]
+    legal = seat, to_call(table, seat), may_raise(table, seat), min_raise_to(table, seat), max_raise_to(table, seat)
+    return legal + (state["holding"][seat], state["decision_key"], mark["seen_hands"], mark["seen_actions"])  # noqa: RUF005
 
-    def _read_hands(self, start: int, stop: int, first_player: int) -> None:
-        watched = self._watched
-        for tournament, hand, button, small, big, ante, board, pot, players in self._hands[start:stop].tolist():
-            first_player += players
-            if tournament != self._tournament:
-                continue
-            by_seat: list[tuple[int, int, int, str | None]] = [(0, 0, 0, None)] * len(watched.names)
-            for seat, before, after, won, showed, cards in self._players[
-                first_player - players : first_player
-            ].tolist():
-                by_seat[seat] = before, after, won, HOLDING_NAMES[cards] if showed else None
-            actions = tuple(self._actions_by_hand.pop(hand, ()))
-            dealt = card_text(card for card in board.tolist() if card != UNKNOWN_CARD)
-            columns = zip(*by_seat, strict=True)
-            watched.past_hands.append(PastHand(hand, button, small, big, ante, dealt, pot, actions, *columns))
-        watched.actions = self._actions_by_hand.setdefault(len(watched.past_hands), [])
+
+@compiled
+def _see_action(seen: Record, action: Record) -> None:
+    seen["hand"], seen["street"], seen["seat"] = action["hand"], action["street"], action["seat"]
+    seen["action"], seen["amount"] = action["action"], action["amount"]
+    seen["to_call"], seen["pot"] = action["to_call"], action["pot"]
+
+
+@compiled
+def _see_hand(seen: Record, hand: Record, players: NDArray[np.void]) -> None:
+    seen["small_blind"], seen["big_blind"], seen["ante"] = hand["small_blind"], hand["big_blind"], hand["ante"]
+    seen["button"], seen["pot"] = hand["button"], hand["pot"]
+    for index in range(BOARD_SIZE):
+        seen["board"][index] = hand["board"][index]
+    for seat in range(MAX_SEATS):
+        seen["shown"][seat] = UNKNOWN_HOLDING
+    for player in players:
+        seat = player["seat"]
+        seen["stacks_before"][seat], seen["stacks_after"][seat] = player["stack_before"], player["stack_after"]
+        seen["won"][seat] = player["won"]
+        if player["showdown"]:
+            seen["shown"][seat] = player["cards"]

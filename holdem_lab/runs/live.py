@@ -59,7 +59,7 @@ class LiveTournament:
         self._batch.answer(number_of(choice), np.nan, NO_REASON)
 
     def names(self) -> dict[int, str]:
-        return {seat: self._setup.names[self._batch.state["bot"][seat]] for seat in range(self._setup.seats)}
+        return dict(enumerate(self._seats.names()))
 
     def places(self) -> dict[int, int]:
         """Of the players who have finished."""

@@ -103,7 +103,7 @@ class Replay:
 
 def departures(record: HandRecord, labels: Mapping[int, str], places: Mapping[int, int]) -> list[Line]:
     out = [player.seat for player in record.players if not player.stack_after and player.seat in places]
-    return [Line(labels[seat], f"is out, {ordinal(places[seat])}") for seat in out]
+    return [Line(labels[seat], f"out in {ordinal(places[seat])} place") for seat in out]
 
 
 def standings_lines(standings: pd.DataFrame, labels: Mapping[int, str]) -> list[str]:
