@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 RunArgument = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[RUN] [BOTS]...",
+        metavar="RUN_OR_BOTS",
         help="A stored run's folder, then any Python bots that it needs; or a PHH file; or else the bots to play, as "
         f"for simulate. {BOT_HELP}  [default: the five personalities]",
         show_default=False,
