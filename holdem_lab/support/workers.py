@@ -57,6 +57,8 @@ class Workers:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message=".*tasks", module="joblib")  # abandoned on purpose
             self._stack.close()
+        if self._processes and isinstance(error[1], KeyboardInterrupt):
+            _shut_down_processes()
 
     def count(self) -> int:
         """How many tasks run at once."""
@@ -75,6 +77,15 @@ class Workers:
             results = self._parallel(delayed(_run)(function, task, stopped) for task in tasks)
         self._stack.callback(results.close)
         return results
+
+
+def _shut_down_processes() -> None:
+    """joblib readies a new pool after Ctrl-C, and warns of leaks if the program then ends at once."""
+    from joblib.externals.loky import reusable_executor
+
+    executor: Any = getattr(reusable_executor, "_executor", None)
+    if hasattr(executor, "terminate"):
+        executor.terminate(kill_workers=True)
 
 
 def _run(function: Callable[[Task], Result], task: Task, stopped: threading.Event | None) -> Result:

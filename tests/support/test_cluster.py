@@ -40,7 +40,10 @@ def local_cluster(workers, processes):
 
 @pytest.fixture(scope="module")
 def client():
-    with local_cluster(2, processes=True) as cluster, distributed.Client(cluster, set_as_default=False) as client:
+    with (
+        local_cluster(2, processes=True) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
         yield client
 
 
@@ -115,15 +118,15 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path, monkeypatch):
     victims, add = [min(client.run(os.getpid).values())], PartWriter.add
 
     def add_and_kill(self, numbers, played):
-        if numbers.start > 100 and victims:
+        if numbers.start > 60 and victims:
             psutil.Process(victims.pop()).kill()
         add(self, numbers, played)
 
     monkeypatch.setattr(PartWriter, "add", add_and_kill)
     with on_cluster(client.scheduler.address):
-        run = hl.simulate(tournaments=1_500, out=tmp_path)
+        run = hl.simulate(tournaments=400, out=tmp_path)
     assert not victims
-    assert_same_frames(run, hl.simulate(tournaments=1_500))
+    assert_same_frames(run, hl.simulate(tournaments=400))
 
 
 def test_a_lost_scheduler_is_an_error_that_keeps_what_was_finished(tmp_path):

@@ -9,6 +9,7 @@ import hashlib
 import inspect
 import sysconfig
 import textwrap
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
@@ -28,7 +29,7 @@ _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 def fingerprint(bot: Callable[..., Any]) -> str:
     """SHA-256, in hexadecimal."""
-    return _digest([bot, _source_if_installed(bot)], ())
+    return _digest([bot, _source_if_installed(bot)], {}, 0)
 
 
 def _source_if_installed(bot: Any) -> str:
@@ -39,22 +40,25 @@ def _source_if_installed(bot: Any) -> str:
     return _source(written) if _is_installed(written) and not hasattr(bot, "source_text") else ""
 
 
-def _digest(value: Any, within: tuple[int, ...]) -> str:
+def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int) -> str:
     if isinstance(value, bool | int | float | complex | str | bytes | range | PurePath | Enum | None):
         return repr(value.item() if isinstance(value, np.generic) else value)
-    if id(value) in within or len(within) > _MAX_DEPTH:
-        return "again"
-    digests = [_digest(piece, (*within, id(value))) for piece in _pieces(value)]
-    if isinstance(value, set | frozenset):
-        digests.sort()  # a set's order differs between processes
-    return hashlib.sha256(ascii(digests).encode()).hexdigest()
+    if depth > _MAX_DEPTH:
+        return "deeper"
+    if id(value) not in seen:
+        seen[id(value)] = value, "itself"  # holding the value stops its id from being used again
+        digests = [_digest(piece, seen, depth + 1) for piece in _pieces(value)]
+        if isinstance(value, set | frozenset):
+            digests.sort()  # a set's order differs between processes
+        seen[id(value)] = value, hashlib.sha256(ascii(digests).encode()).hexdigest()
+    return seen[id(value)][1]
 
 
 def _pieces(value: Any) -> list[Any]:
     """What `value` is made of."""
     if isinstance(value, Mapping):
         return list(value.items())
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, list | tuple | deque | set | frozenset):
         return list(value)
     if isinstance(value, np.ndarray | np.generic):
         data = value.tolist() if value.dtype.hasobject else hashlib.sha256(value.tobytes()).hexdigest()
@@ -81,13 +85,16 @@ def _pieces(value: Any) -> list[Any]:
         return _class_pieces(value)
     if callable(value) and (wrapped := getattr(value, "py_func", None) or getattr(value, "__wrapped__", None)):
         return [wrapped]  # compiled or cached, which changes nothing that it returns
-    return [type(value), getattr(value, "__name__", None), _state(value)]
+    return [value.__name__] if inspect.isbuiltin(value) else [type(value), _state(value)]
 
 
 def _state(value: object) -> object:
     """An object's attributes, as a copy of it would get them."""
     with suppress(Exception):
-        return value.__getstate__()
+        if type(value).__reduce__ is object.__reduce__:
+            return value.__getstate__()
+        reduced = value.__reduce__()
+        return reduced if isinstance(reduced, str) else reduced[1:3]
     return getattr(value, "__dict__", None)
 
 

@@ -31,13 +31,13 @@ def play_into_folder(out: PathLike, setup: Setup, tournaments: int, workers: Wor
             write_manifest(folder, writer.manifest)
         writer.sweep()
         if gaps := list(writer.manifest.gaps(tournaments)):
-            with workers, progress_bar("Playing", sum(map(len, gaps)), progress) as advance:
-                try:
+            try:
+                with workers, progress_bar("Playing", sum(map(len, gaps)), progress) as advance:
                     for numbers, played in play_in_waves(setup, gaps, workers):
                         writer.add(numbers, played)
                         advance(len(numbers))
-                finally:
-                    writer.commit()  # after Ctrl-C or a bot's error too
+            finally:
+                writer.commit()  # after Ctrl-C or a bot's error too
     return Stored(folder, writer.manifest, range(tournaments), lambda: setup)
 
 

@@ -11,7 +11,7 @@ from holdem_lab.runs.storage.manifest import PART_FILE, Manifest, part_path, wri
 from holdem_lab.runs.storage.parts import write_part
 from holdem_lab.support.errors import InputError
 
-PART_BYTES = 32_000_000  # in memory
+PART_BYTES = 24_000_000  # in memory; Ctrl-C waits for this much to be written
 # A crash costs the part in hand. Parts start short, and lengthen so that a long run does not leave countless files.
 _SHORTEST_SECONDS, _LONGEST_SECONDS, _SHARE_OF_TIME_SO_FAR = 1, 60, 0.2
 

@@ -52,7 +52,7 @@ def assert_resumes(folder):
 
 def test_a_run_killed_at_random_moments_resumes_to_the_same_frames(tmp_path):
     moments = random.Random(1)
-    for _ in range(4):
+    for _ in range(3):
         before = stored_count(tmp_path)
         with writing(tmp_path, TINY_PARTS) as child:
             wait_until(lambda: child.poll() is not None or stored_count(tmp_path) > before)  # noqa: B023

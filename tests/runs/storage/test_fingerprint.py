@@ -60,12 +60,19 @@ def test_what_a_bot_notes_down_is_not_a_setting():
     assert fingerprint(bot) == before
 
 
+def test_compiling_a_helper_changes_no_hash():
+    bot = from_cell("import numba\n@numba.njit\ndef f(x):\n    return x\ndef bot(view, rng):\n    return f(view)\n")
+    before = fingerprint(bot)
+    assert bot(1, None) == 1
+    assert fingerprint(bot) == before
+
+
 def test_the_hash_is_the_same_in_every_process(tmp_path):
     (tmp_path / "script.py").write_text(
         "import logging, random, numpy\n"
         "from holdem_lab.runs.storage.fingerprint import fingerprint\n"
         "HANDS, marker, log = {'AA', 'KK', 'QQ', 'AKs'}, object(), logging.getLogger('bot')\n"
-        "rolls = numpy.random.default_rng()\n"
+        "logging.getLogger(str(random.random()))\n"
         "def bot(view, rng):\n    return view in HANDS, marker, log, random.random, numpy.mean\n"
         "print(fingerprint(bot))\n"
     )
