@@ -23,7 +23,9 @@ def run_experiment(
     `tournaments` and `out` replace the file's own. A file that names a Python bot runs that bot's code.
     """
     path = as_path("path", path)
-    experiment = Experiment.from_mapping(read_toml(path), path)
+    if not (values := read_toml(path)):
+        raise InputError(f"{path}: is empty; give at least one key, such as tournaments = 1000")
+    experiment = Experiment.from_mapping(values, path)
     study, files = experiment.study(), ExperimentFiles(path.parent)
     overrides: dict[str, Any] = {}
     if tournaments is not None:

@@ -79,6 +79,7 @@ def test_paths_start_at_the_file_and_overrides_at_the_working_folder(file, tmp_p
         ("seed = true", "seed: must be a number"),
         ('log = "action"', "log: 'action' is not known; did you mean \"actions\"?"),
         ('out = ""', "out: must be a path"),
+        ("# to do", "is empty"),
         ("bots = [ada]", "is not valid TOML"),
     ],
 )
