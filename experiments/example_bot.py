@@ -5,10 +5,9 @@ from collections import Counter
 import numpy as np
 
 import holdem_lab as hl
-from holdem_lab.bots.choices import Choice
 
 
-def pot_odds(view: hl.View, rng: np.random.Generator) -> Choice:
+def pot_odds(view: hl.View, rng: np.random.Generator) -> hl.Choice:
     """Bets the pot with a strong hand, now and then with any other, and calls when the price is right."""
     equity = view.equity()
     if view.can_raise and (equity > 0.7 or (view.to_call == 0 and rng.random() < 0.1)):
@@ -17,7 +16,7 @@ def pot_odds(view: hl.View, rng: np.random.Generator) -> Choice:
     return hl.CALL if equity >= view.price else hl.FOLD
 
 
-def button_thief(view: hl.View, rng: np.random.Generator) -> Choice:
+def button_thief(view: hl.View, rng: np.random.Generator) -> hl.Choice:
     """Ada, except that it raises any two cards when everyone folds to its button."""
     is_folded_to = view.street == "preflop" and all(action.action == "fold" for action in view.actions)
     if view.position == "BTN" and is_folded_to and view.can_raise and view.stack > 15 * view.big_blind:
@@ -33,7 +32,7 @@ class Watcher:
         self.bets_faced: Counter[int] = Counter()
         self.folds: Counter[int] = Counter()
 
-    def __call__(self, view: hl.View, rng: np.random.Generator) -> Choice:
+    def __call__(self, view: hl.View, rng: np.random.Generator) -> hl.Choice:
         for hand in view.history[self.hands_read :]:
             for action in hand.actions:
                 if action.street != "preflop" and action.to_call:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from holdem_lab.analysis import plots as plots
     from holdem_lab.bots.choices import CALL as CALL
     from holdem_lab.bots.choices import FOLD as FOLD
+    from holdem_lab.bots.choices import Choice as Choice
     from holdem_lab.bots.choices import raise_to as raise_to
     from holdem_lab.bots.profile import Profile as Profile
     from holdem_lab.bots.profile import profile as profile
@@ -41,6 +42,7 @@ __version__ = "0.1.0"
 
 _MODULE_OF = {
     "CALL": "bots.choices",
+    "Choice": "bots.choices",
     "FOLD": "bots.choices",
     "HandValue": "cards.hand_value",
     "InputError": "support.errors",
@@ -76,7 +78,8 @@ def __getattr__(name: str) -> Any:
     if name in _SUBPACKAGES:
         return import_module(f"{__name__}.{_SUBPACKAGES[name]}")
     if name in _MODULE_OF:
-        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        return globals()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

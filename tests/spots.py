@@ -3,9 +3,10 @@
 import numpy as np
 
 import holdem_lab as hl
-from holdem_lab.bots.ask import ask, new_mind
 from holdem_lab.bots.charts import make_charts
 from holdem_lab.bots.lineup import entrant, strategy_records
+from holdem_lab.bots.questions import decision_in
+from holdem_lab.bots.reading import MIND
 from holdem_lab.bots.spot import SPOT, note_tell
 from holdem_lab.bots.strategy import REASONS
 from holdem_lab.cards.deck import parse_cards
@@ -51,12 +52,20 @@ def holding(cards):
 
 
 def strategy(bot, **changes):
-    return strategy_records((entrant(hl.profile(bot, **changes) if changes else bot),))[0]
+    return strategy_records((entrant(hl.profile(bot, **changes) if changes else bot),))
+
+
+def new_mind():
+    return np.zeros(1, dtype=MIND)
+
+
+def ask(spot, mind, record, held, key):
+    return decision_in(spot.base, mind, CHARTS, record, held, key)
 
 
 def decisions(spot, cards, bot="emil", times=1, **changes):
     """(choice, equity, reason) on each of `times` random streams."""
     mind, record = new_mind(), strategy(bot, **changes)
     held = holding(cards) if isinstance(cards, str) else cards
-    answers = [ask(spot, mind, CHARTS, record, held, root_stream(number)) for number in range(times)]
+    answers = [ask(spot, mind, record, held, root_stream(number)) for number in range(times)]
     return [(choice, equity, REASONS[reason]) for choice, equity, reason in answers]

@@ -4,14 +4,14 @@ from os import PathLike
 
 import numpy as np
 
-from holdem_lab.bots.charts import CHARTS, Charts
-from holdem_lab.bots.compile_lock import call_in_turn
 from holdem_lab.bots.lineup import entrant, strategy_records
 from holdem_lab.bots.profile import Profile
-from holdem_lab.bots.questions import One, decision_in, equity_in
+from holdem_lab.bots.questions import decision_in, equity_in
 from holdem_lab.bots.reading import MIND
 from holdem_lab.bots.strategy import Decision
+from holdem_lab.support.compile_lock import call_in_turn
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.kernel import One
 
 _MOST_REMEMBERED = 1_000  # a bot may make a new profile for every decision
 
@@ -19,8 +19,8 @@ _MOST_REMEMBERED = 1_000  # a bot may make a new profile for every decision
 class Adviser:
     """For one thread."""
 
-    def __init__(self, charts: Charts) -> None:
-        self._charts, self._mind = np.array([charts], dtype=CHARTS), np.zeros(1, dtype=MIND)
+    def __init__(self, charts: One) -> None:
+        self._charts, self._mind = charts, np.zeros(1, dtype=MIND)
         self._strategies: dict[object, One] = {}
         self._default = strategy_records((entrant(Profile()),))
 

@@ -10,24 +10,26 @@ from numpy.typing import NDArray
 from holdem_lab.bots.charts import HOLDING_ROOM
 from holdem_lab.bots.draws import ranks_in, straight_outs
 from holdem_lab.cards.deck import ALL_RANKS, DECK_SIZE, RANKS, SUIT_BITS
-from holdem_lab.cards.evaluator import FULL_HOUSE, HALF_SHIFT, value_of, with_cards
+from holdem_lab.cards.evaluator import FULL_HOUSE, evaluate_ranks, with_cards
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_COUNT, RANK_PAIRS
 from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import Record, compiled, inlined
-from holdem_lab.support.lanes import FULL, WIDTH, larger, load, select, smaller, splat, store, store_joined
+from holdem_lab.support.kernel import Record, compiled, hot_loop, inlined
+from holdem_lab.support.lanes import FULL, WIDTH, larger, load, select, smaller, splat, store
 
 _PAIR_COUNT = len(RANK_PAIRS)
 _PAIR_ROOM = (_PAIR_COUNT // WIDTH + 1) * WIDTH
 _ONE_OF_EACH_SUIT = sum(1 << SUIT_BITS * suit for suit in range(4))
-FULL_DRAW = FULL  # eight outs or more; a gutshot is half of it
+FULL_DRAW = 8  # outs; a gutshot has half as many, and more than eight count as eight
 
 SCORES = np.dtype(
     [
         # The share of holdings that do not beat this one, out of FULL. 0 marks one that the board makes impossible.
         ("strength", np.uint16, HOLDING_ROOM),
         ("draw", np.uint16, HOLDING_ROOM),
-        ("pair_value", np.uint32, _PAIR_ROOM),
-        ("pair_holdings", np.uint32, _PAIR_ROOM),
+        ("pair_made", np.uint16, _PAIR_ROOM),
+        ("pair_kickers", np.uint16, _PAIR_ROOM),
+        ("pair_holdings", np.uint16, _PAIR_ROOM),
+        ("pair_beaten_by", np.uint16, _PAIR_ROOM),
         ("pair_draw", np.uint16, _PAIR_ROOM),
         ("board", np.int64),
     ],
@@ -74,7 +76,7 @@ def _flush_holdings(on_board: int, unseen: int) -> int:
     return (left * (left - 1) // 2 if on_board >= 3 else 0) + (left * (unseen - left) if on_board >= 4 else 0)
 
 
-@inlined
+@hot_loop
 def _evaluate_rank_pairs(scores: Scores, board: int) -> None:
     empty, board_ranks = splat(0), ranks_in(board)
     for start in range(0, _PAIR_ROOM, WIDTH):
@@ -86,8 +88,9 @@ def _evaluate_rank_pairs(scores: Scores, board: int) -> None:
             hearts |= rank & clubs & diamonds
             diamonds |= rank & clubs
             clubs |= rank
-        made, kickers = value_of((clubs, diamonds, hearts, spades), empty, count_bits(board) + 2)
-        store_joined(scores["pair_value"], start, made, kickers)
+        made, kickers = evaluate_ranks((clubs, diamonds, hearts, spades), count_bits(board) + 2)
+        store(scores["pair_made"], start, made)
+        store(scores["pair_kickers"], start, kickers)
         outs = straight_outs(high | low | board_ranks, splat(board_ranks))
         draw = select(outs == 0, 0, select(outs & (outs - 1) == 0, FULL_DRAW // 2, FULL_DRAW))
         store(scores["pair_draw"], start, draw if count_bits(board) < 5 else empty)
@@ -98,17 +101,21 @@ def _evaluate_rank_pairs(scores: Scores, board: int) -> None:
         scores["pair_holdings"][pair] = high_left * (high_left - 1) >> 1 if is_pair else high_left * low_left
 
 
-@inlined
+@hot_loop
 def _order_rank_pairs(scores: Scores, holdings: int, flushes: int) -> int:
     """Gives each holding its strength by ranks. Returns how many make a full house or better."""
-    values, counts, full_houses = scores["pair_value"], scores["pair_holdings"], 0
-    per_holding = FULL / holdings
+    made, kickers, counts = scores["pair_made"], scores["pair_kickers"], scores["pair_holdings"]
+    for start in range(0, _PAIR_ROOM, WIDTH):
+        own_made, own_kickers, beaten_by = load(made, start), load(kickers, start) & ALL_RANKS, splat(0)
+        for other in range(_PAIR_COUNT):
+            # Better kickers count as one step up, which decides only between equal made hands.
+            step = select(splat(kickers[other]) & ALL_RANKS > own_kickers, 1, 0)
+            beaten_by += select(step + made[other] <= own_made, 0, counts[other])
+        store(scores["pair_beaten_by"], start, beaten_by)
+    full_houses, per_holding = 0, FULL / holdings
     for pair in range(_PAIR_COUNT):
-        better = np.uint32(0)
-        for other in range(_PAIR_ROOM):
-            better = np.uint32(better + (counts[other] if values[other] > values[pair] else np.uint32(0)))
-        strength = FULL - better * per_holding
-        if values[pair] >= FULL_HOUSE << HALF_SHIFT:
+        strength = FULL - scores["pair_beaten_by"][pair] * per_holding
+        if made[pair] >= FULL_HOUSE:
             full_houses += counts[pair]
         else:
             strength *= 1 - flushes / holdings
@@ -119,7 +126,7 @@ def _order_rank_pairs(scores: Scores, holdings: int, flushes: int) -> int:
     return full_houses
 
 
-@inlined
+@hot_loop
 def _lay_suit_over(scores: Scores, board: int, suit: int, best_flush: int, flush_share: int) -> None:
     """Adds this suit's flushes and flush draws, and strikes out holdings that hold one of its board cards."""
     on_board = _suit_of(board, suit)

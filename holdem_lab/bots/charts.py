@@ -6,7 +6,7 @@ import numpy as np
 
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.table import MAX_SEATS
-from holdem_lab.support.kernel import Record, inlined
+from holdem_lab.support.kernel import One, Record, inlined
 from holdem_lab.support.lanes import FULL, WIDTH
 
 if TYPE_CHECKING:
@@ -30,17 +30,19 @@ CHARTS = np.dtype(
 Charts = Record
 
 
-def make_charts(table: "pd.DataFrame") -> Charts:
+def make_charts(table: "pd.DataFrame") -> One:
     """Against n opponents, the ranking against one counts 1/n and the ranking against three the rest."""
-    charts = np.zeros(1, dtype=CHARTS)[0]
+    made = np.zeros(1, dtype=CHARTS)
+    charts = made[0]
+    rank_1, rank_3 = table[["rank_1", "rank_3"]].to_numpy(np.int64).T
+    equity_1, equity_3 = table[["equity_1", "equity_3"]].to_numpy().T
     for opponents in range(1, MAX_SEATS):
-        blended = table["rank_1"].to_numpy(np.int64) + (opponents - 1) * table["rank_3"].to_numpy(np.int64)
-        order = np.lexsort((table["rank_3"], blended))
+        order = np.lexsort((rank_3, rank_1 + (opponents - 1) * rank_3))
         better = np.empty(len(order), dtype=np.int64)  # counted in half holdings, to the middle of each hand's own
         better[order] = 2 * np.cumsum(COMBINATIONS[order]) - COMBINATIONS[order]
         charts["strength"][opponents, :HOLDING_COUNT] = (FULL - better * FULL // (2 * HOLDING_COUNT))[STARTING_HAND_OF]
-        charts["equity"][opponents] = (table["equity_1"] + (opponents - 1) * table["equity_3"]) / opponents
-    return charts
+        charts["equity"][opponents] = (equity_1 + (opponents - 1) * equity_3) / opponents
+    return made
 
 
 @inlined

@@ -45,6 +45,9 @@ def open_the_pot(table: Table, strategy: Strategy, better: float) -> tuple[int, 
     if can_raise and better < playable * strategy["aggression"]:
         wanted = (strategy["open_size"] + opponents_in_the_pot(table)) * table["big_blind"]
         return legal_size(table, strategy, wanted), STARTING_HAND
+    if opponents_in_the_pot(table):
+        # Behind limpers, the small blind gets in at a discount.
+        playable = narrowed(playable, to_call(table, seat) / table["big_blind"])
     return (CALLS if better < playable else decline), STARTING_HAND
 
 
@@ -58,8 +61,9 @@ def answer_a_raise(table: Table, strategy: Strategy, better: float, equity: floa
     needed = price_of_calling(table, seat) + waiting + strategy["preflop_margin"] + strategy["future_margin"] * to_come
     needed += strategy["risk_margin"] * to_call(table, seat) / player["stack"]
 
-    # With real play to come, a good price is not enough to enter with: the hand must be playable too.
-    is_playable = to_come < 1 or player["entered"] or better < playable_share(table, strategy) * strategy["defence"]
+    # With real play to come, a merely fair price is not enough to enter with: the hand must be playable too.
+    is_playable = to_come < 1 or player["entered"] or equity >= needed + strategy["bargain"]
+    is_playable |= better < playable_share(table, strategy) * strategy["defence"]
     is_short = depth(table, seat) <= strategy["push_fold_depth"]
     if is_playable and may_raise(table, seat):
         is_strong = edge_of(equity - waiting, opponents) >= strategy["reraise_edge"] * (1 - strategy["aggression"])

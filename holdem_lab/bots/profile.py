@@ -38,6 +38,7 @@ class Profile(Settings):
     position: Number = _parameter(0.9, 0, 1, "How much that share widens as opponents fold; 0 is not at all.")
     heads_up: Number = _parameter(0.5, 0, 0.95, "Further widening when only two players are dealt in.")
     defence: Number = _parameter(0.8, 0.05, 3, "Hands that may call a raise with chips behind, relative to first in.")
+    bargain: Number = _parameter(0.12, 0, 0.5, "Equity to spare at which any other hand may call such a raise too.")
     push_fold_depth: Number = _parameter(12, 0, 50, "Big blinds at or below which any preflop raise is all-in.")
     push_width: Number = _parameter(0.55, 0.02, 0.98, "Share of hands pushed against one opponent at 10 big blinds.")
     push_caution: Number = _parameter(1.35, 0, 5, "How much each further opponent narrows a push.")

@@ -1,15 +1,10 @@
-"""What a Python bot may ask of compiled code. Each record comes in an array of one, which is far quicker to pass in."""
-
-import numpy as np
-from numpy.typing import NDArray
+"""What Python may ask of the compiled bots."""
 
 from holdem_lab.bots.decide import ROLLOUT_STREAM, decide
 from holdem_lab.bots.reading import forget_ranges, read_equity
 from holdem_lab.bots.strategy import Decision
-from holdem_lab.support.kernel import kernel
+from holdem_lab.support.kernel import One, kernel
 from holdem_lab.support.streams import substream
-
-One = NDArray[np.void]
 
 
 @kernel

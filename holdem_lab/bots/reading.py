@@ -7,7 +7,7 @@ tells come in, and shared by every bot that reads alike.
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.board_strength import SCORES, score_board
+from holdem_lab.bots.board_strength import FULL_DRAW, SCORES, score_board
 from holdem_lab.bots.charts import HOLDING_ROOM, Charts
 from holdem_lab.bots.spot import Spot
 from holdem_lab.bots.strategy import Strategy
@@ -17,7 +17,7 @@ from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, PREFLOP, RIVER, Table
 from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
-from holdem_lab.support.kernel import Record, compiled, inlined
+from holdem_lab.support.kernel import Record, compiled, hot_loop, inlined
 from holdem_lab.support.lanes import (
     FULL,
     WIDTH,
@@ -35,6 +35,9 @@ from holdem_lab.support.lanes import (
 
 _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
+_BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
+_UNROLLED = 6  # divides HOLDING_COUNT
+_RAMP_SHIFT = 8  # a range's soft edge has 256 steps
 _UNREAD = -1
 _EVERY_HOLDING = np.where(np.arange(HOLDING_ROOM) < HOLDING_COUNT, FULL, 0).astype(np.uint16)
 
@@ -53,7 +56,7 @@ MIND = np.dtype(
         ("deals", DEALS),
         ("ranges", RANGE, MAX_SEATS),
         ("scores", SCORES, RIVER + 1),
-        ("bags", np.uint16, (MAX_SEATS, HOLDING_ROOM * _MAX_COPIES)),
+        ("bags", np.uint16, MAX_SEATS * _BAG_ROOM),
     ],
     align=True,
 )
@@ -85,7 +88,7 @@ def read_equity(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, holdin
     for seat in range(table["seats"]):
         if seat != table["to_act"] and (is_in_the_pot(table, seat) if anyone_in else table["players"][seat]["live"]):
             read_range(spot, mind, charts, reader, seat)
-            deals["bag_of"][players], deals["bag_size"][players] = seat, mind["ranges"][seat]["bag_size"]
+            deals["bag_start"][players], deals["bag_size"][players] = seat * _BAG_ROOM, mind["ranges"][seat]["bag_size"]
             players += 1
     deals["players"] = players
     return rollout_equity(deals, mind["bags"], HOLDING_MASKS[holding], table["board"], reader["rollouts"], key)
@@ -112,7 +115,7 @@ def read_range(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, seat: i
         _narrow(known["weights"], strength, scores["draw"], meaning_of(tell, reader), reader["read_blur"])
         known["tells_read"], known["bag_size"] = number + 1, 0
     if known["bag_size"] == 0:
-        known["bag_size"] = fill_bag(mind["bags"][seat], known["weights"])
+        known["bag_size"] = fill_bag(mind["bags"][seat * _BAG_ROOM :], known["weights"])
 
 
 @inlined
@@ -123,7 +126,7 @@ def _board_on(table: Table, street: int) -> int:
     return board
 
 
-@compiled
+@hot_loop
 def _narrow(
     weights: NDArray[np.uint16],
     strength: NDArray[np.uint16],
@@ -135,12 +138,14 @@ def _narrow(
     share, inside, outside, with_draw = meaning
     ramp = max(int(share * blur * FULL), 1)
     ramp_start = max(int((1 - share) * FULL) - ramp // 2, 0)
+    floor, step = int(outside * FULL), int((inside - outside) * (FULL >> _RAMP_SHIFT))
+    per_out = int(with_draw * FULL) // FULL_DRAW
     heaviest = splat(0)
     for start in range(0, HOLDING_COUNT, WIDTH):
         strong = load(strength, start)
-        within = smaller(excess(strong, ramp_start), ramp) * (FULL // ramp)
-        likely = scale(within, int(inside * FULL)) + scale(~within, int(outside * FULL))
-        likely = larger(likely, scale(load(draw, start), int(with_draw * FULL)))
+        steps_up = smaller(excess(strong, ramp_start), ramp) * (FULL // ramp) >> _RAMP_SHIFT
+        likely = steps_up * step + floor
+        likely = larger(likely, load(draw, start) * per_out)
         kept = select(strong == 0, 0, larger(scale(load(weights, start), likely), 1))
         heaviest = larger(heaviest, kept)
         store(weights, start, kept)
@@ -149,12 +154,13 @@ def _narrow(
         store(weights, start, load(weights, start) * stretch)
 
 
-@compiled
+@hot_loop
 def fill_bag(bag: NDArray[np.uint16], weights: NDArray[np.uint16]) -> int:
     """Lists each holding up to eight times. A remainder carries to the next holding, so light ones keep their total."""
     total, holding = 1 << _COPY_SHIFT - 1, splat(0)
-    for index in range(HOLDING_COUNT):
-        store_half(bag, total >> _COPY_SHIFT, holding)
-        total += int(weights[index])
-        holding += 1
+    for start in range(0, HOLDING_COUNT, _UNROLLED):
+        for offset in range(_UNROLLED):
+            store_half(bag, total >> _COPY_SHIFT, holding)
+            total += int(weights[np.uint64(start + offset)])
+            holding += 1
     return total >> _COPY_SHIFT

@@ -1,5 +1,7 @@
 """What one action says about the hand behind it."""
 
+import math
+
 from holdem_lab.bots.charts import REFERENCE_OPPONENTS, narrowed, push_share
 from holdem_lab.bots.strategy import Strategy
 from holdem_lab.game.betting import CALL, CHECK
@@ -36,7 +38,9 @@ def _preflop_share(tell: Record, reader: Strategy) -> float:
     deep = narrowed(usual, opponents / REFERENCE_OPPONENTS)
     if tell["action"] == CHECK:
         return deep
-    pushed = push_share(reader["read_push"], reader["read_push_caution"], tell["big_blinds"] / _BLINDS, opponents)
+    # Past a short stack, more chips say less and less: few players keep their very best hands for a huge bet.
+    risked = min(tell["big_blinds"], math.sqrt(tell["big_blinds"] * max(reader["read_short"], 1.0)))
+    pushed = push_share(reader["read_push"], reader["read_push_caution"], risked / _BLINDS, opponents)
     # A short stack has no smaller raise to make, so its all-in is wider than a deep stack's bet of the same size.
     if tell["all_in"] and tell["big_blinds"] <= reader["read_short"]:
         return pushed

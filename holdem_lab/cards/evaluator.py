@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import ALL_RANKS
 from holdem_lab.support.kernel import compiled, inlined, kernel
-from holdem_lab.support.lanes import WIDTH, Lanes, larger, load_quarters, select, store_joined
+from holdem_lab.support.lanes import WIDTH, Flags, Lanes, larger, load_quarters, select, splat, store_joined
 
 Suits = tuple[Lanes, Lanes, Lanes, Lanes]
 Value = tuple[Lanes, Lanes]
@@ -39,55 +39,66 @@ def with_low_ace(ranks: Lanes) -> Lanes:
 
 
 @inlined
-def flush_ranks(suits: Suits) -> Lanes:
-    """The ranks of the suit with five cards or more, or 0. Beside a flush, at most two cards are of other suits."""
-    clubs, diamonds, hearts, spades = suits
-    in_first_two = _drop_lowest(_drop_lowest(hearts | spades)) == 0
-    first, second = select(in_first_two, clubs, hearts), select(in_first_two, diamonds, spades)
-    suited = select(_drop_lowest(_drop_lowest(first)) == 0, second, first)
-    return select(_drop_lowest(_drop_lowest(_drop_lowest(_drop_lowest(suited)))) == 0, 0, suited)
+def evaluate_suits(suits: Suits, card_count: int) -> Value:
+    """The two halves of each hand's value, given that it has 5, 6 or 7 cards."""
+    return _value(suits, card_count, _flush(suits))
 
 
 @inlined
-def value_of(suits: Suits, flush: Lanes, card_count: int) -> Value:
-    """The two halves of each hand's value, given its `flush_ranks` and that it has 5, 6 or 7 cards."""
-    clubs, diamonds, hearts, spades = suits
-    once = clubs | diamonds | hearts | spades
-    twice = (clubs & diamonds) | (hearts & spades) | ((clubs | diamonds) & (hearts | spades))
-    thrice = (clubs & diamonds & (hearts | spades)) | (hearts & spades & (clubs | diamonds))
-    quads = clubs & diamonds & hearts & spades
+def evaluate_ranks(suits: Suits, card_count: int) -> Value:
+    """The same, as if there were no such thing as a flush."""
+    nothing = splat(0)
+    return _value(suits, card_count, (nothing == 0, nothing, nothing))
 
-    best_two_pairs = _drop_lowest(twice)
-    one_pair_at_most = best_two_pairs == 0
-    two_pairs_at_most = _drop_lowest(best_two_pairs) == 0
-    no_trips, no_quads = thrice == 0, quads == 0
-    not_full = no_trips | one_pair_at_most
-    made = select(no_trips, select(two_pairs_at_most, twice, best_two_pairs), _drop_lowest_unless_last(thrice))
-    made = select(no_quads, made, quads)
-    kickers = select(not_full | ~no_quads, once, twice) ^ made
-    best_kickers = kickers
-    for _ in range(card_count - 5):
-        best_kickers = _drop_lowest_unless_last(best_kickers)
-    paired = select(no_trips, select(one_pair_at_most, 0, TWO_PAIR), select(not_full, TRIPS, FULL_HOUSE))
-    high = select(no_quads, paired, QUADS) | made
 
-    no_flush = flush == 0
-    ranks = with_low_ace(select(no_flush, once, flush))
+@inlined
+def _value(suits: Suits, card_count: int, flush: tuple[Flags, Lanes, Lanes]) -> Value:
+    high, kickers = _by_equal_ranks(suits, card_count)
+    no_flush, suited, best_five = flush
+    ranks = with_low_ace(select(no_flush, suits[0] | suits[1] | (suits[2] | suits[3]), suited))
     runs = ranks & ranks >> 1
     runs = runs & runs >> 2 & ranks >> 4
     straight = select(runs == 0, 0, select(no_flush, STRAIGHT, STRAIGHT_FLUSH) | (runs & ~(runs >> 1)))
-
-    six_or_more = _drop_lowest(_drop_lowest(_drop_lowest(_drop_lowest(_drop_lowest(flush)))))
-    best_five = select(six_or_more == 0, flush, _drop_lowest(flush))
-    best_five = select(_drop_lowest(six_or_more) == 0, best_five, _drop_lowest(best_five))
     five_card_hand = larger(straight, select(no_flush, 0, FLUSH | best_five))
     # Seven cards that hold a straight or a flush are too few to hold a full house or quads as well.
-    return larger(high, five_card_hand), select(five_card_hand == 0, best_kickers, 0)
+    return larger(high, five_card_hand), select(five_card_hand == 0, kickers, 0)
 
 
 @inlined
-def evaluate_suits(suits: Suits, card_count: int) -> Value:
-    return value_of(suits, flush_ranks(suits), card_count)
+def _by_equal_ranks(suits: Suits, card_count: int) -> Value:
+    """The value from pairs, trips and quads alone."""
+    clubs, diamonds, hearts, spades = suits
+    once = clubs | diamonds | (hearts | spades)
+    twice = (clubs & diamonds) | (hearts & spades) | ((clubs | diamonds) & (hearts | spades))
+    thrice = (clubs & diamonds & (hearts | spades)) | (hearts & spades & (clubs | diamonds))
+    quads = clubs & diamonds & (hearts & spades)
+
+    best_two_pairs = _drop_lowest(twice)
+    one_pair_at_most = best_two_pairs == 0
+    pairs = select(_drop_lowest(best_two_pairs) == 0, twice, best_two_pairs) | select(one_pair_at_most, 0, TWO_PAIR)
+    trips = _drop_lowest_unless_last(thrice) | select(one_pair_at_most, TRIPS, FULL_HOUSE)
+    high = larger(larger(pairs, select(thrice == 0, 0, trips)), select(quads == 0, 0, QUADS | quads))
+
+    kickers = select(high >> CLASS_SHIFT == FULL_HOUSE >> CLASS_SHIFT, twice, once) & ~high
+    for _ in range(card_count - 5):
+        kickers = _drop_lowest_unless_last(kickers)
+    return high, kickers
+
+
+@inlined
+def _flush(suits: Suits) -> tuple[Flags, Lanes, Lanes]:
+    """Which hands have no flush; and for those that have one, all of its ranks and the best five."""
+    clubs, diamonds, hearts, spades = suits
+    # Beside a flush at most two cards are off suit, so two tests for "two or fewer" find the only candidate.
+    in_first_two = _drop_lowest(_drop_lowest(hearts | spades)) == 0
+    first, second = select(in_first_two, clubs, hearts), select(in_first_two, diamonds, spades)
+    suited = select(_drop_lowest(_drop_lowest(first)) == 0, second, first)
+    less_one = _drop_lowest(suited)
+    less_two = _drop_lowest(less_one)
+    less_four = _drop_lowest(_drop_lowest(less_two))
+    less_five = _drop_lowest(less_four)
+    best_five = select(less_five == 0, suited, select(_drop_lowest(less_five) == 0, less_one, less_two))
+    return less_four == 0, suited, best_five
 
 
 @inlined

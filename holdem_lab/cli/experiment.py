@@ -1,12 +1,14 @@
 """`holdem-lab run`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.run_summary import print_run
+from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
 from holdem_lab.support.cluster import on_cluster
 
 commands = typer.Typer()
@@ -23,7 +25,14 @@ def run(
 ) -> None:
     """Run an experiment file, and print its results."""
     import holdem_lab as hl
+    from holdem_lab.studies.comparison import Comparison
+    from holdem_lab.studies.tuning import Tuning
 
     with on_cluster(scheduler):
         result = hl.run_experiment(experiment, tournaments=tournaments, jobs=jobs, out=out)
-    print_run(result, form)
+    printers: dict[type, Callable[[Any, Format], None]] = {
+        hl.Run: print_run,
+        Comparison: print_comparison,
+        Tuning: print_tuning,
+    }
+    printers.get(type(result), print_shares)(result, form)

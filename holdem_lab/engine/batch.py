@@ -1,22 +1,17 @@
 """Drives the compiled engine through a range of tournaments."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
-from holdem_lab.bots.charts import CHARTS
-from holdem_lab.bots.compile_lock import call_in_turn
 from holdem_lab.bots.reading import MIND
 from holdem_lab.engine.luck import LUCK_SCRATCH
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, advance
 from holdem_lab.engine.python_seats import PythonSeats
-from holdem_lab.engine.resume import resume
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
 from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS
+from holdem_lab.support.compile_lock import call_in_turn
 from holdem_lab.support.workers import stop_if_abandoned
 
 # Compiled code ignores Ctrl-C, so it returns to Python after about this much work: a tenth of a second.
@@ -37,11 +32,8 @@ class Batch:
         self.state["spot"]["table"]["seats"] = setup.seats
         settings, log = self.state["settings"], LOG_LEVELS.index(setup.log)
         settings["seed"], settings["stop"], settings["log"] = setup.seed, numbers.stop, log
-        settings["luck"], settings["pin_last"], settings["prizes"] = (
-            setup.luck,
-            setup.pin_last,
-            prize_shares(setup.rules),
-        )
+        settings["luck"], settings["pin_last"] = setup.luck, setup.pin_last
+        settings["prizes"] = prize_shares(setup.rules)
         for name in ("stack", "hands_per_level", "max_hands", "big_blind_ante"):
             settings[name] = getattr(setup.rules, name)
 
@@ -50,15 +42,12 @@ class Batch:
         self._buffers = Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
         self._steps = min(_ROLLOUTS_PER_CALL // int(setup.strategies["rollouts"].max()), _MAX_STEPS_PER_CALL)
         scratch = np.zeros(1, dtype=MIND), np.zeros(1, dtype=LUCK_SCRATCH)
-        records = [self.states, *scratch, np.array([setup.charts], dtype=CHARTS)]
-        self._advance: Callable[..., int] = partial(call_in_turn, resume) if setup.runs_python else advance
-        records = records if setup.runs_python else [array[0] for array in records]
-        self._arguments = *records, setup.strategies, setup.levels
+        self._arguments = self.states, *scratch, setup.charts, setup.strategies, setup.levels
 
     def play(self) -> bool:
         """Plays on. True means that a seat driven from Python must `answer`; False, that the batch is done."""
         while True:
-            status = self._advance(*self._arguments, *self._buffers, self._steps)
+            status = call_in_turn(advance, *self._arguments, *self._buffers, self._steps)
             if status == NEEDS_ANSWER:
                 return True
             if status == FINISHED:

@@ -6,4 +6,4 @@ variance, by `experiments/fit_luck_weights.py`. They live apart from the compile
 
 import numpy as np
 
-LUCK_WEIGHTS = np.array([0.991, 1.096, 1.185, 1.197, 0.64, 0.515, 0.118, 1.078, 0.106, 0.574])
+LUCK_WEIGHTS = np.array([0.988, 1.079, 1.263, 1.221, 0.67, 0.389, 0.092, 1.216, 0.094, 0.58])

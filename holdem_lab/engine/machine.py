@@ -3,28 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.charts import Charts
 from holdem_lab.bots.decide import decide
-from holdem_lab.bots.reading import Mind, forget_ranges
+from holdem_lab.bots.reading import forget_ranges
 from holdem_lab.bots.strategy import FROM_PYTHON
 from holdem_lab.engine.addresses import decision_key
 from holdem_lab.engine.hand_steps import act, deal_next_street, end_hand, value_hands
 from holdem_lab.engine.luck import note_board_luck, note_hole_luck
 from holdem_lab.engine.rows import Rows
-from holdem_lab.engine.state import State
 from holdem_lab.engine.tournament import close_hand, start_hand, start_tournament
 from holdem_lab.game.table import MAX_SEATS, NOBODY, RIVER
-from holdem_lab.support.kernel import Record, kernel
+from holdem_lab.support.kernel import One, kernel
 
 FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER = range(4)
 
 
 @kernel
 def advance(
-    state: State,
-    mind: Mind,
-    luck_scratch: Record,
-    charts: Charts,
+    states: One,
+    minds: One,
+    luck_scratch: One,
+    all_charts: One,
     strategies: NDArray[np.void],
     levels: NDArray[np.void],
     standings: NDArray[np.void],
@@ -34,6 +32,7 @@ def advance(
     steps: int,
 ) -> int:
     """Takes up to `steps` steps, and says why it stopped. The rows come one by one, as a tuple is slow to pass in."""
+    state, mind, charts = states[0], minds[0], all_charts[0]
     rows = Rows(standings, hands, player_hands, actions)
     table, written, answer = state["spot"]["table"], state["written"], state["answer"]
     for _ in range(steps):
@@ -66,7 +65,7 @@ def advance(
             act(state, rows, choice, equity, reason)
         elif table["live"] > 1 and table["street"] < RIVER:
             if state["settings"]["luck"]:
-                note_board_luck(state, luck_scratch)
+                note_board_luck(state, luck_scratch[0])
             deal_next_street(state)
         else:
             if table["live"] > 1:

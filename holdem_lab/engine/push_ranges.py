@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from holdem_lab.bots.ask import ask, new_mind
+from holdem_lab.bots.adviser import Adviser
 from holdem_lab.bots.charts import make_charts
-from holdem_lab.bots.lineup import entrant, strategy_records
 from holdem_lab.bots.profile import Profile
 from holdem_lab.bots.spot import SPOT, note_tell
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND_OF, STARTING_HANDS
@@ -25,11 +24,9 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
     `depth` is each stack before posting, and `ante` is each player's, in big blinds. Above its `push_fold_depth` a
     profile would make small raises instead; these are the hands that it would push if it had to push or fold.
     """
-    charts, mind = make_charts(preflop_table()), new_mind()
-    strategy = strategy_records((entrant(profile),))[0]
-    strategy["push_fold_depth"] = np.inf
-    spot = np.zeros(1, dtype=SPOT)[0]
-    table = spot["table"]
+    adviser, spot = Adviser(make_charts(preflop_table())), np.zeros(1, dtype=SPOT)
+    pusher = profile.model_copy(update={"push_fold_depth": np.inf})
+    table = spot[0]["table"]
     table["seats"], table["small_blind"], table["ante"] = 2, _BIG_BLIND // 2, round(ante * _BIG_BLIND)
     table["big_blind"] = table["min_bet"] = _BIG_BLIND
     table["players"]["stack"][:2] = round(depth * _BIG_BLIND)
@@ -41,14 +38,14 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
             return np.ones(len(STARTING_HANDS))
         holdings = np.arange(times * HOLDING_COUNT) % HOLDING_COUNT
         played = [
-            ask(spot, mind, charts, strategy, holding, root_stream(number))[0] != FOLDS
+            adviser.decision(pusher, spot, holding, root_stream(number))[0] != FOLDS
             for number, holding in enumerate(holdings.tolist())
         ]
         return np.bincount(STARTING_HAND_OF[holdings], played) / (times * COMBINATIONS)
 
     push = share_played(1)
     if table["to_act"] != NOBODY and may_raise(table, 0):
-        note_tell(spot, max_raise_to(table, 0))
+        note_tell(spot[0], max_raise_to(table, 0))
         apply_choice(table, max_raise_to(table, 0))
     else:
         table["to_act"] = NOBODY

@@ -11,10 +11,9 @@ from holdem_lab.odds.dealing import (
     Deals,
     deal_boards,
     deal_holdings,
-    deal_holdings_in_turn,
 )
 from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import compiled, inlined
+from holdem_lab.support.kernel import compiled, hot_loop
 from holdem_lab.support.lanes import WIDTH, lane_sum, load, load_quarters, select, splat
 from holdem_lab.support.streams import substream
 
@@ -23,7 +22,7 @@ SHARE_BY_TIES = WHOLE_POT // np.arange(1, MAX_PLAYERS + 2)  # by the number of o
 _LANE_NUMBERS = np.arange(WIDTH, dtype=np.uint16)
 
 
-@inlined
+@hot_loop
 def _pot_shares(deals: Deals, hole: int, count: int) -> int:
     """What `hole` wins over all the deals, in units of WHOLE_POT to a pot."""
     total = 0
@@ -52,8 +51,7 @@ def rollout_equity(deals: Deals, bags: Bags, hole: int, board: int, rollouts: in
     dead, total = hole | board, 0
     for done in range(0, rollouts, MAX_DEALS):
         count, round_key = min(MAX_DEALS, rollouts - done), substream(key, done)
-        for deal in range(deal_holdings(deals, bags, dead, count, round_key), count):
-            deal_holdings_in_turn(deals, bags, dead, deal, substream(round_key, deal))
+        deal_holdings(deals, bags, dead, count, round_key)
         deal_boards(deals, board, BOARD_SIZE - count_bits(board), count, substream(round_key, MAX_DEALS))
         total += _pot_shares(deals, hole, count)
     return total / (WHOLE_POT * rollouts)

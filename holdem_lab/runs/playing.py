@@ -22,9 +22,9 @@ _WAVE_BYTES = 128_000_000
 _FEWEST_IN_A_WAVE, _MOST_IN_A_WAVE = 4, 64  # batches for each worker
 
 
-def batches_of(numbers: range) -> Iterator[range]:
-    """Batching never changes a result, since each tournament has its own random streams."""
-    return _cut(numbers, min(-(-len(numbers) // _FEWEST_BATCHES), _LARGEST_BATCH))
+def batches_of(numbers: range, setups: int = 1) -> Iterator[range]:
+    """Batches for each of `setups` to play. They never change a result, as each tournament has its own streams."""
+    return _cut(numbers, min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH))
 
 
 def _cut(numbers: range, size: int) -> Iterator[range]:
@@ -33,17 +33,17 @@ def _cut(numbers: range, size: int) -> Iterator[range]:
 
 def play_columns(setup: Setup, numbers: range) -> Played:
     """One worker's task."""
+    if (asked := setup.behaviour_version) != BEHAVIOUR_VERSION:
+        raise InputError(f"a worker has behaviour version {BEHAVIOUR_VERSION}, not {asked}; install the same on all")
     return columns_of(play_batch(setup, numbers), setup.log, setup.luck)
 
 
 def play_in_order(setup: Setup, batches: Iterable[range], workers: Workers) -> Iterator[tuple[range, Played]]:
     """Each batch's numbers, and what was played."""
-    return workers.map(partial(_play_as_version, BEHAVIOUR_VERSION, setup), batches)
+    return workers.map(partial(_play_numbered, setup), batches)
 
 
-def _play_as_version(version: int, setup: Setup, numbers: range) -> tuple[range, Played]:
-    if version != BEHAVIOUR_VERSION:
-        raise InputError(f"a worker has behaviour version {BEHAVIOUR_VERSION}, not {version}; install the same on all")
+def _play_numbered(setup: Setup, numbers: range) -> tuple[range, Played]:
     return numbers, play_columns(setup, numbers)
 
 

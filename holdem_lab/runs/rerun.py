@@ -27,7 +27,7 @@ def rerun(source: Source) -> Rerun:
         return Rerun("", ("These hands were imported, so no command plays them again.",))
     # A manifest describes even a run that this release cannot play, or whose Python bots are not at hand.
     held = len(source.numbers)
-    manifest = source._manifest if isinstance(source, Stored) else new_manifest(source.playable_setup(), held)
+    manifest = source.manifest if isinstance(source, Stored) else new_manifest(source.playable_setup(), held)
 
     bots = [_bot_argument(bot, list(source.names)) for bot in manifest.bots]
     caveats = [caveat for _, caveat in bots if caveat]

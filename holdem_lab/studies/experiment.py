@@ -18,7 +18,7 @@ def run_experiment(
     out: PathLike | None = None,
     progress: bool = True,
 ) -> Any:
-    """Runs an experiment file, and returns what the function behind it does: for a simulation, a `Run`.
+    """Runs an experiment file, and returns what the function behind it does: `simulate`, `compare`, `sweep` and so on.
 
     `tournaments` and `out` replace the file's own. A file that names a Python bot runs that bot's code.
     """

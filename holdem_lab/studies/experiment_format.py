@@ -1,38 +1,19 @@
 """What an experiment file may say.
 
 Its top level holds what every kind of experiment shares. A table named after a study makes it that study; with none,
-it simulates. To add one, subclass `Study` and give `Experiment` a field of that type.
+it simulates.
 """
 
-from abc import abstractmethod
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.run import Run
-from holdem_lab.runs.simulate import simulate
 from holdem_lab.studies.experiment_files import ExperimentFiles
+from holdem_lab.studies.experiment_studies import Compare, Matchups, Simulation, Study, Sweep, Tune
 from holdem_lab.support.errors import MAX_SEED
 from holdem_lab.support.settings import Settings, Whole
-
-
-class Study(Settings):
-    """One kind of experiment. Its fields are the keys of its own table."""
-
-    shared_keys: ClassVar[tuple[str, ...]]  # the top-level keys that it has a use for; any other is refused
-
-    @abstractmethod
-    def run(self, files: ExperimentFiles, **shared: Any) -> Any:
-        """`shared` is `jobs`, `progress`, and those of `shared_keys` that were given, with bots and paths resolved."""
-
-
-class Simulation(Study):
-    shared_keys = ("bots", "tournaments", "seed", "rules", "log", "luck", "preflop_table", "out")
-
-    def run(self, files: ExperimentFiles, **shared: Any) -> Run:
-        return simulate(**shared)
 
 
 class Experiment(Settings):
@@ -46,6 +27,10 @@ class Experiment(Settings):
     luck: bool | None = None
     preflop_table: str | None = None
     out: str | None = None
+    compare: Compare | None = None
+    sweep: Sweep | None = None
+    tune: Tune | None = None
+    matchups: Matchups | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -40,12 +40,6 @@ def count_bits(word: int) -> int:
     return (int(word) & _MASK).bit_count()
 
 
-@_instruction(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
-def lowest_bit(word: int) -> int:
-    """The position of the lowest set bit; 64 if there is none."""
-    return (int(word) & -int(word)).bit_length() - 1 if word else 64
-
-
 @_instruction(lambda builder, word, places: builder.lshr(word, places))
 def shift_down(word: int, places: int) -> int:
     """`word >> places` with zeros coming in, whatever the sign."""
@@ -57,18 +51,21 @@ def wrapping_add(first: int, second: int) -> int:
     return _signed(int(first) + int(second))
 
 
-@_instruction(lambda builder, first, second: builder.mul(first, second))
+def _wide_product(builder: ir.IRBuilder, first: ir.Value, second: ir.Value) -> ir.Value:
+    return builder.mul(builder.zext(first, _DOUBLE_WORD), builder.zext(second, _DOUBLE_WORD))
+
+
+# Written as half of the wide product, so that one instruction serves this and `high_multiply` of the same words.
+@_instruction(lambda builder, first, second: builder.trunc(_wide_product(builder, first, second), _WORD))
 def wrapping_multiply(first: int, second: int) -> int:
     return _signed(int(first) * int(second))
 
 
-def _emit_folded_multiply(builder: ir.IRBuilder, first: ir.Value, second: ir.Value) -> ir.Value:
-    product = builder.mul(builder.zext(first, _DOUBLE_WORD), builder.zext(second, _DOUBLE_WORD))
-    return builder.xor(builder.trunc(product, _WORD), builder.trunc(builder.lshr(product, _DOUBLE_WORD(64)), _WORD))
+def _emit_high_multiply(builder: ir.IRBuilder, first: ir.Value, second: ir.Value) -> ir.Value:
+    return builder.trunc(builder.lshr(_wide_product(builder, first, second), _DOUBLE_WORD(64)), _WORD)
 
 
-@_instruction(_emit_folded_multiply)
-def folded_multiply(first: int, second: int) -> int:
-    """The two halves of the unsigned 128-bit product, XORed together."""
-    product = (int(first) & _MASK) * (int(second) & _MASK)
-    return _signed(product ^ (product >> 64))
+@_instruction(_emit_high_multiply)
+def high_multiply(first: int, second: int) -> int:
+    """The high half of the unsigned 128-bit product."""
+    return _signed((int(first) & _MASK) * (int(second) & _MASK) >> 64)

@@ -9,12 +9,14 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from holdem_lab.support.kernel_cache import cache_folder, numba_config
-from holdem_lab.support.link_only import LINK_ONLY
+from holdem_lab.support.link_only import link_only
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # One element of a structured array. Compiled code receives it by reference and writes `record["field"]`.
 Record = Any
+# A record in an array of one. Numba takes twenty times as long to pass a bare record in from Python.
+One = Any
 
 # No reference counting: these functions allocate nothing, and counting would cost more than most of them do.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -32,12 +34,17 @@ def allocating_kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compiled as part of any kernel that calls it. Called from Python, it is the plain function."""
-    return register_jitable(**_OPTIONS, **LINK_ONLY)(function)
+    return register_jitable(**_OPTIONS, **link_only(""))(function)
 
 
 def inlined(function: Function) -> Function:
     """`compiled`, and always merged into its caller, so that vectors stay in registers."""
-    return register_jitable(forceinline=True, **_OPTIONS, **LINK_ONLY)(function)
+    return register_jitable(**_OPTIONS, **link_only("alwaysinline"))(function)
+
+
+def hot_loop(function: Function) -> Function:
+    """`compiled`, and never merged into its caller, so that it has every register and its own line in a profile."""
+    return register_jitable(**_OPTIONS, **link_only("noinline"))(function)
 
 
 def _entry_point(function: Function, options: dict[str, Any]) -> Function:
@@ -45,9 +52,7 @@ def _entry_point(function: Function, options: dict[str, Any]) -> Function:
     users_folder = numba_config.CACHE_DIR
     numba_config.CACHE_DIR = str(folder or users_folder)
     try:
-        return cast(
-            Function, numba.njit(cache=folder is not None, nogil=True, **options)(function)
-        )
+        return cast(Function, numba.njit(cache=folder is not None, nogil=True, **options)(function))
     finally:
         numba_config.CACHE_DIR = users_folder
 

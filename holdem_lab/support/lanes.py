@@ -7,6 +7,7 @@ meaning of its instruction. Wherever a vector is expected, an integer stands for
 
 import operator
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -143,8 +144,8 @@ def excess(first: Lanes | int, second: Lanes | int) -> Lanes:
 
 
 def _emit_scale(builder: ir.IRBuilder, value: ir.Value, factor: ir.Value) -> ir.Value:
-    product = builder.mul(builder.zext(value, _vector(32)), builder.zext(factor, _vector(32)))
-    return builder.trunc(builder.lshr(product, _vector(32)([16] * WIDTH)), _vector(16))
+    wide = builder.mul(builder.zext(value, _vector(32)), builder.zext(factor, _vector(32)))
+    return builder.trunc(builder.lshr(wide, _vector(32)([16] * WIDTH)), _vector(16))
 
 
 @_instruction(_emit_scale)
@@ -205,9 +206,11 @@ def store_half(array: NDArray[np.uint16], start: int, value: Lanes | int) -> Non
 
 
 def _lower_store_joined(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
-    high, low = (builder.zext(half, _vector(32)) for half in values[2:])
-    joined = builder.or_(builder.shl(high, _vector(32)([16] * WIDTH)), low)
-    builder.store(joined, _address(context, builder, signature, values, joined.type, WIDTH), align=1)
+    first = _address(context, builder, signature, values, _vector(16, 8), WIDTH)
+    mixed = _interleave(builder, values[3], values[2], 1)
+    for index, (half, part) in enumerate(product((0, 8), mixed)):
+        piece = _shuffle(builder, part, part, list(range(half, half + 8)))
+        builder.store(piece, builder.gep(first, [ir.IntType(32)(index)]), align=1)
     return context.get_dummy_value()
 
 

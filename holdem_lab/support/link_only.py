@@ -6,7 +6,7 @@ leans on Numba's internals, so releases that it was not tested with get the stan
 """
 
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
 import numba
 from numba.core.codegen import JITCodeLibrary
@@ -16,6 +16,8 @@ _TESTED_RELEASES = {(0, 66), (0, 67), (0, 68)}
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):
+    inlining = ""
+
     @property
     def codegen(self) -> Any:
         # With no machine code, there is nowhere to store the function's Python environment, nor any use for it.
@@ -23,6 +25,8 @@ class _LinkOnlyLibrary(JITCodeLibrary):
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+        if self.inlining:
+            next(each for each in module.functions if not each.is_declaration).add_function_attribute(self.inlining)
 
     def _optimize_final_module(self) -> None:
         pass
@@ -31,12 +35,15 @@ class _LinkOnlyLibrary(JITCodeLibrary):
         self._finalized = True
 
 
-class _LinkOnlyCompiler(Compiler):
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+def link_only(inlining: Literal["", "alwaysinline", "noinline"]) -> dict[str, Any]:
+    """Numba options for such a function. Numba's own `forceinline` would spread to everything that it calls."""
+    if numba.version_info.short not in _TESTED_RELEASES:
+        return {"no_cpython_wrapper": True, "forceinline": inlining == "alwaysinline"}
 
+    class LinkOnlyCompiler(Compiler):
+        def compile_extra(self, function: Any) -> Any:
+            self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.inlining = inlining
+            return super().compile_extra(function)
 
-LINK_ONLY: dict[str, Any] = {"no_cpython_wrapper": True}
-if numba.version_info.short in _TESTED_RELEASES:
-    LINK_ONLY["pipeline_class"] = _LinkOnlyCompiler
+    return {"no_cpython_wrapper": True, "pipeline_class": LinkOnlyCompiler}

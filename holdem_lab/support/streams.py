@@ -5,12 +5,13 @@ number, so using one stream never disturbs another. Only integer arithmetic is i
 alike. Keys are mixed with the SplitMix64 finaliser, and numbers come from the wyrand function.
 """
 
-from holdem_lab.support.bits import folded_multiply, shift_down, wrapping_add, wrapping_multiply
+from holdem_lab.support.bits import high_multiply, shift_down, wrapping_add, wrapping_multiply
 from holdem_lab.support.kernel import inlined
 
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 _MIX_FIRST = 0xBF58476D1CE4E5B9 - 2**64
 _MIX_SECOND = 0x94D049BB133111EB - 2**64
+_LCG_MULTIPLIER = 0xD1342543DE82EF95 - 2**64  # from Steele and Vigna's table
 _WYRAND_STEP = 0xA0761D6478BD642F - 2**64
 _WYRAND_MASK = 0xE7037ED1A0B428DB - 2**64
 
@@ -32,7 +33,25 @@ def substream(key: int, number: int) -> int:
 @inlined
 def random_word(key: int, number: int) -> int:
     state = wrapping_add(key, wrapping_multiply(number, _WYRAND_STEP))
-    return folded_multiply(state, state ^ _WYRAND_MASK)
+    return high_multiply(state, state ^ _WYRAND_MASK) ^ wrapping_multiply(state, state ^ _WYRAND_MASK)
+
+
+@inlined
+def next_word(word: int) -> int:
+    """One step of a linear congruential generator, for inner loops: half the cost of `random_word`.
+
+    Start it from a stream's key. Only its upper bits are good, and those are what `cut_below` takes.
+    """
+    return wrapping_add(wrapping_multiply(word, _LCG_MULTIPLIER), 1)
+
+
+@inlined
+def cut_below(word: int, count: int) -> tuple[int, int]:
+    """Reads a random word as a fraction, and splits its product with `count` into a whole part and a new fraction.
+
+    The whole part is a draw from 0 to `count` - 1. The new word can be cut again, with log2(`count`) bits less to give.
+    """
+    return high_multiply(word, count), wrapping_multiply(word, count)
 
 
 @inlined

@@ -4,9 +4,10 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack
+from pickle import PicklingError
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from holdem_lab.support.errors import whole_number
+from holdem_lab.support.errors import InputError, whole_number
 
 if TYPE_CHECKING:
     from holdem_lab.support.cluster_pool import ClusterPool
@@ -59,6 +60,11 @@ class Workers:
             self._stack.close()
         if self._processes and isinstance(error[1], KeyboardInterrupt):
             _shut_down_processes()
+        if isinstance(error[1], PicklingError):
+            raise InputError(
+                "jobs: a bot cannot be sent to other processes, as something that it uses cannot be pickled (an open "
+                "file or a lock, perhaps); play with jobs=1"
+            ) from error[1]
 
     def count(self) -> int:
         """How many tasks run at once."""

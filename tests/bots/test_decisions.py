@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.ask import ask, new_mind
 from holdem_lab.bots.pricing import price_of_calling
 from holdem_lab.cards.holdings import STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.betting import CALLS, FOLDS
-from tests.spots import CHARTS, decisions, holding, spot_after, strategy, table_after
+from tests.spots import CHARTS, ask, decisions, holding, new_mind, spot_after, strategy, table_after
 
 FIVE = ["ada", "bruno", "cleo", "dara", "emil"]
 DEEP = [1500] * 6
@@ -15,7 +14,7 @@ CHECKED_TO = "c c Kd8s3c c"  # heads-up, and the button may bet
 
 def choices(spot, bot, **changes):
     mind, record = new_mind(), strategy(bot, **changes)
-    return np.array([ask(spot, mind, CHARTS, record, held, held)[0] for held in range(1326)])
+    return np.array([ask(spot, mind, record, held, held)[0] for held in range(1326)])
 
 
 @pytest.mark.parametrize("bot", FIVE)
@@ -32,7 +31,7 @@ def test_looseness_is_a_share_of_combinations():
 def test_more_opponents_move_the_ranking_towards_the_one_against_three():
     table = hl.preflop_table()
     one_of_each = np.unique(STARTING_HAND_OF, return_index=True)[1]
-    order = [np.argsort(np.argsort(-CHARTS["strength"][n, one_of_each].astype(int))) + 1 for n in (1, 2, 4, 9)]
+    order = [np.argsort(np.argsort(-CHARTS["strength"][0, n, one_of_each].astype(int))) + 1 for n in (1, 2, 4, 9)]
     assert order[0].tolist() == table["rank_1"].tolist()
     assert (np.diff([np.abs(ranks - table["rank_3"]).sum() for ranks in order]) < 0).all()
     assert order[0][STARTING_HANDS.index("JTs")] > order[3][STARTING_HANDS.index("JTs")]

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.ask import ask, new_mind
 from holdem_lab.bots.draws import has_draw, has_nothing
 from holdem_lab.cards.deck import CARD_MASKS, FULL_DECK, cards_in, mask_of, parse_cards
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_MASKS
 from tests import naive
-from tests.spots import CHARTS, decisions, holding, spot_after, strategy
+from tests.spots import ask, decisions, holding, new_mind, spot_after, strategy
 
 DEEP = [5000, 5000]
 
@@ -20,8 +19,8 @@ def equity(script, cards, stacks=DEEP):
 
 def mind_after(script, cards="AsAh"):
     mind = new_mind()
-    ask(spot_after(DEEP, script), mind, CHARTS, strategy("emil"), holding(cards), 0)
-    return mind
+    ask(spot_after(DEEP, script), mind, strategy("emil"), holding(cards), 0)
+    return mind[0]
 
 
 def big_blinds_range(script):
@@ -44,7 +43,9 @@ def test_a_raise_is_read_as_stronger_than_a_bet_and_a_check_as_weaker():
 
 
 def test_a_short_stacks_all_in_is_read_as_wide():
-    assert equity("100", "KhJd", [100, 5000]) > equity("1500", "KhJd", [1500, 5000]) + 0.1
+    against_anything = hl.preflop_table().loc["KJo", "equity_1"]
+    assert equity("100", "KhJd", [100, 5000]) > against_anything - 0.03
+    assert equity("1500", "KhJd", [1500, 5000]) < against_anything - 0.1
 
 
 def test_ranges_narrow_street_by_street():
@@ -58,9 +59,7 @@ def test_ranges_narrow_street_by_street():
 
 def test_a_bet_is_read_on_the_actual_board_by_made_strength_and_by_draws():
     def kept(board, cards):
-        before = mind_after("60 c " + board)
-        ask(spot_after(DEEP, f"60 c {board} 80"), before, CHARTS, strategy("emil"), 0, 0)
-        weights = before["ranges"][1]["weights"]
+        weights = big_blinds_range(f"60 c {board} 80")
         return weights[holding(cards)] / weights.max()
 
     assert kept("Kd8d3c", "KhJc") > 5 * kept("Qd8d3c", "KhJc") / 2

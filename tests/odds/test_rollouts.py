@@ -27,9 +27,9 @@ def sampled(hole, board, ranges, rollouts=300, repeats=3000):
     deals["players"] = len(ranges)
     for player, weights in enumerate(ranges):
         bag = np.repeat(np.arange(1326), weights)
-        bags[player, : len(bag)], deals["bag_of"][player], deals["bag_size"][player] = bag, player, len(bag)
+        bags[player, : len(bag)], deals["bag_start"][player], deals["bag_size"][player] = bag, 12_000 * player, len(bag)
     estimates = np.empty(repeats)
-    repeat_rollouts(deals, bags, mask_of(parse_cards(hole)), mask_of(parse_cards(board)), rollouts, estimates)
+    repeat_rollouts(deals, bags.ravel(), mask_of(parse_cards(hole)), mask_of(parse_cards(board)), rollouts, estimates)
     return estimates, deals
 
 

@@ -20,7 +20,7 @@ def every_vector_operation(first, second, words, out, joined):
 
 
 def every_word_operation(word, out):
-    out[0], out[1], out[2] = bits.count_bits(word), bits.lowest_bit(word), bits.shift_down(word, 7)
+    out[0], out[1], out[2] = bits.count_bits(word), bits.high_multiply(word, -3), bits.shift_down(word, 7)
     out[3], out[4] = substream(root_stream(word), -3), random_below(word, 5, 1326)
     out[5] = int(random_fraction(word, 2) * 2.0**53)
 

@@ -26,7 +26,7 @@ class Stored(Source):
     def __init__(
         self, folder: Path, manifest: Manifest, selected: Sequence[int] | None, make_setup: Callable[[], Setup]
     ) -> None:
-        self.folder, self._manifest, self._make_setup = folder, manifest, make_setup
+        self.folder, self.manifest, self._make_setup = folder, manifest, make_setup
         self.names = list(dict.fromkeys(bot.name for bot in manifest.bots))
         self.log, self.luck, self.seed = manifest.log, manifest.luck, manifest.seed
         self.rules, self.behaviour_version = stored_rules(manifest, folder), manifest.behaviour_version
@@ -39,7 +39,7 @@ class Stored(Source):
 
     def frame(self, name: str) -> pd.DataFrame:
         rows = sum(part.files[name].rows * len(self._wanted(part)) / len(part.numbers) for part in self.stored_parts)
-        if lack := shortage(rows * len(self._manifest.columns[name]) * _BYTES_PER_CELL):
+        if lack := shortage(rows * len(self.manifest.columns[name]) * _BYTES_PER_CELL):
             raise InputError(
                 f"{name}: the whole frame needs {lack}; load fewer with tournaments=, or read some columns of "
                 f"{self.folder / name} with pandas or DuckDB"
@@ -47,10 +47,10 @@ class Stored(Source):
         return pd.concat(self.parts(name), ignore_index=True)
 
     def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        stored = self._manifest.columns[name]
+        stored = self.manifest.columns[name]
         columns = stored if columns is None else list(columns)
         if absent := [column for column in columns if column not in stored]:
-            raise InputError(f"{self.folder}: {self._manifest.written_by} wrote no column {absent[0]} in {name}")
+            raise InputError(f"{self.folder}: {self.manifest.written_by} wrote no column {absent[0]} in {name}")
         if not self.stored_parts:
             yield self._blanks[name].reindex(columns=columns)
         for part in self.stored_parts:
@@ -67,7 +67,7 @@ class Stored(Source):
         part = self.stored_parts[place]
         # An export asks for one tournament after another, so the last part read is kept.
         if name not in self._last_read or self._last_read[name][0] is not part:
-            self._last_read[name] = part, self._read(name, part, self._manifest.columns[name])
+            self._last_read[name] = part, self._read(name, part, self.manifest.columns[name])
         rows = self._last_read[name][1]
         start, stop = rows["tournament"].searchsorted([number, number + 1])
         return rows.iloc[start:stop]
@@ -77,7 +77,7 @@ class Stored(Source):
         return self._setup
 
     def describe(self) -> str:
-        return super().describe() + (f"; partial, of {self._manifest.tournaments:,} planned" if self.partial else "")
+        return super().describe() + (f"; partial, of {self.manifest.tournaments:,} planned" if self.partial else "")
 
     def _wanted(self, part: Part) -> Sequence[int]:
         return self.numbers[bisect_left(self.numbers, part.first) : bisect_right(self.numbers, part.last)]

@@ -1,4 +1,4 @@
-"""Python bots play in worker processes. On a first run, one of those compiles a kernel and the rest load the result."""
+"""On a first run, one worker process compiles a kernel and the rest load the result."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
