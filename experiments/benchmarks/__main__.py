@@ -1,0 +1,27 @@
+"""Times the package, and its peers in the same run. It needs the `bench` extra.
+
+Run: python -m experiments.benchmarks [GROUP ...]
+"""
+
+import argparse
+from importlib import import_module
+
+GROUPS = ("tournaments", "kernels", "starting", "open_engine", "mathematics", "scale")
+_USUAL = GROUPS[:-1]  # scale plays over a million tournaments
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("groups", nargs="*", help=f"from {', '.join(GROUPS)}; by default all but scale")
+    groups = parser.parse_args().groups or _USUAL
+    if unknown := set(groups) - set(GROUPS):
+        parser.error(f"no group is called {unknown.pop()}")
+    print("| Measure | Median | Target |\n| --- | --- | --- |")
+    for group in groups:
+        for measure in import_module(f"experiments.benchmarks.{group}").measures():
+            value = f"{measure.value:,.0f}" if measure.value >= 100 else f"{measure.value:.3g}"
+            print(f"| {measure.name} | {value} {measure.unit} | {measure.target} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""Times whole tournaments."""
+
+from collections.abc import Callable, Iterator
+
+import holdem_lab as hl
+from experiments.benchmarks import peer_tournament
+from experiments.benchmarks.timing import Measure, median_seconds
+
+_OURS, _THEIRS = 1_500, 10
+
+
+def _playing(seats: int, log: str = "standings", jobs: int = 1, luck: bool = False) -> Callable[[], hl.Run]:
+    rules = hl.Rules(seats=seats)
+    return lambda: hl.simulate(tournaments=_OURS, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
+
+
+def measures() -> Iterator[Measure]:
+    our_decisions, their_decisions = len(_playing(6, "actions")().actions), peer_tournament.play(_THEIRS)
+    six, peer, paired, logged, five, lucky, ten = median_seconds(
+        _playing(6),
+        lambda: peer_tournament.play(_THEIRS),
+        _playing(6, jobs=2),
+        _playing(6, "actions"),
+        _playing(5),
+        _playing(5, luck=True),
+        _playing(10),
+    )
+    yield Measure("Default (five-seat) tournaments, standings, one core", _OURS / five, "a second", "at least 400")
+    yield Measure("Six seats", _OURS / six, "a second", "about 1,000; at least 600")
+    yield Measure("Ten seats", _OURS / ten, "a second")
+    yield Measure("Six seats, pokerkit with eval7", _THEIRS / peer, "a second")
+    yield Measure("Six seats, ours against pokerkit with eval7", _OURS / six / (_THEIRS / peer), "×", "120")
+    yield Measure("Decisions in a six-seat tournament, ours", our_decisions / _OURS, "")
+    yield Measure("Decisions in a six-seat tournament, the peers'", their_decisions / _THEIRS, "")
+    yield Measure("Two workers against one", six / paired, "×", "1.85")
+    yield Measure("Time with every action in frames, against standings alone", logged / six, "×", "at most 1.5")
+    yield Measure("Time with luck measured, against without", lucky / five, "×")
