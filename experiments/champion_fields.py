@@ -24,7 +24,7 @@ if __name__ == "__main__":
     run = hl.simulate([*PERSONALITIES, "champion"], tournaments=20_000, seed=501, log="standings", luck=True)
     publish("champion", run.win_rates(adjust=True).reset_index())
     rows = {
-        field: hl.compare("champion", "ada", tournaments=3_000, seed=502, **game).to_frame()
+        field: hl.compare("champion", "ada", tournaments=2_000, seed=502, **game).to_frame()
         for field, game in FIELDS.items()
     }
     table = pd.concat(rows, names=["field"]).droplevel(-1).drop(columns=["diverged", "tournaments_needed"])

@@ -12,10 +12,10 @@ from holdem_lab.bots.profile import PERSONALITIES
 
 
 def baseline(name: str) -> pd.DataFrame:
-    run = hl.simulate([*PERSONALITIES, name], tournaments=5_000, seed=302, log="standings")
+    run = hl.simulate([*PERSONALITIES, name], tournaments=3_000, seed=302, log="standings")
     return run.win_rates().loc[[name]].reset_index()
 
 
 if __name__ == "__main__":
-    publish("styles", hl.simulate(tournaments=20_000, seed=301).styles(5, 30, detail=True).reset_index())
+    publish("styles", hl.simulate(tournaments=10_000, seed=301).styles(5, 30, detail=True).reset_index())
     publish("baselines", pd.concat(map(baseline, BASELINES)))

@@ -16,7 +16,7 @@ FORMATS = {
 
 
 def returns(rules: hl.Rules) -> pd.DataFrame:
-    run = hl.simulate(tournaments=8_000, seed=401, rules=rules, log="standings", luck=True)
+    run = hl.simulate(tournaments=4_000, seed=401, rules=rules, log="standings", luck=True)
     return run.prizes(adjust=True).reset_index()
 
 

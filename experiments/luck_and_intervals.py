@@ -17,8 +17,8 @@ from holdem_lab.studies.arena import Means, arena, play_candidates, seating
 from holdem_lab.support.workers import Workers
 
 TOURNAMENTS = 200_000
-REPEATS, REPEAT_SIZE = 1_000, 100
-PAIRED_REFERENCE = 30_000
+REPEATS, REPEAT_SIZE = 1_000, 60
+PAIRED_REFERENCE = 15_000
 GAMES: dict[str, dict[str, Any]] = {
     "default": {"seed": 101},
     "50/30/20": {"seed": 102, "bots": ["ada", *PERSONALITIES], "rules": hl.Rules(payouts=(50, 30, 20))},

@@ -5,8 +5,10 @@ from holdem_lab.analysis.plots.grid import hand_grid
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
 from holdem_lab.analysis.plots.studies import sweep, tuning
+from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
 
 __all__ = [
+    "PROFILE_COLOURS",
     "bluffs",
     "chip_flow",
     "chips_won",
