@@ -5,6 +5,7 @@ variables and helper functions that it names. Installed libraries count by name 
 """
 
 import ast
+import dis
 import hashlib
 import inspect
 import sysconfig
@@ -13,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -56,17 +57,16 @@ def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int) -> str:
 
 def _pieces(value: Any) -> list[Any]:
     """What `value` is made of."""
-    if isinstance(value, Mapping):
-        return list(value.items())
-    if isinstance(value, list | tuple | deque | set | frozenset):
-        return list(value)
+    if isinstance(value, Mapping | list | tuple | deque | set | frozenset):
+        items = list(value.items() if isinstance(value, Mapping) else value)
+        return items if _is_installed(type(value)) else [type(value), *items]  # a NamedTuple may have methods
     if isinstance(value, np.ndarray | np.generic):
         data = value.tolist() if value.dtype.hasobject else hashlib.sha256(value.tobytes()).hexdigest()
         return [str(value.dtype), value.shape, data]
     if isinstance(value, pd.DataFrame | pd.Series):
         return [value.to_csv(lineterminator="\n")]
     if isinstance(value, BaseModel):
-        return [value.model_dump(exclude_defaults=True)]
+        return [value.model_dump(exclude_defaults=True)] if _is_installed(type(value)) else [type(value), dict(value)]
     if isinstance(value, ModuleType):
         return [value.__name__, "" if _is_installed(value) else _source(value)]
     if isinstance(value, CodeType):
@@ -81,6 +81,10 @@ def _pieces(value: Any) -> list[Any]:
         return _function_pieces(value)
     if isinstance(value, property):
         return [value.fget]
+    if isinstance(value, cached_property):
+        return [value.func]
+    if isinstance(value, classmethod):
+        return [value.__func__]
     if isinstance(value, type):
         return _class_pieces(value)
     if callable(value) and (wrapped := getattr(value, "py_func", None) or getattr(value, "__wrapped__", None)):
@@ -127,11 +131,13 @@ def _class_pieces(kind: type) -> list[Any]:
 
 def _is_installed(thing: Any) -> bool:
     module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
+    if module == "__main__":  # under `python -m cProfile`, its file is the tool's and not the script's
+        return False
     try:
         file = inspect.getfile(thing)
     except (TypeError, OSError):
-        return module != "__main__" and not (isinstance(thing, type) and "__module__" in vars(thing))
-    return module.startswith("holdem_lab") or file.startswith(_STANDARD_LIBRARY) or "-packages" in file
+        return not (isinstance(thing, type) and "__module__" in vars(thing))
+    return module.partition(".")[0] == "holdem_lab" or file.startswith(_STANDARD_LIBRARY) or "-packages" in file
 
 
 def _source(thing: Any) -> str:
@@ -142,7 +148,8 @@ def _source(thing: Any) -> str:
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+    """The globals that it reads. `co_names` would add its attributes, such as the `history` of `view.history`."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)

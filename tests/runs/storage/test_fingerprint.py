@@ -43,6 +43,17 @@ def from_cell(source, keeps_source=True):
         "class Bot:\n    def play(self, view, rng): pass\nowner = Bot()\nowner.limit = NUMBER\nbot = owner.play\n",
         "import dataclasses\n@dataclasses.dataclass(slots=True)\nclass Bot:\n    limit: int\n"
         "    def __call__(self, view, rng): pass\nbot = Bot(NUMBER)\n",
+        "import typing\nclass Bot(typing.NamedTuple):\n    limit: int\n"
+        "    def __call__(self, view, rng):\n        return NUMBER\nbot = Bot(5)\n",
+        "import pydantic\nclass Bot(pydantic.BaseModel):\n"
+        "    def __call__(self, view, rng):\n        return NUMBER\nbot = Bot()\n",
+        "import pydantic\nclass Bot(pydantic.BaseModel):\n    limit: int = NUMBER\n"
+        "    def __call__(self, view, rng): pass\nbot = Bot()\n",
+        "class Bot:\n    @classmethod\n    def limit(cls):\n        return NUMBER\n"
+        "    def __call__(self, view, rng): pass\nbot = Bot()\n",
+        "import functools\nclass Bot:\n    @functools.cached_property\n    def limit(self):\n        return NUMBER\n"
+        "    def __call__(self, view, rng): pass\nbot = Bot()\n",
+        "__name__, LIMIT = 'holdem_lab_bots', NUMBER\ndef bot(view, rng):\n    return LIMIT\n",
     ],
 )
 def test_the_hash_follows_code_and_settings_but_not_the_cell(source, keeps_source):
@@ -58,6 +69,17 @@ def test_what_a_bot_notes_down_is_not_a_setting():
     before = fingerprint(bot)
     bot(1, 2)
     assert fingerprint(bot) == before
+
+
+def test_a_variable_named_like_an_attribute_of_the_view_is_not_a_setting():
+    source = "def bot(view, rng):\n    return view.actions\n"
+    assert fingerprint(from_cell(source)) == fingerprint(from_cell(source + "actions = [1, 2]\n"))
+
+
+def test_a_class_in_a_script_that_a_tool_runs_is_not_taken_for_the_tools(monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "__file__", pytest.__file__, raising=False)
+    source = "class Bot:\n    limit = {}\n    def __call__(self, view, rng): pass\nbot = Bot()\n"
+    assert fingerprint(from_cell(source.format(1))) != fingerprint(from_cell(source.format(2)))
 
 
 def test_compiling_a_helper_changes_no_hash():
