@@ -5,7 +5,7 @@ from typing import Any
 
 from holdem_lab.game.betting import CALLS, FOLDS
 from holdem_lab.game.table import MAX_CHIPS
-from holdem_lab.support.errors import whole_number
+from holdem_lab.support.errors import InputError, shown, whole_number
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,6 +17,15 @@ class Choice:
 
     action: str
     amount: int = 0
+
+    def __post_init__(self) -> None:
+        if self.action != "raise":
+            if self.action not in ("fold", "call") or self.amount:
+                made = f"Choice({shown(self.action)}, {shown(self.amount)})"
+                raise InputError(f"{made} is not a choice; use FOLD, CALL or raise_to(amount)")
+        # The full check costs more than a simple bot does.
+        elif type(self.amount) is not int or not 1 <= self.amount <= MAX_CHIPS:
+            object.__setattr__(self, "amount", whole_number("raise_to", self.amount, 1, MAX_CHIPS))
 
     def __repr__(self) -> str:
         return f"raise_to({self.amount})" if self.amount else self.action.upper()
@@ -36,8 +45,6 @@ def raise_to(amount: int) -> Choice:
     >>> raise_to(60).amount
     60
     """
-    if type(amount) is not int or not 1 <= amount <= MAX_CHIPS:  # the full check costs more than a simple bot does
-        amount = whole_number("raise_to", amount, 1, MAX_CHIPS)
     return Choice("raise", amount)
 
 

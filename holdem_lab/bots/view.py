@@ -10,7 +10,6 @@ from holdem_lab.bots.choices import Choice, choice_of
 from holdem_lab.bots.history import Action, History, PastHand
 from holdem_lab.bots.pricing import price_of_calling
 from holdem_lab.bots.profile import Profile
-from holdem_lab.bots.questions import One
 from holdem_lab.bots.spot import SPOT
 from holdem_lab.bots.strategy import NO_REASON
 from holdem_lab.cards.deck import card_text
@@ -18,6 +17,7 @@ from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, POSITIONS, STREETS, Table
 from holdem_lab.support.files import PathLike
+from holdem_lab.support.kernel import One
 
 
 class Watched(NamedTuple):

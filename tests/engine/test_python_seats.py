@@ -185,6 +185,12 @@ def test_a_raise_that_nobody_can_answer_is_illegal():
         play([lambda view, rng: hl.raise_to(view.max_raise_to), "maniac"], tournaments=20)
 
 
+@pytest.mark.parametrize("fields", [("Fold",), ("raise",), ("raise", 60.5), ("call", 60), ("fold", 60)])
+def test_a_choice_that_would_be_played_as_another_cannot_be_made(fields):
+    with pytest.raises(hl.InputError, match="raise_to"):
+        hl.Choice(*fields)
+
+
 def test_choices_compare_by_value_and_survive_pickling():
     assert pickle.loads(pickle.dumps(hl.FOLD)) is hl.FOLD
     assert pickle.loads(pickle.dumps(hl.raise_to(np.int32(60)))) == hl.raise_to(60.0) != hl.CALL
