@@ -25,8 +25,9 @@ def phh_files(path: Path) -> list[Path]:
     """The file itself, or those in and below a folder, with numbers in their natural order."""
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [path]
-    found = [file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and not file.name.startswith(".")]
-    found = [file for file in found if not file.is_dir()]
+    found = [file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and not file.is_dir()]
+    # A hidden folder such as .ipynb_checkpoints holds copies, whose hands would count twice.
+    found = [file for file in found if not any(name.startswith(".") for name in file.relative_to(path).parts)]
     if not found:
         raise InputError(f"{path}: holds no .phh or .phhs file")
     return sorted(found, key=lambda file: (re.sub("[0-9]+", lambda digits: digits[0].zfill(30), str(file)), file))
@@ -42,8 +43,15 @@ def hands_in(path: Path) -> dict[str, Any]:
     if not document:
         raise InputError(f"{path}: holds no hands")
     tables = {name: fields for name, fields in document.items() if isinstance(fields, dict)}
-    is_one_hand = not tables or any(name.lower() in ("variant", "actions") for name in document)
-    return {"1": document} if is_one_hand else tables
+    if tables and not _is_hand(document):
+        return tables
+    if any(map(_is_hand, tables.values())):
+        raise InputError(f"{path}: holds several hands, but the first has no heading; put one such as [0] above it")
+    return {"1": document}
+
+
+def _is_hand(fields: Fields) -> bool:
+    return any(name.lower() in ("variant", "actions") for name in fields)
 
 
 def plain_toml(text: str) -> Fields | None:

@@ -196,6 +196,20 @@ def test_a_folder_is_read_in_natural_order_with_a_tournament_for_each_file(tmp_p
     assert run.bots == ("9.PHH", "10.phh", "inner/1.phh") and run.tournaments == 3 and len(run.skipped) == 1
 
 
+def test_copies_in_a_hidden_folder_are_not_counted(tmp_path):
+    folder = tmp_path / ".hands"
+    (folder / ".ipynb_checkpoints").mkdir(parents=True)
+    for name in ("a.phh", ".ipynb_checkpoints/a-checkpoint.phh"):
+        (folder / name).write_text(hand())
+    assert len(hl.read_phh(folder).hands) == 1
+
+
+def test_hands_below_one_with_no_heading_are_never_dropped_in_silence(read):
+    with pytest.raises(hl.InputError, match="the first has no heading"):
+        read(f"{hand()}[2]\n{hand()}")
+    assert len(read(f"{hand()}[_notes]\nsource = 'home game'\n").hands) == 1
+
+
 def test_a_missing_empty_or_oversized_file_is_refused(tmp_path):
     with pytest.raises(hl.InputError, match=r"holds no .phh or .phhs file"):
         hl.read_phh(tmp_path)
