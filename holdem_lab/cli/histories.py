@@ -64,7 +64,7 @@ def export(
     if tournament and tournaments is not None:
         raise InputError("give either --tournaments or --tournament, not both")
     numbers: Any = tournament or None
-    source = saved_source(run, seed, preflop_table, rules)
+    source = saved_source(run, seed, preflop_table, rules, out)
     if source is None:
         count = MAX_TOURNAMENTS if tournament else _USUAL_TOURNAMENTS if tournaments is None else tournaments
         source = described_source(run, seed, preflop_table, rules, range(checked_tournaments(count)))

@@ -31,7 +31,8 @@ def replay(
 
     check_outputs(out, None)
     described = run, seed, preflop_table, rules
-    shown = replay_of(saved_source(*described) or described_source(*described, range(MAX_TOURNAMENTS)), tournament)
+    source = saved_source(*described, out) or described_source(*described, range(MAX_TOURNAMENTS))
+    shown = replay_of(source, tournament)
     shown = shown if hand is None else shown.hand(hand)
     if out is None:
         print(shown)

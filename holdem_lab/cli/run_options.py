@@ -25,18 +25,26 @@ RunSeedOption = Annotated[int | None, typer.Option(help="As for simulate.  [defa
 PreflopTableOption = Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")]
 
 
-def saved_source(words: list[str] | None, seed: int | None, preflop_table: Path | None, rules: Any) -> "Source | None":
-    """The stored run or hand histories that the first word names. None if the words are bots."""
+def saved_source(
+    words: list[str] | None, seed: int | None, preflop_table: Path | None, rules: Any, out: Path | None
+) -> "Source | None":
+    """The stored run or hand histories that the first word names, which `out` may not replace. None for bots."""
     import holdem_lab as hl
     from holdem_lab.bots.baselines import BASELINES
     from holdem_lab.bots.profile import shipped_profiles
     from holdem_lab.runs.phh.files import SUFFIXES
 
     first, *rest = words or [""]
-    is_histories = first.lower().endswith(SUFFIXES)
-    is_folder = os.path.isdir(first) or (Path(first).name != first and not {".", ":"} & set(Path(first).name))  # noqa: PTH112
-    if not (is_histories or is_folder) or ":" in Path(first).name or first.lower() in (*BASELINES, *shipped_profiles()):
+    if first.lower() in (*BASELINES, *shipped_profiles()):
         return None
+    if ":" in os.path.splitdrive(first)[1] and not os.path.lexists(first):  # my_bot.py:function, or emil:name=a/b
+        return None
+    is_histories = first.lower().endswith(SUFFIXES)
+    is_folder = os.path.isdir(first) or (Path(first).name != first and "." not in Path(first).name)  # noqa: PTH112
+    if not (is_histories or is_folder):
+        return None
+    if is_histories and out is not None and os.path.realpath(out) in map(os.path.realpath, [first, *rest]):
+        raise InputError(f"out: {out} holds the hands that are being read; name another file")
     for name, value in {"seed": seed, "preflop_table": preflop_table, **rules}.items():
         if value is not None:
             raise InputError(f"--{name.replace('_', '-')}: {first} has its own settings, so leave this out")

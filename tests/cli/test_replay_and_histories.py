@@ -25,6 +25,22 @@ def test_replay_shows_the_same_from_options_and_from_a_stored_run(command, run):
     assert command("replay", "stored", "--hand", 1).stdout == f"{run.replay(0).hand(1)}\n"
 
 
+def test_a_colon_or_a_slash_does_not_confuse_a_folder_with_a_bot(command, run, tmp_path):
+    expected = f"{run.replay(0)}\n"
+    (tmp_path / "stored").rename(tmp_path / "at 06:30")
+    assert command("replay", "at 06:30").stdout == expected
+    assert ": ../x, after " in command("replay", "emil:name=../x", "maniac").stdout
+
+
+@pytest.mark.parametrize("name", ["replay", "export"])
+def test_the_hands_being_read_are_never_written_over(command, run, tmp_path, name):
+    run.to_phh("hands.phhs")
+    before = (tmp_path / "hands.phhs").read_bytes()
+    done = command(name, "hands.phhs", "--tournament", 1, "--out", tmp_path / "hands.phhs")
+    assert done.returncode == 2 and "name another file" in done.stderr
+    assert (tmp_path / "hands.phhs").read_bytes() == before
+
+
 def test_replay_writes_a_page(command, run, tmp_path):
     assert command("replay", "stored", "--hand", 0, "--out", "page.html").returncode == 0
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == run.replay(0).hand(0).to_html()
