@@ -3,15 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from holdem_lab.bots.adviser import Adviser
 from holdem_lab.bots.charts import make_charts
+from holdem_lab.bots.lineup import entrant, strategy_records
 from holdem_lab.bots.profile import Profile
+from holdem_lab.bots.questions import decision_in
+from holdem_lab.bots.reading import MIND
 from holdem_lab.bots.spot import SPOT, note_tell
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.betting import FOLDS, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import clear_table, post_forced_bets
 from holdem_lab.game.table import NOBODY
 from holdem_lab.odds.preflop_table import preflop_table
+from holdem_lab.support.compile_lock import call_in_turn
 from holdem_lab.support.streams import root_stream
 
 _BIG_BLIND = 10_000
@@ -24,8 +27,9 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
     `depth` is each stack before posting, and `ante` is each player's, in big blinds. Above its `push_fold_depth` a
     profile would make small raises instead; these are the hands that it would push if it had to push or fold.
     """
-    adviser, spot = Adviser(make_charts(preflop_table())), np.zeros(1, dtype=SPOT)
-    pusher = profile.model_copy(update={"push_fold_depth": np.inf})
+    spot, mind, charts = np.zeros(1, dtype=SPOT), np.zeros(1, dtype=MIND), make_charts(preflop_table())
+    pusher = strategy_records((entrant(profile),))
+    pusher["push_fold_depth"] = np.inf  # more than a Profile allows
     table = spot[0]["table"]
     table["seats"], table["small_blind"], table["ante"] = 2, _BIG_BLIND // 2, round(ante * _BIG_BLIND)
     table["big_blind"] = table["min_bet"] = _BIG_BLIND
@@ -38,7 +42,7 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
             return np.ones(len(STARTING_HANDS))
         holdings = np.arange(times * HOLDING_COUNT) % HOLDING_COUNT
         played = [
-            adviser.decision(pusher, spot, holding, root_stream(number))[0] != FOLDS
+            call_in_turn(decision_in, spot, mind, charts, pusher, holding, root_stream(number))[0] != FOLDS
             for number, holding in enumerate(holdings.tolist())
         ]
         return np.bincount(STARTING_HAND_OF[holdings], played) / (times * COMBINATIONS)
