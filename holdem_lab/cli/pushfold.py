@@ -2,13 +2,15 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
+from holdem_lab.cli.bot_options import parse_bots
 from holdem_lab.cli.options import Format, FormatOption
 from holdem_lab.cli.output import Section, print_result
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
+from holdem_lab.support.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +21,9 @@ def pushfold(
     ante: Annotated[float, typer.Option(help="Each player's ante, in big blinds.")] = 0,
     bots: Annotated[
         list[str] | None,
-        typer.Option("--bot", help="A profile, by name or file, to measure. May be repeated.  [default: the five]"),
+        typer.Option(
+            "--bot", help="A profile to measure: ada, bold.toml or ada:push_width=0.9; repeatable.  [default: the five]"
+        ),
     ] = None,
     losses: Annotated[bool, typer.Option(help="Measure the profiles' own ranges against a best response.")] = True,
     out: Annotated[Path | None, typer.Option(help="Write both ranges to this CSV file.")] = None,
@@ -30,9 +34,12 @@ def pushfold(
     from holdem_lab.odds.hand_tables import write_table
     from holdem_lab.odds.push_fold import push_fold, share_played
 
+    losses = losses and form is not Format.CSV
+    if bots and not losses:
+        raise InputError("--bot asks for losses, which --no-losses and --format csv leave out; use a table or json")
     check_outputs(out, plot)
     solved = push_fold(depth, ante)
-    measured = [_losses(depth, ante, bots)] if losses and form is not Format.CSV else []
+    measured = [_losses(depth, ante, bots)] if losses else []
     hands = solved.push.to_frame().join(solved.call)
     pushed, called = share_played(solved.push), share_played(solved.call)
     stakes = f"at {depth:g} big blinds" + (f", ante {ante:g}" if ante else "")
@@ -47,7 +54,7 @@ def pushfold(
     if form is Format.TABLE:
         for (title, frequencies), text in zip(panels.items(), (solved.push_range, solved.call_range), strict=True):
             print(title, textwrap.fill(text, 80, break_on_hyphens=False), "", _grid(frequencies), "", sep="\n")
-        print(f"The small blind's value is {solved.value:+.5f} big blinds a hand. A * marks a hand played in part.")
+        print(f"The small blind's value is {solved.value:+z.5f} big blinds a hand. A * marks a hand played in part.")
         if measured:
             print()
             print_result(form, *measured)
@@ -58,11 +65,11 @@ def pushfold(
 
 
 def _losses(depth: float, ante: float, bots: list[str] | None) -> Section:
-    from holdem_lab.bots.profile import PERSONALITIES
+    from holdem_lab.bots.profile import PERSONALITIES, Profile
     from holdem_lab.studies.push_fold_losses import push_fold_losses
 
     title = "Big blinds a hand that each profile's own ranges lose to a best response"
-    table = push_fold_losses(depth, ante, bots or PERSONALITIES)
+    table = push_fold_losses(depth, ante, cast("list[str | Profile]", parse_bots(bots) or PERSONALITIES))
     return Section("losses", title, table, {"pushed": ".1%", "called": ".1%"})
 
 

@@ -43,7 +43,8 @@ def icm(stacks: Iterable[float], payouts: Iterable[float]) -> NDArray[np.float64
 
 
 def _amounts(name: str, values: object) -> NDArray[np.float64]:
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+    is_flat = getattr(values, "ndim", 1) == 1  # a frame would give its column labels
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable) or not is_flat:
         raise InputError(f"{name}: must be a list of numbers, not {shown(values)}")
     amounts = np.array([real_number(f"{name}[{index}]", value, 0, _LARGEST) for index, value in enumerate(values)])
     if not amounts.any():

@@ -40,7 +40,7 @@ class Matchup:
 
 
 def checked_matchup(hands: object, board: Cards | None, dead: Cards | None) -> Matchup:
-    if isinstance(hands, str | Mapping | Set) or not isinstance(hands, Iterable):
+    if isinstance(hands, str | Mapping | Set) or not isinstance(hands, Iterable) or getattr(hands, "ndim", 1) != 1:
         raise InputError(f'hands: must be a list with one for each player, such as ["AhKh", "QQ+"], not {shown(hands)}')
     names = [" ".join(hand) if _is_list_of_cards(hand) else hand for hand in hands]
     if not 2 <= len(names) <= MAX_PLAYERS:

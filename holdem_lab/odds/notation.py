@@ -27,7 +27,7 @@ _TERM = re.compile(
         (?:[ ,;]+|$)""",
     re.VERBOSE | re.ASCII,
 )
-_PAIR_BESIDE_COMMA = re.compile(r"([2-9])\1,\d|0,([2-9])\2")
+_HANDS_IN_DIGITS = {f"{high}{low}" for high in range(2, 10) for low in range(2, high + 1)}
 _DASHES = str.maketrans("‐‑–—−", "-----")
 _HIGH_RANK, _LOW_RANK = (HOLDING_CARDS // 4).T
 _SUITED = HOLDING_CARDS[:, 0] % 4 == HOLDING_CARDS[:, 1] % 4
@@ -62,8 +62,8 @@ def parse_range(text: object) -> Weights:
 
 
 def _number(text: str) -> float:
-    if _PAIR_BESIDE_COMMA.fullmatch(text):
-        raise InputError(f"{text} may be one number or hold a pair; write a decimal point, or a space after the comma")
+    if "," in text and _HANDS_IN_DIGITS & set(text.split(",")):
+        raise InputError(f"{text} may be one number or hold a hand; write a decimal point, or a space after the comma")
     return float(text.replace(",", "."))
 
 

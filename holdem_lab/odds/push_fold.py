@@ -1,6 +1,7 @@
 """The heads-up game in which the small blind moves all-in or folds, and the big blind calls or folds."""
 
 from dataclasses import dataclass, field
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +98,7 @@ def share_played(frequencies: pd.Series) -> float:
 
 def checked_stakes(depth: object, ante: object) -> tuple[float, float]:
     depth, ante = real_number("depth", depth, 1, MAX_DEPTH), real_number("ante", ante, 0, MAX_DEPTH)
-    if depth < 1 + ante:
+    if depth < 1 + ante and not isclose(depth, 1 + ante):
         raise InputError(f"depth: {depth:g} big blinds do not cover the big blind and an ante of {ante:g} big blinds")
     return depth, ante
 

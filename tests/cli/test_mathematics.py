@@ -39,6 +39,12 @@ def test_pushfold_prints_ranges_a_grid_and_the_losses(command):
     assert all(text in printed for text in ("-0.04537", "22+, A2s+", "AKo  KK   KQs", "push_loss", "cleo"))
 
 
+def test_pushfold_takes_a_profile_with_changes(command):
+    printed = command("pushfold", "--depth", 1, "--bot", "ada:name=wide,push_width=0.9").stdout
+    assert "wide" in printed
+    assert "is +0.00000 big blinds" in printed
+
+
 def test_pushfold_for_programs(command, tmp_path):
     result = json.loads(command("pushfold", "--depth", 5, "--no-losses", "--format", "json").stdout)
     assert result["value"] == pytest.approx(0.05620, abs=5e-6)
@@ -78,6 +84,8 @@ def test_help_has_an_example(command, name):
         ("equity AsKs QdQc --board As9s4s", "As appears twice"),
         ("equity AA", "2 to 10 hands"),
         ("pushfold --depth 0", "depth"),
+        ("pushfold --bot ada --format csv", "--bot asks for losses"),
+        ("pushfold --bot ada --no-losses", "--bot asks for losses"),
         ("casino --ante-pays pair", "straight, flush"),
         ("casino --board 2c3c4c", "needs --cards"),
         ("casino --strategy pairs", "needs --rounds"),

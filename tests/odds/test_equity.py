@@ -120,6 +120,7 @@ def test_results_do_not_depend_on_jobs(hands):
         (["AA"], {}, "2 to 10 hands"),
         (["random"] * 11, {}, "2 to 10 hands"),
         ("AA KK", {}, "must be a list"),
+        (np.array("AA"), {}, "must be a list"),
         (["AA", None], {}, "must be text"),
         (["AA", "KK"], {"board": "2c3c"}, "board: has 0, 3, 4 or 5 cards"),
         (["AA", "KK"], {"board": "2c3c4x"}, "board: '4x'"),

@@ -1,6 +1,7 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import holdem_lab as hl
@@ -37,6 +38,7 @@ def test_empty_stacks_share_the_last_places():
         ([1, 1], [], "payouts: at least one"),
         ([1, 1], [5, 3, 2], "3 places are paid"),
         ({1: 500, 2: 300}, [1], "must be a list"),
+        (pd.DataFrame([[500, 300, 200]]), [1], "must be a list"),
     ],
 )
 def test_bad_input_is_refused_with_the_cause(stacks, payouts, cause):

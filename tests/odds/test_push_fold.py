@@ -47,6 +47,10 @@ def test_impossible_stakes_are_refused(depth, ante, cause):
         hl.push_fold(depth, ante)
 
 
+def test_a_stack_that_just_covers_the_blind_and_the_ante_is_a_coin_toss():
+    assert hl.push_fold(1.14, 0.14).value == pytest.approx(0, abs=1e-9)  # in floats, 1 + 0.14 is above 1.14
+
+
 @pytest.mark.parametrize("push", [2 * ALWAYS, ALWAYS[1:], "AA", np.nan * ALWAYS])
 def test_a_range_must_be_169_frequencies(push):
     with pytest.raises(hl.InputError, match=r"^push:"):
