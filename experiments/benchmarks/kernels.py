@@ -77,7 +77,7 @@ def _evaluation() -> Iterator[Measure]:
     numbers = cards.tolist()  # phevaluator numbers the cards as we do
     objects = [[eval7.Card(CARD_NAMES[card]) for card in hand] for hand in numbers]
     kernel_time, checked_time, eval7_time, ph_time = median_seconds(
-        lambda: [evaluate_masks(masks, 7, values) for _ in range(_PASSES)],  # type: ignore[func-returns-value]
+        lambda: [evaluate_masks(masks, 7, values) for _ in range(_PASSES)],
         lambda: [len(hl.evaluate(masks)) for _ in range(_PASSES)],
         lambda: [eval7.evaluate(hand) for hand in objects],
         lambda: [phevaluator.evaluate_cards(*hand) for hand in numbers],

@@ -6,23 +6,25 @@ import sys
 from collections.abc import Iterator
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 from experiments.benchmarks.timing import Measure
 from holdem_lab.support.kernel_cache import CACHE_VARIABLE
 
 _BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+# A child's peak memory starts from its parent's, so the command is launched by a small process and not by this one.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, "-m", "holdem_lab", *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _seconds_and_megabytes(arguments: str, repeats: int, **environment: str) -> tuple[float, float]:
-    costs = []
+    costs, command = [], [sys.executable, "-c", _LAUNCHER, *arguments.split()]
     for _ in range(repeats):
-        start, command = perf_counter(), [sys.executable, "-m", "holdem_lab", *arguments.split()]
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise RuntimeError(f"holdem-lab {arguments} failed")
-        costs.append((perf_counter() - start, usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 1e6))
+        taken, memory = map(float, subprocess.check_output(command, env=os.environ | environment).split())
+        costs.append((taken, memory * _BYTES_PER_RSS_UNIT / 1e6))
     return median(taken for taken, _ in costs), max(memory for _, memory in costs)
 
 

@@ -31,9 +31,9 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**arguments: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
         if "payouts" in given:
-            given["payouts"] = numbers_in("payouts", given["payouts"])
+            given["payouts"] = _numbers("payouts", given["payouts"])
         if "levels" in given:
-            given["levels"] = [numbers_in("levels", level) for level in given["levels"].split(",")]
+            given["levels"] = [_numbers("levels", level) for level in given["levels"].split(",")]
         command(**arguments, rules=given)
 
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
@@ -46,7 +46,7 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def numbers_in(name: str, text: str) -> list[float]:
+def _numbers(name: str, text: str) -> list[float]:
     try:
         return [float(word.rstrip("%")) for word in text.replace(",", " ").replace("/", " ").split()]
     except ValueError:

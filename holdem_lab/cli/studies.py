@@ -8,7 +8,7 @@ import typer
 
 from holdem_lab.cli.bot_options import BOT_HELP, parse_bot, parse_bots
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
-from holdem_lab.cli.rule_options import numbers_in, with_rule_options
+from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
 from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
 from holdem_lab.support.cluster import on_cluster
@@ -78,7 +78,7 @@ def sweep(
         name, equals, values = axis.partition("=")
         if not equals or name in axes:
             raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
-        axes[name] = numbers_in(name, values)
+        axes[name] = values.replace(",", " ").split()  # the profile checks each as a number
     check_outputs(None, plot)
     if plot and len(axes) > 2:
         raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")

@@ -1,12 +1,12 @@
 """`Rules`: the settings of a sit-and-go."""
 
 from collections.abc import Mapping
-from numbers import Real
+from contextlib import suppress
 from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS
 from holdem_lab.support.errors import InputError, shown
@@ -58,14 +58,19 @@ class Rules(Settings):
     @model_validator(mode="before")
     @classmethod
     def _infer_the_other_blind(cls, values: Any) -> Any:
-        if isinstance(values, Mapping):
-            small: Any = values.get("small_blind")
-            big: Any = values.get("big_blind")
-            if isinstance(big, Real) and "small_blind" not in values and 1 <= float(big) <= MAX_CHIPS:
-                return {**values, "small_blind": max(int(float(big)) // 2, 1)}
-            if isinstance(small, Real) and "big_blind" not in values and 1 <= float(small) <= MAX_CHIPS:
-                return {**values, "big_blind": min(2 * int(float(small)), MAX_CHIPS)}
+        if isinstance(values, Mapping) and ("small_blind" in values) != ("big_blind" in values):
+            with suppress(TypeError, ValueError, OverflowError):  # the field itself says what is wrong
+                given = int(float(values.get("small_blind", values.get("big_blind"))))
+                if 1 <= given <= MAX_CHIPS:
+                    return {"small_blind": max(given // 2, 1), "big_blind": min(2 * given, MAX_CHIPS), **values}
         return values
+
+    @field_validator("levels", "payouts", mode="before")
+    @classmethod
+    def _in_order(cls, value: Any) -> Any:
+        if isinstance(value, set | frozenset):
+            raise ValueError("must be a list, since a set has no order")
+        return value
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:

@@ -1,5 +1,6 @@
 """Seats candidates against one field on the same cards, and measures their share of the prizes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.estimates import estimates
 from holdem_lab.bots.lineup import Entrant, lineup
 from holdem_lab.engine.setup import Setup, checked_setup
+from holdem_lab.game.rules import seated_rules
 from holdem_lab.runs.playing import batches_of, play_columns
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.progress import Advance
@@ -22,6 +24,10 @@ CANDIDATE = "candidate"
 def arena(candidate: Entrant, field: object, rules: object, seed: object, luck: object = True) -> Setup:
     """The game of a study. The candidate sits in seat `tournament % seats`, and the field is drawn for the rest."""
     others = lineup(field, "field")
+    try:
+        rules = seated_rules(rules, len(others) + 1)
+    except InputError as error:
+        raise InputError(re.sub("^bots: ", "field: with the candidate, ", str(error))) from None
     if any(each.name == CANDIDATE for each in others):
         raise InputError(f'field: the name "{CANDIDATE}" is kept for the bot under test; give that bot another')
     return checked_setup(

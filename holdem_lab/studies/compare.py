@@ -8,7 +8,7 @@ from holdem_lab.bots.lineup import Bot, Bots, entrant
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
-from holdem_lab.studies.comparison import Comparison
+from holdem_lab.studies.comparison import MIN_DIVERGED, Comparison
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.progress import Advance, progress_bar
 from holdem_lab.support.workers import Workers
@@ -55,11 +55,20 @@ def compare(
         while True:
             with progress_bar("Comparing", 2 * (goal - pairs.played), progress) as advance:
                 result = pairs.play_up_to(goal, workers, advance)
-            # Only the interval's width decides when to stop. Stopping once it looks clear of zero would bias it.
-            if precision is None or goal == most or result.high - result.difference <= precision:
+            if precision is None or goal == most or one.player == other.player:
                 return result
-            shortfall = ((result.high - result.difference) / precision) ** 2
+            if (shortfall := _shortfall(result, precision)) <= 1:
+                return result
             goal = min(math.ceil(goal * min(1.05 * shortfall, 10)), most)
+
+
+def _shortfall(result: Comparison, precision: float) -> float:
+    """How many times as many tournaments the precision takes. Only the interval's width counts, never where it lies."""
+    for_the_interval = ((result.high - result.difference) / precision) ** 2
+    if result.diverged >= MIN_DIVERGED:
+        return for_the_interval
+    # The interval means little yet. But a pair differs by about 1 at most, and three more may well have been missed.
+    return max(for_the_interval, min((result.diverged + 3) / result.tournaments / precision, 2))
 
 
 class Pairs:

@@ -48,6 +48,11 @@ class Comparison:
         """The result in plain words."""
         if self.diverged == 0:
             return f"{self.first} and {self.second} had the same result in all {self.tournaments:,} tournaments."
+        if self.diverged < MIN_DIVERGED:
+            return (
+                f"Too few to call: {self.first} and {self.second} had different results in only {self.diverged} of "
+                f"{self.tournaments:,} tournaments. Play more."
+            )
         if self.settled:
             better, worse = (self.first, self.second) if self.difference > 0 else (self.second, self.first)
             least, most = sorted([abs(self.low), abs(self.high)])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from holdem_lab.bots.lineup import Bots, entrant
@@ -42,6 +43,8 @@ def sweep(
     """
     start, axes = profile(base), _checked_grid(grid)
     candidates = [profile(start, **dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    if len(set(candidates)) < len(candidates):
+        raise InputError("grid: a value is given twice")
     distinct = {each: row for row, each in enumerate(dict.fromkeys([start, *candidates]))}
     setup, numbers = arena(entrant(start), field, rules, seed), range(checked_tournaments(tournaments))
     setups = [seating(setup, entrant(each)) for each in distinct]
@@ -68,11 +71,12 @@ def _checked_grid(grid: object) -> dict[str, list[Any]]:
     axes = {}
     for name, values in grid.items():
         parameter = one_of("grid", name, PARAMETERS)
-        listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str | Mapping) else []
-        if not listed:
+        is_listed = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+        listed = list(values) if is_listed and getattr(values, "ndim", 1) == 1 else []
+        if not listed or not all(np.isscalar(value) for value in listed):
             raise InputError(f"grid: {parameter} needs a list of at least one value, not {shown(values)}")
-        if parameter in axes or any(value in listed[:place] for place, value in enumerate(listed[:MAX_SETTINGS])):
-            raise InputError(f"grid: {parameter}, or one of its values, is given twice")
+        if parameter in axes:
+            raise InputError(f"grid: {parameter} is given twice")
         axes[parameter] = listed
     if (size := math.prod(map(len, axes.values()))) > MAX_SETTINGS:
         raise InputError(f"grid: {size:,} settings are more than the limit of {MAX_SETTINGS:,}; try tune instead")

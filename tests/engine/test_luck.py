@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.lineup import lineup
+from holdem_lab.analysis.results import win_rates
+from holdem_lab.bots.lineup import entrant, lineup
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.setup import checked_setup
+from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.support.workers import Workers
 
 
 @pytest.mark.parametrize(
@@ -43,23 +46,32 @@ def test_an_all_in_is_worth_its_equity():
     assert (left - expected).std() < 0.06  # the sampling of the estimate, against 0.47 for the result itself
 
 
-@pytest.mark.parametrize("kind", ["plain", "adjusted", "several seats", "paired"])
-def test_intervals_cover_the_truth(kind):
-    """Identical bots make the truth known, and short tournaments make many repeats cheap."""
-    from holdem_lab.analysis.results import win_rates
-    from holdem_lab.studies.arena import Means
+def assert_about_95_percent(rows, truth):
+    covered = ((rows["low"] <= truth) & (truth <= rows["high"])).mean()
+    assert abs(covered - 0.95) < 4 * (0.95 * 0.05 / len(rows)) ** 0.5
 
-    repeats, size = 200, 60
-    bots = {"a": "emil", "b": "emil", "c": "emil"}
-    rules = hl.Rules(stack=150, seats=5 if kind == "several seats" else 3, hands_per_level=2)
-    standings = hl.simulate(bots, tournaments=repeats * size, rules=rules, log="standings", luck=True).standings
-    covered = []
-    for _, part in standings.groupby(standings["tournament"] // size):
-        if kind == "paired":
-            means, results = Means(), (part["win"] - part["win_luck"]).groupby(part["bot"], observed=True)
-            means.add(np.array([results.get_group("a").to_numpy() - results.get_group("b").to_numpy()]))
-            row, truth = means.frame().iloc[0], 0
-        else:
-            row, truth = win_rates([part], kind == "adjusted").loc["a"], 1 / rules.seats
-        covered.append(row["low"] <= truth <= row["high"])
-    assert 0.95 - 4 * (0.95 * 0.05 / repeats) ** 0.5 < np.mean(covered) < 1
+
+REPEATS, SIZE = 600, 50
+
+
+@pytest.mark.parametrize("seats", [3, 5], ids=["one seat", "several seats"])
+def test_plain_and_adjusted_intervals_cover_the_truth(seats):
+    """Identical bots make the truth known, and short tournaments make many repeats cheap."""
+    rules = hl.Rules(stack=100, seats=seats, hands_per_level=1)
+    run = hl.simulate(dict.fromkeys("abc", "emil"), tournaments=REPEATS * SIZE, rules=rules, log="standings", luck=True)
+    own = run.standings.query("bot == 'a'")
+    repeats = own.assign(bot=own["tournament"] // SIZE)  # each repeat is then a row of the result
+    for adjust in (False, True):
+        assert_about_95_percent(win_rates([repeats], adjust), 1 / seats)
+
+
+def test_paired_intervals_cover_the_value_from_a_separate_run():
+    rules, wider = hl.Rules(stack=100, seats=2, hands_per_level=1), hl.profile("emil", push_width=0.7)
+    setup, repeats = arena(entrant(wider), None, rules, 1), Means()
+    with Workers() as workers:
+        pairs = play_candidates(
+            workers, [setup, seating(setup, entrant("emil"))], range(REPEATS * SIZE), lambda _: None
+        )
+        first, second = np.hstack(list(pairs))
+    repeats.add((first - second).reshape(REPEATS, SIZE))
+    assert_about_95_percent(repeats.frame(), hl.compare(wider, "emil", rules=rules, seed=2).difference)

@@ -28,7 +28,12 @@ def test_payouts_are_scaled_to_sum_to_one():
 
 
 def test_one_blind_implies_the_other():
-    assert hl.Rules(big_blind=100) == hl.Rules(small_blind=50) == hl.Rules(small_blind=50, big_blind=100)
+    assert (
+        hl.Rules(big_blind="100")
+        == hl.Rules(big_blind=100)
+        == hl.Rules(small_blind=50)
+        == hl.Rules(small_blind=50, big_blind=100)
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,6 +47,7 @@ def test_one_blind_implies_the_other():
         ({"blind_growth": float("nan")}, "blind_growth: must be a finite number"),
         ({"blind_growth": 0.5}, "blind_growth"),
         ({"seats": 2, "payouts": (5, 3, 2)}, "3 prizes but only 2 seats"),
+        ({"payouts": {50, 30, 20}}, "no order"),
         ({"payouts": ()}, "at least one prize"),
         ({"payouts": (1, -1)}, r"payouts\[1\]"),
         ({"seats": 3, "stack": 10**9}, "limit of 2,000,000,000"),

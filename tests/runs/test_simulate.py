@@ -160,7 +160,8 @@ def test_bad_input_is_refused_before_any_work(arguments, cause, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_the_command_cleanly_even_in_the_middle_of_slow_batches(run):
     script = """
-import sys, holdem_lab.engine.batch as batch
+import signal, sys, holdem_lab.engine.batch as batch
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background inherits "ignore"
 from holdem_lab.cli.app import main
 advance = batch.advance
 def announcing(*arguments):

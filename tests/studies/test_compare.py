@@ -54,9 +54,14 @@ def test_a_python_bot_can_be_compared():
 
 
 def test_the_objective_is_the_share_that_compare_measures():
-    assert (
-        hl.objective("ada", tournaments=100, seed=4) == hl.compare("ada", "cleo", tournaments=100, seed=4).first_prize
-    )
+    expected = hl.compare("ada", "cleo", tournaments=100, seed=4).first_prize
+    assert hl.objective("ada", tournaments=100, seed=4) == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_precision_is_not_claimed_before_enough_pairs_have_differed():
+    nearly, rules = hl.profile("emil", bluff=hl.profile("emil").bluff + 1e-9), hl.Rules(stack=40)
+    assert hl.compare(nearly, "emil", precision=1e-5, tournaments=1500, rules=rules).tournaments == 1500
+    assert hl.compare("emil", "emil", precision=1e-5, tournaments=1500, rules=rules).tournaments == 1000
 
 
 def test_an_open_question_says_how_many_tournaments_would_settle_it():
@@ -68,7 +73,9 @@ def test_an_open_question_says_how_many_tournaments_would_settle_it():
 
 
 def test_a_handful_of_diverging_pairs_settles_nothing():
-    assert not Comparison("a", "b", 0.2, 0.195, 0.005, 0.002, 0.001, 0.009, 1000, 5).settled
+    result = Comparison("a", "b", 0.2, 0.195, 0.005, 0.002, 0.001, 0.009, 1000, 5)
+    assert not result.settled
+    assert result.verdict.startswith("Too few to call: a and b had different results in only 5 of 1,000")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +85,7 @@ def test_a_handful_of_diverging_pairs_settles_nothing():
         ({"precision": np.nan}, "precision"),
         ({"tournaments": 0}, "tournaments"),
         ({"field": []}, "field"),
-        ({"field": ["cleo"] * 10}, "2 to 10 seats"),
+        ({"field": ["cleo"] * 10}, "field: .*2 to 10 seats"),
         ({"field": {"candidate": "ada"}}, "kept for the bot under test"),
     ],
 )

@@ -22,6 +22,8 @@ def test_each_row_is_the_comparison_of_that_setting_with_the_base():
         ({}, "at least one parameter"),
         ({"bluff": []}, "at least one value"),
         ({"bluff": 0.1}, "needs a list"),
+        ({"bluff": np.array(0.1)}, "needs a list"),
+        ({"bluff": np.zeros((2, 2))}, "needs a list"),
         ({"bluf": [0.1]}, 'did you mean "bluff"'),
         ({"bluff": [0, 2]}, "less than or equal to 1"),
         ({"bluff": [0.1, 0.1]}, "twice"),

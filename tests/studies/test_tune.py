@@ -22,11 +22,11 @@ def assert_same(first, second):
 
 
 def test_tuning_wins_back_a_spoilt_profile():
-    spoilt = hl.profile("ada", aggression=0, bluff=1)
-    result = hl.tune(spoilt, ["aggression", "bluff"], budget=12_000, seed=1)
+    spoilt = hl.profile("ada", push_width=0.02, preflop_margin=0.3)
+    result = hl.tune(spoilt, ["push_width", "preflop_margin"], budget=4_000, rules=hl.Rules(seats=2, stack=200))
     assert result.improved
     assert result.verdict.startswith("A gain on unseen seeds")
-    assert hl.profile(result.profile, name="ada", aggression=0, bluff=1) == spoilt
+    assert hl.profile(result.profile, name="ada", push_width=0.02, preflop_margin=0.3) == spoilt
 
 
 def test_it_says_so_when_there_is_no_gain():
