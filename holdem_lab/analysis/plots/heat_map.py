@@ -59,15 +59,25 @@ def draw_heat_map(
             for cell in zip(*np.nonzero(~np.ma.getmaskarray(values)), strict=True)
         }
         letters = max((len(line) for text in texts.values() for line in text.split()), default=1)
-        if layout := figure.get_layout_engine():
-            layout.execute(figure)  # long names take room from the cells
-        points = np.array(ax.bbox.size) * 72 / figure.dpi / values.shape[::-1]
+        points = _size_once_laid_out(figure, ax) / values.shape[::-1]
         size = min(10, 1.2 * points[0] / letters, points[1] / 3.2)
         for (row, column), text in texts.items():
             colour = "white" if np.mean(colours(norm(values[row, column]))[:3]) < 0.52 else "black"
             style = {"color": colour, "size": size, "ha": "center", "va": "center"}
             ax.text(column + 0.5, row + 0.5, text, style, in_layout=False)
     return figure, ax
+
+
+def _size_once_laid_out(figure: Figure, ax: Axes) -> np.ndarray:
+    """In points. Long names take room from the cells."""
+    position, in_layout = ax.get_position(), ax.get_in_layout()
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+    size = np.array(ax.bbox.size) * 72 / figure.dpi
+    # Left at the figure's top edge, the axes would give a title no room, and it would wrap after every word.
+    ax.set_position(position)
+    ax.set_in_layout(in_layout)
+    return size
 
 
 def draw_matrix(
