@@ -62,7 +62,8 @@ def read_phh(path: PathLike | Iterable[PathLike], *, skip_invalid: bool = False)
         raise InputError("path: name at least one file or folder")
     reader = _Reader(yes_or_no("skip_invalid", skip_invalid))
     files = [file for each in given for file in phh_files(as_path("path", each))]
-    entries = (entry for file in files for entry in reader.entries(file))
+    once_each = {os.path.realpath(file): file for file in files}  # named by itself and through its folder, say
+    entries = (entry for file in once_each.values() for entry in reader.entries(file))
     bot_numbers: dict[str, int] = {}
     batches: list[dict[str, Columns]] = []
     mismatches = []

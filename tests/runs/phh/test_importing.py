@@ -266,3 +266,9 @@ def test_the_quick_toml_reader_agrees_with_tomllib_or_declines():
             accepted += 1
             assert repr(document) == repr(tomllib.loads(text, parse_float=Decimal))
     assert accepted > 100
+
+
+def test_a_file_that_is_named_twice_counts_once(tmp_path):
+    run = hl.simulate(tournaments=1, log="actions")
+    run.to_phh(tmp_path / "one.phhs")
+    assert len(hl.read_phh([tmp_path / "one.phhs", tmp_path]).hands) == len(run.hands)
