@@ -1,4 +1,4 @@
-from holdem_lab.cli.app import main
+from holdem_lab.cli.app import start
 
 if __name__ == "__main__":
-    main()
+    start()

@@ -1,5 +1,6 @@
 """The `holdem-lab` command. Command modules import anything heavy inside the command, so that `--help` is instant."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -12,6 +13,7 @@ from holdem_lab.support.errors import InputError
 from holdem_lab.support.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for module in (simulate, report, replay, play, histories, mathematics, studies, experiment):
@@ -31,6 +33,15 @@ def _holdem_lab(
     ] = False,
 ) -> None:
     """Seeded no-limit hold'em sit-and-gos for research on poker bots."""
+
+
+def start() -> None:
+    """The entry point. It collects garbage less often, and not on exit, which shortens every brief run."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def main() -> None:
