@@ -57,5 +57,13 @@ def main() -> None:
         if ending.code == INTERRUPTED:
             print("Stopped.", file=sys.stderr, flush=True)
             sys.stdout.flush()
-            os._exit(INTERRUPTED)  # a worker thread may be deep in the compiler, which cannot be interrupted
+            _exit_at_once(INTERRUPTED)
         raise
+
+
+def _exit_at_once(status: int) -> None:
+    """A worker thread may be deep in the compiler, which cannot be interrupted, so Python's own exit will not do."""
+    # From Python 3.14 even a pool of threads holds named semaphores, which would be reported as leaked.
+    if release := getattr(sys.modules.get("multiprocessing.util"), "_run_finalizers", None):
+        release(0)
+    os._exit(status)
