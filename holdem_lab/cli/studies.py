@@ -73,7 +73,7 @@ def sweep(
     """Measure a profile over a grid of parameters."""
     import holdem_lab as hl
 
-    axes = {}
+    axes: dict[str, Any] = {}
     for axis in grid:
         name, equals, values = axis.partition("=")
         if not equals or name in axes:
