@@ -114,6 +114,9 @@ def deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) ->
         _deal_boards(deals, board, 2, count, key)
     elif missing == 1:
         _deal_boards(deals, board, 1, count, key)
+    elif missing == 0:
+        for deal in range(count):
+            deals["board"][deal] = board
     else:
         _deal_boards(deals, board, missing, count, key)
 

@@ -165,8 +165,15 @@ def lane_max(value: Lanes) -> int:
     return int(value.max())
 
 
+def _align_the_stack(function: ir.Function) -> None:
+    """Left alone, LLVM spills vectors to unaligned slots, and one that straddles two pages slows its loop by half."""
+    function.attributes.add("nounwind")  # llvmlite writes the alignment only beside another attribute
+    function.attributes.alignstack = 2 * WIDTH
+
+
 def _address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any, kind: ir.Type, span: int) -> ir.Value:
     """A pointer to element `values[1]` of the array `values[0]`, where `span` elements will be read or written."""
+    _align_the_stack(builder.function)
     array = context.make_array(signature.args[0])(context, builder, values[0])
     start = context.cast(builder, values[1], signature.args[1], types.intp)
     if context.enable_boundscheck:
