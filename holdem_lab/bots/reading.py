@@ -37,7 +37,6 @@ _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
 _BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
 _UNROLLED = 6  # divides HOLDING_COUNT
-_RAMP_SHIFT = 8  # a range's soft edge has 256 steps
 _UNREAD = -1
 _EVERY_HOLDING = np.where(np.arange(HOLDING_ROOM) < HOLDING_COUNT, FULL, 0).astype(np.uint16)
 
@@ -138,14 +137,16 @@ def _narrow(
     share, inside, outside, with_draw = meaning
     ramp = max(int(share * blur * FULL), 1)
     ramp_start = max(int((1 - share) * FULL) - ramp // 2, 0)
-    floor, step = int(outside * FULL), int((inside - outside) * (FULL >> _RAMP_SHIFT))
+    slope, slope_fraction = divmod((FULL << 16) // ramp, 1 << 16)
+    least, rise = int(min(inside, outside) * FULL), int(abs(inside - outside) * FULL)
+    downhill = FULL if inside < outside else 0
     per_out = int(with_draw * FULL) // FULL_DRAW
     heaviest = splat(0)
     for start in range(0, HOLDING_COUNT, WIDTH):
         strong = load(strength, start)
-        steps_up = smaller(excess(strong, ramp_start), ramp) * (FULL // ramp) >> _RAMP_SHIFT
-        likely = steps_up * step + floor
-        likely = larger(likely, load(draw, start) * per_out)
+        along = smaller(excess(strong, ramp_start), ramp)
+        height = (along * slope + scale(along, slope_fraction)) ^ downhill
+        likely = larger(scale(height, rise) + least, load(draw, start) * per_out)
         kept = select(strong == 0, 0, larger(scale(load(weights, start), likely), 1))
         heaviest = larger(heaviest, kept)
         store(weights, start, kept)

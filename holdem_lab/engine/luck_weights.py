@@ -6,4 +6,4 @@ variance, by `experiments/fit_luck_weights.py`. They live apart from the compile
 
 import numpy as np
 
-LUCK_WEIGHTS = np.array([0.988, 1.079, 1.263, 1.221, 0.67, 0.389, 0.092, 1.216, 0.094, 0.58])
+LUCK_WEIGHTS = np.array([0.996, 1.069, 1.234, 1.174, 0.645, 0.434, 0.132, 1.153, 0.098, 0.588])

@@ -10,7 +10,7 @@ from holdem_lab.support.kernel import Record
 from holdem_lab.support.lanes import WIDTH
 
 # Raise this with any change to what a seed plays. Every run records it.
-BEHAVIOUR_VERSION = 1
+BEHAVIOUR_VERSION = 2
 
 SETTINGS = np.dtype(
     [

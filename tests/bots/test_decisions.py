@@ -121,6 +121,18 @@ def test_a_draw_on_the_board_alone_is_no_semi_bluff(script):
     assert {reason for _, _, reason in answers} == {"no bet"}
 
 
+@pytest.mark.parametrize(("raiser", "bluffs"), [(1500, True), (60, False)])
+def test_nobody_bluffs_a_raiser_who_is_all_in(raiser, bluffs):
+    answers = decisions(spot_after([raiser, 1500, 1500], "60"), "9h8h", times=20, bluff=1, bluff_raise=1, defence=3)
+    assert ({reason for _, _, reason in answers} == {"bluff"}) == bluffs
+
+
+@pytest.mark.parametrize("bot", FIVE)
+def test_no_hand_is_too_poor_to_call_a_chip_into_a_large_pot(bot):
+    spot = spot_after([1500, 1500, 1500, 21, 1500, 1500], "21 c c c c")
+    assert FOLDS not in choices(spot, bot, preflop_margin=0, future_margin=0)
+
+
 def test_a_strong_hand_bets_its_usual_size_for_value():
     choice, _, reason = decisions(spot_after([1500] * 2, CHECKED_TO), "KhKs", bet_size=0.75)[0]
     assert (choice, reason) == (30, "value")

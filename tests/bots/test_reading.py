@@ -5,8 +5,10 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.draws import has_draw, has_nothing
+from holdem_lab.bots.reading import _narrow
 from holdem_lab.cards.deck import CARD_MASKS, FULL_DECK, cards_in, mask_of, parse_cards
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_MASKS
+from holdem_lab.support.kernel import kernel
 from tests import naive
 from tests.spots import ask, decisions, holding, new_mind, spot_after, strategy
 
@@ -66,6 +68,22 @@ def test_a_bet_is_read_on_the_actual_board_by_made_strength_and_by_draws():
     assert kept("Kd8d3c", "Qd6d") > 2 * kept("Kd8d3c", "Qh6h")
     assert kept("9d8s2c", "JhTc") > 2 * kept("7d4s2c", "JhTc")
     assert kept("Kd8d3c", "KdQc") == 0
+
+
+@kernel
+def narrow(weights, strength, draw, meaning, blur):
+    _narrow(weights, strength, draw, meaning, blur)
+
+
+@pytest.mark.parametrize("run", [narrow, _narrow], ids=["compiled", "plain"])
+@pytest.mark.parametrize(("inside", "outside"), [(1.0, 0.1), (0.45, 1.0), (1.0, 1.0)])
+@pytest.mark.parametrize("share", [0.01, 0.2, 0.43, 0.57, 0.7])
+def test_weights_follow_a_straight_edge_from_outside_the_share_to_inside_it(run, inside, outside, share):
+    strength = np.linspace(1, 65535, 1328).astype(np.uint16)
+    weights = np.full(1328, 65535, dtype=np.uint16)
+    run(weights, strength, np.zeros_like(strength), (share, inside, outside, 0.0), 0.6)
+    expected = np.interp(strength / 65535, [1 - 1.3 * share, 1 - 0.7 * share], [outside, inside])
+    assert np.abs(weights / 65535 - expected).max() < 0.005
 
 
 def test_some_bluffs_always_stay_in():
