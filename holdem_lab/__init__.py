@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from holdem_lab.studies.tune import tune as tune
     from holdem_lab.support.errors import InputError as InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULE_OF = {
     "CALL": "bots.choices",

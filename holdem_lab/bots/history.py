@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from holdem_lab.cards.deck import BOARD_SIZE, UNKNOWN_CARD, card_text
+from holdem_lab.cards.deck import BOARD_SIZE, board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES
 from holdem_lab.game.betting import ACTIONS
 from holdem_lab.game.table import MAX_SEATS, STREETS
@@ -77,7 +77,7 @@ class History:
         for number in range(len(self._past_hands), hand):
             button, small_blind, big_blind, ante, pot, cards, *by_seat = self.hands[number].item()
             before, after, won, holdings = (tuple(values[: len(self.names)].tolist()) for values in by_seat)
-            board = card_text(card for card in cards.tolist() if card != UNKNOWN_CARD)
+            board = board_text(cards.tolist())
             shown = tuple(HOLDING_NAMES[holding] if holding >= 0 else None for holding in holdings)
             actions = self.actions_of(number, seen_actions)
             self._past_hands.append(

@@ -21,7 +21,7 @@ from holdem_lab.bots.profile import (
     shipped_profiles,
 )
 from holdem_lab.bots.strategy import FROM_PYTHON, PLAYS_A_PROFILE, STRATEGY
-from holdem_lab.support.errors import InputError, shown, suggestion
+from holdem_lab.support.errors import InputError, is_listed, shown, suggestion
 
 MAX_BOTS = 100
 
@@ -66,7 +66,7 @@ def lineup(bots: object, argument: str = "bots") -> tuple[Entrant, ...]:
         bots = PERSONALITIES
     elif isinstance(bots, str | PathLike | Profile) or callable(bots):
         bots = [bots]
-    if isinstance(bots, set | frozenset) or not isinstance(bots, Iterable):  # a set's order differs between runs
+    if isinstance(bots, set | frozenset) or not is_listed(bots):  # a set's order differs between runs
         raise InputError(f"{argument}: must be a list of bots or a dict of them by name, not {shown(bots)}")
     named = list(bots.items()) if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
     if not 1 <= len(named) <= MAX_BOTS:

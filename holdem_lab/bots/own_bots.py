@@ -9,12 +9,15 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache, partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import as_path, read_text
+from holdem_lab.support.modules import importing_from
 
 MAX_SOURCE_BYTES = 10_000_000
 PythonBot = Callable[..., Any]
@@ -110,11 +113,11 @@ def _loaded(bot: FileBot) -> PythonBot:
 @cache
 def _module(path: Path, source: str) -> ModuleType:
     digest = hashlib.sha256(f"{path!a}{source!a}".encode()).hexdigest()[:16]
-    module = ModuleType(f"own_bot_{digest}")
+    name = f"own_bot_{digest}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
+    sys.modules[name] = module  # dataclasses look their module up
     linecache.checkcache(str(path))
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # so that it can import the files beside it, as a script can
-    exec(compile(source, path, "exec"), vars(module))
+    with importing_from(path.parent):
+        exec(compile(source, path, "exec"), vars(module))
     return module

@@ -1,7 +1,7 @@
 """The arithmetic of a decision: depths, prices and bet sizes."""
 
 from holdem_lab.bots.strategy import Strategy
-from holdem_lab.game.betting import deepest_opponent, max_raise_to, min_raise_to, to_call
+from holdem_lab.game.betting import at_stake, max_raise_to, min_raise_to, to_call
 from holdem_lab.game.pots import winnable
 from holdem_lab.game.table import Table
 from holdem_lab.support.kernel import compiled, inlined
@@ -15,12 +15,6 @@ def depth(table: Table, seat: int) -> float:
         other = table["players"][other_seat]
         largest = max(largest, other["stack_before"] * (other["live"] & (other_seat != seat)))
     return min(table["players"][seat]["stack_before"], largest) / table["big_blind"]
-
-
-@inlined
-def at_stake(table: Table, seat: int) -> int:
-    """The largest bet on this street that both the player and some opponent can afford."""
-    return min(max_raise_to(table, seat), deepest_opponent(table, seat))
 
 
 @compiled

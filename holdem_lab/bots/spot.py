@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from holdem_lab.game.betting import BET, CALL, FOLDS, action_of, deepest_opponent, max_raise_to
+from holdem_lab.game.betting import BET, CALL, FOLDS, action_of, at_stake
 from holdem_lab.game.table import MAX_SEATS, RIVER, TABLE
 from holdem_lab.support.kernel import Record, compiled
 
@@ -44,10 +44,10 @@ def note_tell(spot: Spot, choice: int) -> None:
     tell["street"], tell["action"] = table["street"], action_of(table, seat, choice)
     tell["opponents"], tell["raises"] = table["live"] - 1, min(table["raises"], TELLS_PER_STREET)
 
-    at_stake = min(max_raise_to(table, seat), deepest_opponent(table, seat))
-    total = min(max(choice, table["price"]), at_stake)
-    owed = min(table["price"], at_stake) - player["bet"]
-    tell["all_in"], tell["big_blinds"], tell["size"] = total == at_stake, total / table["big_blind"], 0.0
+    most = at_stake(table, seat)
+    total = min(max(choice, table["price"]), most)
+    owed = min(table["price"], most) - player["bet"]
+    tell["all_in"], tell["big_blinds"], tell["size"] = total == most, total / table["big_blind"], 0.0
     if tell["action"] == CALL:
         tell["size"] = owed / max(table["pot"] - owed, 1)
     elif tell["action"] >= BET:

@@ -12,10 +12,10 @@ from holdem_lab.bots.pricing import price_of_calling
 from holdem_lab.bots.profile import Profile
 from holdem_lab.bots.spot import SPOT
 from holdem_lab.bots.strategy import NO_REASON
-from holdem_lab.cards.deck import card_text
+from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.rules import Rules
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, POSITIONS, STREETS, Table
+from holdem_lab.game.table import POSITIONS, STREETS, Table
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.kernel import One
 
@@ -54,8 +54,7 @@ class View:
     @property
     def board(self) -> str:
         """The board so far, such as "Jc3d5c"; empty before the flop."""
-        table = self._table()
-        return card_text(table["board_cards"][: BOARD_CARDS_BY_STREET[table["street"]]].tolist())
+        return board_text(self._table()["board_cards"].tolist())
 
     @property
     def street(self) -> str:

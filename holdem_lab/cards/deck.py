@@ -70,3 +70,8 @@ def cards_in(mask: int) -> list[int]:
 
 def card_text(cards: Iterable[int]) -> str:
     return "".join("??" if card == UNKNOWN_CARD else CARD_NAMES[card] for card in cards)
+
+
+def board_text(cards: Iterable[int]) -> str:
+    """A board that is padded with UNKNOWN_CARD, as far as it was dealt."""
+    return card_text(card for card in cards if card != UNKNOWN_CARD)

@@ -14,7 +14,7 @@ from holdem_lab.casino.strategies import CardRows, Policy, Strategy, policy_of
 from holdem_lab.support.errors import InputError, checked_seed, whole_number, yes_or_no
 from holdem_lab.support.kernel import kernel
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.streams import random_below, root_stream, substream
+from holdem_lab.support.streams import root_stream, shuffle_front, substream
 from holdem_lab.support.workers import checked_jobs
 
 MAX_ROUNDS = 10_000_000
@@ -57,7 +57,9 @@ def summary(rounds: pd.DataFrame) -> pd.Series:
     """For rounds from `simulate`: `return_to_player` for each ante, with its `se` and the `low` and `high` ends of a
     95% interval; and `house_edge`, `mean_stake` and `sd`, as in a `Solution`.
     """
-    if not isinstance(rounds, pd.DataFrame) or not {"profit", "stake"} <= set(rounds.columns) or rounds.empty:
+    if not isinstance(rounds, pd.DataFrame) or not {"profit", "stake"} <= set(rounds.select_dtypes("number")):
+        raise InputError("rounds: must be a frame from casino.simulate, with numbers for profit and stake")
+    if rounds.empty:
         raise InputError("rounds: must be a frame from casino.simulate, with at least one row")
     profit = rounds["profit"]
     returned, se = 1 + profit.mean(), profit.sem()
@@ -102,9 +104,8 @@ def _text(cards: CardRows) -> NDArray[np.str_]:
 @kernel
 def _deal(key: int, first: int, deck: NDArray[np.int8], cards: CardRows) -> None:
     for row in range(len(cards)):
-        round_key = substream(key, first + row)
         for card in range(DECK_SIZE):
             deck[card] = card
+        shuffle_front(deck, _CARDS_PER_ROUND, DECK_SIZE, substream(key, first + row))
         for place in range(_CARDS_PER_ROUND):
-            drawn = place + random_below(round_key, place, DECK_SIZE - place)
-            cards[row, place], deck[drawn] = deck[drawn], deck[place]
+            cards[row, place] = deck[place]

@@ -41,7 +41,7 @@ def casino(
     if cards is not None:
         if hands or rounds is not None or strategy or out or plot:
             raise InputError("--cards gives one action; leave out --hands, --rounds, --strategy, --out and --plot")
-        _advise(cards, board, ante_pays, form)
+        _advise(cards, board, ante_pays, jobs, form)
         return
     if board:
         raise InputError("--board needs --cards, the player's two cards")
@@ -68,12 +68,15 @@ def casino(
     print_result(form, *shown, facts={"fold": folds}, note=f"Best play folds {' '.join(folds)}.")
 
 
-def _advise(cards: str, board: str, ante_pays: str, form: Format) -> None:
+def _advise(cards: str, board: str, ante_pays: str, jobs: int | None, form: Format) -> None:
     import pandas as pd
+    from joblib import parallel_config
 
     from holdem_lab.cards.deck import card_text, parse_cards
     from holdem_lab.casino import best_action
+    from holdem_lab.support.workers import checked_jobs
 
-    action = best_action(cards, board, ante_pays)
+    with parallel_config(n_jobs=checked_jobs(jobs)):
+        action = best_action(cards, board, ante_pays)
     row = {"cards": card_text(parse_cards(cards)), "board": card_text(parse_cards(board)), "action": action}
     print_result(form, Section("advice", "The best action", pd.DataFrame([row])))

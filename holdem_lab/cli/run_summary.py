@@ -15,8 +15,7 @@ def print_run(run: "Run", form: Format, min_players: int = 2, min_depth: float =
         rates = run.win_rates(adjust=source.luck).sort_values("win_rate", ascending=False, kind="stable")
         title = f"Who wins: {source.describe()} (95% intervals{', luck taken out' if source.luck else ''})"
         sections.append(Section("win_rates", title, rates, dict.fromkeys(rates.columns[1:], ".2%")))
-        capped = sum(part["capped"].groupby(part["tournament"]).any().sum() for part in source.parts("standings"))
-        if capped:
+        if capped := source.capped():
             notes.append(f"{capped:,} tournaments reached the limit on hands, so their places went by chips.")
     if source.has("player_hands"):
         styles = run.styles(min_players, min_depth)

@@ -130,7 +130,9 @@ def _game(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> d
 
 
 def _profile(text: str) -> Any:
+    from holdem_lab.bots.own_bots import names_python_file
+
     bot = parse_bot(text)
-    if callable(bot):
+    if isinstance(bot, str) and names_python_file(bot):
         raise InputError(f"{shown(text)} is a Python bot, and only a profile has parameters; see hl.objective")
     return bot

@@ -7,13 +7,12 @@ fall. The terms never touch play. `luck_weights` says how much of each is taken 
 import numpy as np
 
 from holdem_lab.bots.charts import Charts
-from holdem_lab.bots.pricing import at_stake
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.addresses import LUCK_STREAM
 from holdem_lab.engine.state import State
-from holdem_lab.game.betting import players_who_can_bet
+from holdem_lab.game.betting import at_stake, players_who_can_bet
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above, return_uncalled_bet
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS
 from holdem_lab.odds.dealing import DEALS, deal_boards

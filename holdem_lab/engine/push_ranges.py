@@ -13,7 +13,7 @@ from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND
 from holdem_lab.game.betting import FOLDS, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import clear_table, post_forced_bets
 from holdem_lab.game.table import NOBODY
-from holdem_lab.odds.preflop_table import preflop_table
+from holdem_lab.odds.preflop_table import hand_index, preflop_table
 from holdem_lab.support.compile_lock import call_in_turn
 from holdem_lab.support.streams import root_stream
 
@@ -53,5 +53,4 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
         apply_choice(table, max_raise_to(table, 0))
     else:
         table["to_act"] = NOBODY
-    index = pd.Index(STARTING_HANDS, name="starting_hand")
-    return pd.DataFrame({"push": push, "call": share_played(_CALLS_ASKED)}, index=index)
+    return pd.DataFrame({"push": push, "call": share_played(_CALLS_ASKED)}, index=hand_index())

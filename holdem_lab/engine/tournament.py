@@ -14,7 +14,7 @@ from holdem_lab.game.hand import next_button, post_forced_bets
 from holdem_lab.game.places import place_after_hand
 from holdem_lab.game.table import players_with_chips
 from holdem_lab.support.kernel import compiled, inlined
-from holdem_lab.support.streams import random_below, substream
+from holdem_lab.support.streams import random_below, shuffle_front, substream
 
 
 @compiled
@@ -56,9 +56,7 @@ def _deal(state: State, key: int) -> None:
     deck, seats = state["deck"], state["spot"]["table"]["seats"]
     for card in range(DECK_SIZE):
         deck[card] = card
-    for top in range(BOARD_SIZE + 2 * seats):
-        drawn = top + random_below(key, top, DECK_SIZE - top)
-        deck[top], deck[drawn] = deck[drawn], deck[top]
+    shuffle_front(deck, BOARD_SIZE + 2 * seats, DECK_SIZE, key)
     for index in range(BOARD_SIZE):
         state["coming_board"][index] = deck[index]
     for seat in range(seats):

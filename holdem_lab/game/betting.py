@@ -39,6 +39,12 @@ def deepest_opponent(table: Table, seat: int) -> int:
 
 
 @inlined
+def at_stake(table: Table, seat: int) -> int:
+    """The largest bet on this street that both the player and some opponent can afford."""
+    return min(max_raise_to(table, seat), deepest_opponent(table, seat))
+
+
+@inlined
 def betting_is_open(table: Table, seat: int) -> bool:
     """A short all-in does not reopen the betting for a player who has already acted."""
     player = table["players"][seat]
@@ -48,9 +54,7 @@ def betting_is_open(table: Table, seat: int) -> bool:
 @compiled
 def may_raise(table: Table, seat: int) -> bool:
     """The player needs chips beyond the call, and so does some opponent."""
-    return (
-        betting_is_open(table, seat) and min(max_raise_to(table, seat), deepest_opponent(table, seat)) > table["price"]
-    )
+    return betting_is_open(table, seat) and at_stake(table, seat) > table["price"]
 
 
 @inlined

@@ -95,15 +95,15 @@ class Rules(Settings):
         return self.levels or ((self.small_blind, self.big_blind, self.ante),)
 
 
-def seated_rules(rules: object, bot_count: int) -> Rules:
-    """`rules` (None, a mapping or `Rules`) checked, and with `seats` filled in."""
+def seated_rules(rules: object, bot_count: int, subject: str = "bots:") -> Rules:
+    """`rules` (None, a mapping or `Rules`) checked, and with `seats` filled in. `subject` blames a bad count."""
     if rules is not None and not isinstance(rules, Rules | Mapping):
         raise InputError(f"rules: must be a Rules, such as Rules(seats=6), not {shown(rules)}")
     values = {str(key): value for key, value in dict(rules or {}).items()}
     if values.get("seats") is None:
         if not MIN_SEATS <= bot_count <= MAX_SEATS:
             raise InputError(
-                f"bots: a table has {MIN_SEATS} to {MAX_SEATS} seats, one for each bot, and there would be "
+                f"{subject} a table has {MIN_SEATS} to {MAX_SEATS} seats, one for each bot, and there would be "
                 f"{bot_count}; change the bots, or set seats"
             )
         values["seats"] = bot_count

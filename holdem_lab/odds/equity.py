@@ -8,10 +8,9 @@ import pandas as pd
 from holdem_lab.odds.exact_equity import exact_chances, hands_per_deal, merge_alike
 from holdem_lab.odds.matchup import MAX_LISTED_DEALS, Cards, checked_matchup, list_deals
 from holdem_lab.odds.sampled_equity import sampled_chances
-from holdem_lab.support.errors import InputError, checked_seed, real_number, yes_or_no
+from holdem_lab.support.errors import InputError, checked_se, checked_seed, yes_or_no
 from holdem_lab.support.workers import Workers
 
-SMALLEST_SE = 1e-5
 CHEAP_HANDS = 400_000_000  # evaluating so many takes about a second
 
 
@@ -38,7 +37,7 @@ def equity(
     [0.3409, 0.6591]
     """
     exact = None if exact is None else yes_or_no("exact", exact)
-    se, seed, progress = real_number("se", se, SMALLEST_SE, 1), checked_seed(seed), yes_or_no("progress", progress)
+    se, seed, progress = checked_se(se), checked_seed(seed), yes_or_no("progress", progress)
     matchup, workers = checked_matchup(hands, board, dead), Workers(jobs)
     deals = list_deals(matchup)
     if deals is None and exact:

@@ -13,7 +13,7 @@ from holdem_lab.odds.dealing import MAX_PLAYERS
 from holdem_lab.odds.matchup import Matchup
 from holdem_lab.odds.winners import SHOWN, mark_winners, show_hand
 from holdem_lab.support.kernel import Record, compiled, inlined, kernel
-from holdem_lab.support.lanes import WIDTH, lane_sum, load, load_quarters, select, store
+from holdem_lab.support.lanes import WIDTH, first_lanes, lane_sum, load, load_quarters, select, store
 from holdem_lab.support.progress import progress_bar
 from holdem_lab.support.workers import Workers
 
@@ -22,7 +22,6 @@ _LISTED_CARDS = 3  # the board's lowest cards come from a list; before the flop,
 _SET_UP_COST = 200  # of each deal, in hands evaluated
 _HANDS_PER_TASK = 30_000_000
 _MOST_DEALS_MERGED = 100_000
-_LANE_NUMBERS = np.arange(WIDTH, dtype=np.uint16)
 
 _WORKSPACE = np.dtype(
     [
@@ -136,7 +135,7 @@ def _tally_runouts(space: Record, holes: NDArray[np.int64], players: int, board:
         runouts = load_quarters(space["runouts"], start)
         for player in range(players):
             show_hand(shown, player, with_cards(runouts, board | holes[player]))
-        winners = select(load(_LANE_NUMBERS, 0) < count - start, mark_winners(shown, players), 0)
+        winners = select(first_lanes(count - start), mark_winners(shown, players), 0)
         for player in range(players):
             won = load(shown["won"], player * WIDTH)
             for others in range(players):

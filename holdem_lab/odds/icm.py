@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.odds.dealing import MAX_PLAYERS
-from holdem_lab.support.errors import InputError, real_number, shown
+from holdem_lab.support.errors import InputError, is_listed, real_number, shown
 
 _LARGEST = 1e18
 
@@ -43,8 +43,7 @@ def icm(stacks: Iterable[float], payouts: Iterable[float]) -> NDArray[np.float64
 
 
 def _amounts(name: str, values: object) -> NDArray[np.float64]:
-    is_flat = getattr(values, "ndim", 1) == 1  # a frame would give its column labels
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable) or not is_flat:
+    if isinstance(values, Mapping | Set) or not is_listed(values):
         raise InputError(f"{name}: must be a list of numbers, not {shown(values)}")
     amounts = np.array([real_number(f"{name}[{index}]", value, 0, _LARGEST) for index, value in enumerate(values)])
     if not amounts.any():

@@ -15,7 +15,7 @@ from holdem_lab.odds.rollouts import WHOLE_POT
 from holdem_lab.odds.showdowns import PADDED_COUNT, PADDED_MASKS, by_starting_hand
 from holdem_lab.support.kernel import Record, compiled, kernel
 from holdem_lab.support.lanes import FULL, WIDTH, load, load_quarters, select, splat, store
-from holdem_lab.support.streams import random_below, root_stream, substream
+from holdem_lab.support.streams import root_stream, shuffle_front, substream
 
 TALLIES = DEALT, WINS, TIES, SHARES = range(4)
 _TALLY_COUNT = len(TALLIES)
@@ -82,9 +82,8 @@ def _lay_board(space: Record, board: int) -> None:
 @compiled
 def _deal_opponents(space: Record, deal: int, board: int, opponents: int, key: int) -> None:
     deck, used = space["deck"], board
+    shuffle_front(deck, 2 * opponents, _CARDS_LEFT, key)
     for place in range(2 * opponents):
-        drawn = np.uint64(place + random_below(key, place, _CARDS_LEFT - place))
-        deck[place], deck[drawn] = deck[drawn], deck[place]
         used |= CARD_MASKS[deck[place]]
     best, sharing = -1, 0
     for opponent in range(opponents):

@@ -23,12 +23,18 @@ from holdem_lab.odds.showdowns import (
     count_showdowns,
     new_showdowns,
 )
-from holdem_lab.support.errors import InputError, checked_seed, real_number, whole_number, yes_or_no
+from holdem_lab.support.errors import (
+    InputError,
+    checked_se,
+    checked_seed,
+    is_listed,
+    whole_number,
+    yes_or_no,
+)
 from holdem_lab.support.kernel import kernel
 from holdem_lab.support.progress import progress_bar
 from holdem_lab.support.workers import Workers
 
-SMALLEST_SE = 1e-5
 Columns = dict[str, NDArray[np.float64]]
 
 
@@ -49,7 +55,7 @@ def compute_preflop_table(
     They depend on `seed` and `se` only, not on `jobs` or on what else is in `opponents`.
     """
     counts = _checked_opponents(opponents)
-    se, seed, progress = real_number("se", se, SMALLEST_SE, 1), checked_seed(seed), yes_or_no("progress", progress)
+    se, seed, progress = checked_se(se), checked_seed(seed), yes_or_no("progress", progress)
     table: dict[str, NDArray[np.generic]] = {}
     with Workers(jobs) as workers:
         for count in counts:
@@ -60,7 +66,7 @@ def compute_preflop_table(
 
 
 def _checked_opponents(opponents: object) -> list[int]:
-    listed = opponents if isinstance(opponents, Iterable) and not isinstance(opponents, str) else [opponents]
+    listed = opponents if is_listed(opponents) else [opponents]
     counts = sorted({whole_number("opponents", count, 1, MAX_PLAYERS - 1) for count in listed})
     if not counts:
         raise InputError("opponents: is empty; give numbers of opponents, such as (1, 3)")

@@ -63,7 +63,7 @@ def push_fold(depth: float, ante: float = 0.0) -> PushFold:
     """
     from scipy.optimize import linprog
 
-    depth, ante = checked_stakes(depth, ante)
+    depth, ante = _checked_stakes(depth, ante)
     payoffs, hands = _payoffs(depth, ante), len(STARTING_HANDS)
     # The unknowns are each hand's pushing frequency, and the gain against each hand of the big blind's, which is at
     # most what either answer allows. The prices of the limits for calling are the calling frequencies.
@@ -78,13 +78,12 @@ def push_fold(depth: float, ante: float = 0.0) -> PushFold:
     return PushFold(depth, ante, float(payoffs.fold - solved.fun / scale), push, call)
 
 
-def range_losses(push: ArrayLike, call: ArrayLike, depth: float, ante: float = 0.0) -> tuple[float, float]:
+def range_losses(push: ArrayLike, call: ArrayLike, equilibrium: PushFold) -> tuple[float, float]:
     """How much worse than the equilibrium each range does against its best response, in big blinds a hand in its seat.
 
     Each range is 169 frequencies: a Series by starting hand, or an array in the order of the grid.
     """
     pushes, calls = _frequencies("push", push), _frequencies("call", call)
-    equilibrium = push_fold(depth, ante)
     fold, uncalled, called = _payoffs(equilibrium.depth, equilibrium.ante)
     against_best_calls = fold + np.minimum(pushes @ uncalled, pushes @ called).sum()
     with_best_pushes = fold + np.maximum(uncalled @ (1 - calls) + called @ calls, 0).sum()
@@ -96,7 +95,7 @@ def share_played(frequencies: pd.Series) -> float:
     return float((frequencies.to_numpy() * COMBINATIONS).sum() / HOLDING_COUNT)
 
 
-def checked_stakes(depth: object, ante: object) -> tuple[float, float]:
+def _checked_stakes(depth: object, ante: object) -> tuple[float, float]:
     depth, ante = real_number("depth", depth, 1, MAX_DEPTH), real_number("ante", ante, 0, MAX_DEPTH)
     if depth < 1 + ante and not isclose(depth, 1 + ante):
         raise InputError(f"depth: {depth:g} big blinds do not cover the big blind and an ante of {ante:g} big blinds")

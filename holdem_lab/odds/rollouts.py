@@ -14,12 +14,11 @@ from holdem_lab.odds.dealing import (
 )
 from holdem_lab.support.bits import count_bits
 from holdem_lab.support.kernel import compiled, hot_loop
-from holdem_lab.support.lanes import WIDTH, lane_sum, load, load_quarters, select, splat
+from holdem_lab.support.lanes import WIDTH, first_lanes, lane_sum, load_quarters, select, splat
 from holdem_lab.support.streams import substream
 
 WHOLE_POT = 2520  # divides by any number of players up to ten, so shares add up exactly
 SHARE_BY_TIES = WHOLE_POT // np.arange(1, MAX_PLAYERS + 2)  # by the number of others who tie
-_LANE_NUMBERS = np.arange(WIDTH, dtype=np.uint16)
 
 
 @hot_loop
@@ -29,7 +28,7 @@ def _pot_shares(deals: Deals, hole: int, count: int) -> int:
     for start in range(0, count, WIDTH):
         board = load_quarters(deals["board"], start)
         high, low = evaluate_suits(with_cards(board, hole), 7)
-        alive = load(_LANE_NUMBERS, 0) < count - start
+        alive = first_lanes(count - start)
         ties = splat(0)
         for player in range(deals["players"]):
             cards = load_quarters(deals["holes"][player], start)

@@ -7,7 +7,7 @@ from holdem_lab.bots.choices import Choice, number_of
 from holdem_lab.bots.lineup import Entrant, refuse_shared_names
 from holdem_lab.bots.strategy import NO_REASON
 from holdem_lab.bots.view import View
-from holdem_lab.cards.deck import UNKNOWN_CARD, card_text
+from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES
 from holdem_lab.engine.batch import Batch
 from holdem_lab.engine.frames import columns_of, frames_of
@@ -96,5 +96,5 @@ class LiveTournament:
             **{name: state[name].item() for name in ("tournament", "hand", "level")},
             **{name: table[name].item() for name in ("small_blind", "big_blind", "ante", "button", "pot")},
             dead_antes=self._setup.rules.big_blind_ante,
-            board=card_text(card for card in table["board_cards"].tolist() if card != UNKNOWN_CARD),
+            board=board_text(table["board_cards"].tolist()),
         )

@@ -56,10 +56,8 @@ def _notes(source: Source) -> Iterator[str]:
         yield f"Hands left out of the import: {len(source.skipped):,}."
     if source.mismatches:
         yield f"Hands whose computed stacks differ from the file's: {len(source.mismatches):,}."
-    if source.has("standings"):
-        parts = source.parts("standings", ["tournament", "capped"])
-        if capped := sum(part.loc[part["capped"], "tournament"].nunique() for part in parts):
-            yield f"Tournaments that reached the limit on hands, so that places went by chips: {capped:,}."
+    if source.has("standings") and (capped := source.capped()):
+        yield f"Tournaments that reached the limit on hands, so that places went by chips: {capped:,}."
     if not source.has("actions"):
         lacking = "bluffs" if source.has("player_hands") else "styles, chips, starting hands and bluffs"
         yield f'This run has log="{source.log}". With log="actions" the report also shows {lacking}.'

@@ -53,6 +53,11 @@ class Source(ABC):
             needed = next(log for log, frames in FRAMES_LOGGED.items() if name in frames)
             raise InputError(f'{name} were not logged, as this run has log="{self.log}"; simulate with log="{needed}"')
 
+    def capped(self) -> int:
+        """How many tournaments reached the limit on hands."""
+        parts = self.parts("standings", ["tournament", "capped"])
+        return sum(part.loc[part["capped"], "tournament"].nunique() for part in parts)
+
     def describe(self) -> str:
         """One line that says what the run is."""
         assert self.rules is not None

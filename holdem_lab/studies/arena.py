@@ -1,6 +1,5 @@
 """Seats candidates against one field on the same cards, and measures their share of the prizes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,10 +23,7 @@ CANDIDATE = "candidate"
 def arena(candidate: Entrant, field: object, rules: object, seed: object, luck: object = True) -> Setup:
     """The game of a study. The candidate sits in seat `tournament % seats`, and the field is drawn for the rest."""
     others = lineup(field, "field")
-    try:
-        rules = seated_rules(rules, len(others) + 1)
-    except InputError as error:
-        raise InputError(re.sub("^bots: ", "field: with the candidate, ", str(error))) from None
+    rules = seated_rules(rules, len(others) + 1, "field: with the candidate,")
     if any(each.name == CANDIDATE for each in others):
         raise InputError(f'field: the name "{CANDIDATE}" is kept for the bot under test; give that bot another')
     return checked_setup(

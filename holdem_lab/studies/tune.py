@@ -15,7 +15,7 @@ from holdem_lab.studies.compare import Pairs
 from holdem_lab.studies.search import Plan, Search, plan_for
 from holdem_lab.studies.tuning import Tuning
 from holdem_lab.studies.tuning_store import Generation, TuningStore, tuning_store
-from holdem_lab.support.errors import MAX_SEED, InputError, one_of, shown
+from holdem_lab.support.errors import MAX_SEED, InputError, is_listed, one_of, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import Advance, progress_bar
 from holdem_lab.support.streams import root_stream
@@ -73,7 +73,7 @@ def _checked_parameters(parameters: object) -> list[str]:
     if parameters is None:
         return list(STRATEGY_PARAMETERS)
     listed = [parameters] if isinstance(parameters, str) else parameters
-    if isinstance(listed, dict) or not isinstance(listed, Iterable) or not (names := list(listed)):
+    if isinstance(listed, dict) or not is_listed(listed) or not (names := list(listed)):
         raise InputError(f'parameters: list at least one by name, such as ["bluff"], not {shown(parameters)}')
     asked = {one_of("parameters", each, PARAMETERS) for each in names}
     return [name for name in PARAMETERS if name in asked]

@@ -5,16 +5,12 @@ for without end, and a cluster with a single thread is passed over for this proc
 """
 
 import pickle
-import sys
-import sysconfig
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
 from functools import lru_cache, partial
 from itertools import islice
-from pathlib import Path
 from time import monotonic, sleep
-from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -22,11 +18,11 @@ from distributed import KilledWorker
 
 from holdem_lab import __version__
 from holdem_lab.support.errors import InputError
+from holdem_lab.support.modules import users_modules
 
 WORKER_WAIT_SECONDS = 60
 _POLL_SECONDS = 0.5
 _TASKS_PER_THREAD = 4
-_PACKAGE = __name__.partition(".")[0]
 
 
 class ClusterPool:
@@ -35,7 +31,7 @@ class ClusterPool:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._address = client.scheduler.address if client.scheduler else "its address"
-        self._own_modules = _users_modules()
+        self._own_modules = users_modules()
 
     def threads(self) -> int:
         """How many tasks the cluster runs at once. It waits a while for a first worker."""
@@ -112,18 +108,6 @@ class ClusterPool:
             return cloudpickle.dumps(value)
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"scheduler: a bot cannot be sent to the workers: {error}") from None
-
-
-def _users_modules() -> list[ModuleType]:
-    """The loaded modules that are neither installed nor ours."""
-    standard = str(Path(sysconfig.get_path("stdlib")))
-    found = []
-    for name, module in list(sys.modules.items()):
-        file = vars(module).get("__file__") if type(module) is ModuleType and module.__name__ == name else None
-        is_installed = not isinstance(file, str) or file.startswith(standard) or "-packages" in file
-        if not is_installed and name.partition(".")[0] != _PACKAGE:
-            found.append(module)
-    return found
 
 
 def _run_packed(version: str, function: bytes, task: bytes) -> Any:

@@ -3,9 +3,10 @@
 import difflib
 from collections.abc import Iterable
 from numbers import Integral, Real
-from typing import SupportsInt
+from typing import Any, SupportsInt, TypeGuard
 
 MAX_SEED = 2**63 - 1
+_SMALLEST_SE = 1e-5
 
 
 class InputError(ValueError):
@@ -55,6 +56,15 @@ def yes_or_no(name: str, value: object) -> bool:
     if isinstance(value, str) or value not in (True, False):
         raise InputError(f"{name}: must be True or False, not {shown(value)}")
     return bool(value)
+
+
+def is_listed(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether `value` holds items one after another. Text does not, nor does a frame or an array of no dimensions."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) == 1
+
+
+def checked_se(se: object) -> float:
+    return real_number("se", se, _SMALLEST_SE, 1)
 
 
 def checked_seed(seed: object) -> int:

@@ -17,12 +17,13 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
-from holdem_lab.support.kernel import Function
+from holdem_lab.support.kernel import Function, inlined
 
 WIDTH = 16
 FULL = 0xFFFF
 Lanes = NDArray[Any]
 Flags = NDArray[np.bool_]
+_LANE_NUMBERS = np.arange(WIDTH, dtype=np.uint16)
 
 
 def _vector(bits: int, width: int = WIDTH) -> ir.VectorType:
@@ -189,6 +190,12 @@ def _lower_load(context: Any, builder: ir.IRBuilder, signature: Any, values: Any
 @_builtin(_LANES, _lower_load)
 def load(array: NDArray[np.uint16], start: int) -> Lanes:
     return array[start : start + WIDTH].copy()
+
+
+@inlined
+def first_lanes(count: int) -> Flags:
+    """Flags the first `count` lanes, of fewer than 65,536."""
+    return load(_LANE_NUMBERS, 0) < count
 
 
 def _lower_store(count: int) -> Callable[..., ir.Value]:

@@ -5,6 +5,9 @@ number, so using one stream never disturbs another. Only integer arithmetic is i
 alike. Keys are mixed with the SplitMix64 finaliser, and numbers come from the wyrand function.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from holdem_lab.support.bits import high_multiply, shift_down, wrapping_add, wrapping_multiply
 from holdem_lab.support.kernel import inlined
 
@@ -64,3 +67,11 @@ def random_below(key: int, number: int, count: int) -> int:
 def random_fraction(key: int, number: int) -> float:
     """A number from 0 up to, but never, 1."""
     return shift_down(random_word(key, number), 11) * 2.0**-53
+
+
+@inlined
+def shuffle_front(items: NDArray[np.integer], count: int, size: int, key: int) -> None:
+    """Moves `count` of the first `size` items to the front, drawn at random and in random order."""
+    for place in range(count):
+        drawn = np.uint64(place + random_below(key, place, size - place))
+        items[place], items[drawn] = items[drawn], items[place]

@@ -42,14 +42,15 @@ class Workers:
         from joblib.parallel import get_active_backend
 
         prefer = "processes" if self._processes else "threads"
-        backend, configured_jobs = get_active_backend(prefer=prefer)
+        backend, _ = get_active_backend(prefer=prefer)
         if hasattr(backend, "client"):
             from holdem_lab.support.cluster_pool import ClusterPool
 
             self._cluster = ClusterPool(backend.client)
             return self
         self._shares_memory = getattr(backend, "supports_sharedmem", False)
-        jobs = self._jobs or (configured_jobs if configured_jobs not in (None, 1) else -1)
+        # Asked with a preference, joblib would answer 1 where no number was configured.
+        jobs = self._jobs or get_active_backend()[1] or -1
         self._parallel = self._stack.enter_context(Parallel(jobs, prefer=prefer, return_as="generator", batch_size=1))
         return self
 

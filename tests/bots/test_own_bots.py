@@ -47,6 +47,18 @@ def test_a_bot_in_a_file_plays_as_the_same_bot_in_memory(file):
     pd.testing.assert_frame_equal(runs[0].player_hands, runs[1].player_hands)
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_bot_file_gets_the_helpers_beside_it(tmp_path, jobs):
+    bots = {}
+    for name, choice in (("calls", "CALL"), ("folds", "FOLD")):
+        (folder := tmp_path / name).mkdir()
+        (folder / "helpers.py").write_text(f"from holdem_lab import {choice} as ALWAYS")
+        (folder / "bot.py").write_text("import helpers\ndef play(view, rng):\n    return helpers.ALWAYS")
+        bots[name] = f"{folder / 'bot.py'}:play"
+    actions = hl.simulate(bots, tournaments=2, log="actions", jobs=jobs).actions
+    assert ((actions["action"] == "fold") == (actions["bot"] == "folds")).all()
+
+
 def test_a_class_in_a_file_gives_each_tournament_a_fresh_object(file):
     run = hl.simulate([f"{file}:Tiring", "caller"], tournaments=40, log="actions", jobs=1)
     calls = run.actions.query("bot == 'Tiring' and action != 'fold'").groupby("tournament").size()

@@ -34,6 +34,7 @@ def test_a_tuned_profile_is_a_file_that_other_commands_accept(command, tmp_path)
         ("sweep ada bluff=0%,1%", "valid number"),
         ("sweep ada bet_size=1/2", "valid number"),
         ("sweep caller bluff=0", "no profile is called"),
+        ("tune my_bot.py:play", "only a profile has parameters"),
         ("tune ada bluf", 'did you mean "bluff"'),
         ("tune ada --budget 5", "too few"),
         ("compare ada nobody", "no bot is called"),

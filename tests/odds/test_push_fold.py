@@ -24,18 +24,19 @@ def test_the_ranges_at_ten_big_blinds_have_the_published_widths():
 @pytest.mark.parametrize(("depth", "ante"), [(1, 0), (1.5, 0.5), (3.3, 0), (10, 0.125), (50, 1), (1000, 0)])
 def test_no_response_gains_on_the_equilibrium(depth, ante):
     solved = hl.push_fold(depth, ante)
-    assert range_losses(solved.push[::-1], solved.call, depth, ante) == pytest.approx((0, 0), abs=1e-6)
+    assert range_losses(solved.push[::-1], solved.call, solved) == pytest.approx((0, 0), abs=1e-6)
 
 
 def test_never_playing_loses_the_blind_and_the_ante():
     value = hl.push_fold(10, 0.2).value
-    assert range_losses(NEVER, NEVER, 10, 0.2) == pytest.approx((value + 0.7, 1.2 - value))
+    assert range_losses(NEVER, NEVER, hl.push_fold(10, 0.2)) == pytest.approx((value + 0.7, 1.2 - value))
 
 
 def test_always_playing_loses_what_the_table_against_a_random_hand_says():
     value, all_in = hl.push_fold(10, 0.2).value, 10 * (2 * hl.preflop_table().equity_1 - 1)
     big_blind, small_blind = (np.average(np.maximum(all_in, fold), weights=COMBINATIONS) for fold in (-1.2, -0.7))
-    assert range_losses(ALWAYS, ALWAYS, 10, 0.2) == pytest.approx((value + big_blind, small_blind - value))
+    losses = range_losses(ALWAYS, ALWAYS, hl.push_fold(10, 0.2))
+    assert losses == pytest.approx((value + big_blind, small_blind - value))
 
 
 @pytest.mark.parametrize(
@@ -54,4 +55,4 @@ def test_a_stack_that_just_covers_the_blind_and_the_ante_is_a_coin_toss():
 @pytest.mark.parametrize("push", [2 * ALWAYS, ALWAYS[1:], "AA", np.nan * ALWAYS])
 def test_a_range_must_be_169_frequencies(push):
     with pytest.raises(hl.InputError, match=r"^push:"):
-        range_losses(push, ALWAYS, 10)
+        range_losses(push, ALWAYS, hl.push_fold(10))

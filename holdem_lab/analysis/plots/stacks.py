@@ -6,11 +6,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from holdem_lab.analysis.plots.frames import short_labels
 from holdem_lab.analysis.plots.theme import bot_colours, figure_and_axes, literal
 
 CHART_INCHES = (8.0, 3.6)
 _MOST_LINES = 14
-_LONGEST_LABEL = 28
 
 
 def stack_chart(chips: Mapping[str, Mapping[int, int]], ax: Axes | None, title: str, measure: str) -> Figure:
@@ -21,7 +21,7 @@ def stack_chart(chips: Mapping[str, Mapping[int, int]], ax: Axes | None, title: 
     lines = [ax.plot(list(chips[name]), list(chips[name].values()), color=colours[name])[0] for name in names]
     for name, line in zip(names, lines, strict=True):
         line.set(marker="o", markevery=[len(chips[name]) - 1], markersize=4, clip_on=False)
-    labels = [literal(name if len(name) <= _LONGEST_LABEL else name[:16] + "…" + name[-11:]) for name in names]
+    labels = list(short_labels(names).values())
     ax.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")
     ax.set(title=literal(title), xlabel="Hands played", ylabel=measure, xlim=(0, None))
     ax.set_ylim(bottom=0 if min(min(chips[name].values()) for name in names) >= 0 else None)

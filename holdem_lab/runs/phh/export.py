@@ -9,7 +9,7 @@ from pathlib import Path
 from holdem_lab.runs.hand_records import HandRecord, checked_tournament, hand_records
 from holdem_lab.runs.phh.writing import hand_text
 from holdem_lab.runs.source import Source
-from holdem_lab.support.errors import InputError
+from holdem_lab.support.errors import InputError, is_listed
 from holdem_lab.support.files import PathLike, as_path, replacing, write_text
 from holdem_lab.support.progress import Advance, progress_bar
 
@@ -44,7 +44,7 @@ def checked_destination(path: PathLike) -> Path:
 def _checked_numbers(source: Source, tournaments: object) -> list[int] | None:
     if tournaments is None and source.numbers:
         return None
-    asked = tournaments if isinstance(tournaments, Iterable) and not isinstance(tournaments, str) else [tournaments]
+    asked = tournaments if is_listed(tournaments) else [tournaments]
     numbers = sorted({checked_tournament("tournaments", source, number) for number in asked})
     if not numbers:
         raise InputError("tournaments: name at least one, or leave it out for all")

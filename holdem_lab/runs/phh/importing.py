@@ -16,7 +16,7 @@ from holdem_lab.runs.phh.hand import written_hand
 from holdem_lab.runs.phh.playing import Entry, play_entries
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import FramesInMemory
-from holdem_lab.support.errors import InputError, shown, yes_or_no
+from holdem_lab.support.errors import InputError, is_listed, shown, yes_or_no
 from holdem_lab.support.files import PathLike, as_path
 
 _HANDS_PER_BATCH = 2_000
@@ -57,7 +57,7 @@ def read_phh(path: PathLike | Iterable[PathLike], *, skip_invalid: bool = False)
     or unsupported hand is an error; with `skip_invalid` it is left out, and listed in `run.skipped`. Each file counts
     as a tournament. Decimal amounts become whole chips, each worth `run.hands["unit"]`.
     """
-    given = list(path) if isinstance(path, Iterable) and not isinstance(path, str | bytes) else [path]
+    given = list(path) if is_listed(path) else [path]
     if not given:
         raise InputError("path: name at least one file or folder")
     reader = _Reader(yes_or_no("skip_invalid", skip_invalid))

@@ -8,7 +8,6 @@ import ast
 import dis
 import hashlib
 import inspect
-import sysconfig
 import textwrap
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -23,9 +22,10 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from holdem_lab.support.modules import is_installed
+
 _MAX_DEPTH = 40
 _CHANGING_METHODS = {"add", "append", "appendleft", "clear", "extend", "insert", "pop", "setdefault", "update"}
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
 def fingerprint(bot: Callable[..., Any]) -> str:
@@ -137,7 +137,7 @@ def _is_installed(thing: Any) -> bool:
         file = inspect.getfile(thing)
     except (TypeError, OSError):
         return not (isinstance(thing, type) and "__module__" in vars(thing))
-    return module.partition(".")[0] == "holdem_lab" or file.startswith(_STANDARD_LIBRARY) or "-packages" in file
+    return is_installed(module, file)
 
 
 def _source(thing: Any) -> str:

@@ -11,7 +11,7 @@ from holdem_lab.runs.storage.manifest import MANIFEST, Manifest, Part, has_manif
 from holdem_lab.runs.storage.parts import damage_error, fault_of
 from holdem_lab.runs.storage.recipe import restored_setup
 from holdem_lab.runs.storage.stored import Stored
-from holdem_lab.support.errors import InputError, shown, whole_number
+from holdem_lab.support.errors import InputError, is_listed, shown, whole_number
 from holdem_lab.support.files import PathLike, as_path
 
 # Opening stays quick for a run of any size. Files past this many bytes have their checksum tested when they are read.
@@ -32,14 +32,14 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
         raise InputError(f"{folder}: is not a stored run, as it has no {MANIFEST}; simulate with out= makes one")
     manifest = read_manifest(path)
     selected = None if tournaments is None else _selected(tournaments, manifest)
-    supplied = () if bots is None or bots == [] else lineup(bots)
+    supplied = () if bots is None or (isinstance(bots, list) and not bots) else lineup(bots)
     source = Stored(path, manifest, selected, partial(restored_setup, manifest, path, supplied))
     _refuse_damage(path, source.stored_parts)
     return Run(source)
 
 
 def _selected(asked: object, manifest: Manifest) -> Sequence[int]:
-    if not isinstance(asked, Iterable) or isinstance(asked, str | bytes):
+    if not is_listed(asked):
         raise InputError(f"tournaments: must list their numbers, such as range(1_000) or [63], not {shown(asked)}")
     last = manifest.tournaments - 1
     numbers: Sequence[int]

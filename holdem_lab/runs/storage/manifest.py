@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from holdem_lab.engine.frames import FRAMES_LOGGED
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
@@ -90,6 +90,18 @@ class Manifest(_Record):
         if any(before >= after for before, after in pairwise([*edges, self.tournaments])):
             raise ValueError("the parts overlap, are out of order, or go beyond the last tournament")
         return self
+
+    @field_validator("preflop_table")
+    @classmethod
+    def _columns_are_level(cls, table: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        if len({len(column) for column in table.values()}) > 1:
+            raise ValueError("its columns differ in length")
+        return table
+
+    @property
+    def names(self) -> list[str]:
+        """Each bot's name once, in order."""
+        return list(dict.fromkeys(bot.name for bot in self.bots))
 
     def with_parts(self, parts: Iterable[Part]) -> "Manifest":
         return self.model_copy(update={"parts": sorted(parts, key=lambda part: part.first)})

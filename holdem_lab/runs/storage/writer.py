@@ -40,9 +40,8 @@ class PartWriter:
             return
         numbers = range(self._batches[0][0].start, self._batches[-1][0].stop)
         copies = [{name: dict(columns) for name, columns in played.items()} for _, played in self._batches]
-        names = list(dict.fromkeys(bot.name for bot in self.manifest.bots))
         try:
-            part = write_part(self.folder, numbers, frames_of(copies, names))
+            part = write_part(self.folder, numbers, frames_of(copies, self.manifest.names))
             manifest = self.manifest.with_parts(
                 [*(old for old in self.manifest.parts if old.first != part.first), part]
             )

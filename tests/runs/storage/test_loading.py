@@ -127,6 +127,7 @@ def test_another_behaviour_version_without_actions_cannot_be_replayed(tmp_path):
         ({"seed": "two"}, "damaged: seed"),
         ({"tournaments": 12}, "beyond the last"),
         ({"log": "hands"}, "frames listed"),
+        ({"preflop_table": {"rank_1": [1, 2], "rank_3": [1]}}, "columns differ in length"),
     ],
 )
 def test_a_bad_manifest_is_explained(folder, changes, cause):
