@@ -6,13 +6,13 @@ Run: python -m experiments.benchmarks [GROUP ...]
 import argparse
 from importlib import import_module
 
-GROUPS = ("tournaments", "kernels", "starting", "open_engine", "mathematics", "scale")
-_USUAL = GROUPS[:-1]  # scale plays over a million tournaments
+_USUAL = ("tournaments", "kernels", "starting", "open_engine", "mathematics")
+GROUPS = (*_USUAL, "scale", "hot_spots")  # one plays over a million tournaments, and the other needs `perf`
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("groups", nargs="*", help=f"from {', '.join(GROUPS)}; by default all but scale")
+    parser.add_argument("groups", nargs="*", help=f"from {', '.join(GROUPS)}; by default all but the last two")
     groups = parser.parse_args().groups or _USUAL
     if unknown := set(groups) - set(GROUPS):
         parser.error(f"no group is called {unknown.pop()}")

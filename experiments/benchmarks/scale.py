@@ -16,9 +16,7 @@ import psutil
 import holdem_lab as hl
 from experiments.benchmarks.timing import Measure, seconds
 
-# By log level: tournaments, and hands in a blind level. Standings are five rows however long a tournament lasts, so
-# quick blinds give the writer the same million to store, only faster. Actions are those of the default game.
-SIZES = {"standings": (1_000_000, 2), "actions": (100_000, 10)}
+TOURNAMENTS_BY_LOG = {"standings": 1_000_000, "actions": 100_000}
 _SAMPLE_SECONDS = 0.02
 
 
@@ -32,9 +30,9 @@ class _Cost:
 def measures() -> Iterator[Measure]:
     """Each run is a process of its own, so its figures include starting up and printing the results."""
     hl.simulate(tournaments=2, progress=False)  # compiles, if need be
-    for log, (tournaments, hands_per_level) in SIZES.items():
-        tenth, whole = (_streamed(size, log, hands_per_level) for size in (tournaments // 10, tournaments))
-        name = f'{tournaments:,} tournaments streamed with log="{log}", {hands_per_level} hands a level'
+    for log, tournaments in TOURNAMENTS_BY_LOG.items():
+        tenth, whole = (_streamed(size, log) for size in (tournaments // 10, tournaments))
+        name = f'{tournaments:,} tournaments streamed with log="{log}"'
         yield Measure(f"{name}: peak memory", whole.peak_bytes / 1e6, "MB", "under 1,000")
         yield Measure(f"{name}: time against a tenth as many", whole.seconds / tenth.seconds, "x", "at most 11")
         yield Measure(f"{name}: rate", tournaments / whole.seconds, "tournaments/s")
@@ -54,12 +52,10 @@ def _expect(child: subprocess.Popen[bytes], status: int) -> None:
         raise RuntimeError(f"{child.args!r} ended with status {child.returncode}: {errors.decode()}")
 
 
-def _streamed(tournaments: int, log: str, hands_per_level: int) -> _Cost:
+def _streamed(tournaments: int, log: str) -> _Cost:
     with TemporaryDirectory() as folder:
         start, peak = perf_counter(), 0
-        child = _start(
-            "--tournaments", tournaments, "--log", log, "--hands-per-level", hands_per_level, "--out", folder
-        )
+        child = _start("--tournaments", tournaments, "--log", log, "--out", folder)
         watched = psutil.Process(child.pid)  # its workers are threads
         while child.poll() is None:
             with suppress(psutil.Error):

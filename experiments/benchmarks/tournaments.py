@@ -1,12 +1,14 @@
 """Times whole tournaments."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import holdem_lab as hl
 from experiments.benchmarks import peer_tournament
 from experiments.benchmarks.timing import Measure, median_seconds
 
-_OURS, _THEIRS = 1_500, 10
+_OURS, _THEIRS = 3_000, 20
 
 
 def _playing(seats: int, log: str = "standings", jobs: int = 1, luck: bool = False) -> Callable[[], hl.Run]:
@@ -14,12 +16,25 @@ def _playing(seats: int, log: str = "standings", jobs: int = 1, luck: bool = Fal
     return lambda: hl.simulate(tournaments=_OURS, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
 
 
+def _play_half(_: int) -> None:
+    hl.simulate(tournaments=_OURS // 2, rules=hl.Rules(seats=6), log="standings", jobs=1, progress=False)
+
+
+def _scaling() -> Iterator[Measure]:
+    """Two processes that share nothing show the most that the machine's two cores allow."""
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        one, two, apart = median_seconds(
+            _playing(6), _playing(6, jobs=2), lambda: list(pool.map(_play_half, range(2))), repeats=11
+        )
+    yield Measure("Two workers against one", one / two, "×", "1.85")
+    yield Measure("The same for two separate programs, each playing half", one / apart, "×")
+
+
 def measures() -> Iterator[Measure]:
     our_decisions, their_decisions = len(_playing(6, "actions")().actions), peer_tournament.play(_THEIRS)
-    six, peer, paired, logged, five, lucky, ten = median_seconds(
+    six, peer, logged, five, lucky, ten = median_seconds(
         _playing(6),
         lambda: peer_tournament.play(_THEIRS),
-        _playing(6, jobs=2),
         _playing(6, "actions"),
         _playing(5),
         _playing(5, luck=True),
@@ -32,6 +47,6 @@ def measures() -> Iterator[Measure]:
     yield Measure("Six seats, ours against pokerkit with eval7", _OURS / six / (_THEIRS / peer), "×", "120")
     yield Measure("Decisions in a six-seat tournament, ours", our_decisions / _OURS, "")
     yield Measure("Decisions in a six-seat tournament, the peers'", their_decisions / _THEIRS, "")
-    yield Measure("Two workers against one", six / paired, "×", "1.85")
     yield Measure("Time with every action in frames, against standings alone", logged / six, "×", "at most 1.5")
     yield Measure("Time with luck measured, against without", lucky / five, "×")
+    yield from _scaling()

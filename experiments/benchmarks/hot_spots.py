@@ -1,0 +1,97 @@
+"""Where a six-seat tournament's time goes, and what the machine code there is made of.
+
+It needs Linux on x86-64, with `perf` and `objdump`.
+"""
+
+import os
+import pickle
+import re
+import shutil
+import subprocess
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import holdem_lab as hl
+from experiments.benchmarks.timing import Measure
+from holdem_lab.engine.machine import advance
+from holdem_lab.support.kernel_cache import cache_folder
+
+_TOURNAMENTS = 8_000
+_PARTS = {
+    "Dealing boards": ["deal_boards"],
+    "Evaluating rollouts": ["_pot_shares"],
+    "Dealing opponents' holdings": ["deal_holdings", "_deal_holdings_in_turn"],
+    "Turning weights into a bag to draw from": ["fill_bag"],
+    "Scoring holdings on the board": ["_evaluate_rank_pairs", "_order_rank_pairs", "_lay_suit_over"],
+    "Narrowing ranges": ["_narrow"],
+}
+_FUNCTION = re.compile(r"^([0-9a-f]+) <(\w+)>:\n(.*?)(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
+
+
+class _Function(NamedTuple):
+    symbol: str
+    start: int
+    instructions: list[str]
+
+    @property
+    def span(self) -> range:
+        return range(self.start, int(self.instructions[-1].partition(":")[0], 16) + 1)
+
+    def is_one_of(self, names: list[str]) -> bool:
+        return any(f"{len(name)}{name}B" in self.symbol for name in names)  # as Numba mangles a name
+
+
+def _play(tournaments: int) -> None:
+    hl.simulate(tournaments=tournaments, rules=hl.Rules(seats=6), log="standings", jobs=1, progress=False)
+
+
+def _disassembled(scratch: Path) -> tuple[list[_Function], int]:
+    """The engine's functions, from the object code in its cache; and how many calls in them count references."""
+    cached = next(Path(str(cache_folder(advance.__module__))).rglob("machine.advance*.nbc"))
+    (_, _, (code, _)), *_ = pickle.loads(cached.read_bytes())
+    (path := scratch / "engine.o").write_bytes(code)
+    listing = subprocess.check_output(["objdump", "--disassemble", "--no-show-raw-insn", path], text=True)
+    functions = [_Function(name, int(start, 16), body.splitlines()) for start, name, body in _FUNCTION.findall(listing)]
+    links = subprocess.check_output(["objdump", "--disassemble", "--reloc", path], text=True)
+    inner = [body for _, name, body in _FUNCTION.findall(links) if name.startswith("_ZN10holdem_lab")]
+    return functions, sum(len(re.findall("NRT_(?:incref|decref)", body)) for body in inner)
+
+
+def _sampled_addresses(scratch: Path) -> Counter[int]:
+    samples = scratch / "perf.data"
+    with subprocess.Popen(["perf", "record", "-q", "-e", "cpu-clock", "-o", samples, "-p", str(os.getpid())]) as perf:
+        time.sleep(1)  # while it attaches
+        _play(_TOURNAMENTS)
+        perf.terminate()
+    return Counter(
+        int(word, 16) for word in subprocess.check_output(["perf", "script", "-F", "ip", "-i", samples]).split()
+    )
+
+
+def measures() -> Iterator[Measure]:
+    if missing := [tool for tool in ("perf", "objdump") if not shutil.which(tool)]:
+        raise SystemExit(f"hot_spots needs {' and '.join(missing)}")
+    _play(1)
+    with TemporaryDirectory() as scratch:
+        (functions, counting), addresses = _disassembled(Path(scratch)), _sampled_addresses(Path(scratch))
+    kernel: Any = advance
+    loaded = next(iter(kernel.overloads.values()))
+    entry = next(each for each in functions if each.symbol == loaded.fndesc.mangled_name)
+    base = loaded.library.get_pointer_to_function(entry.symbol) - entry.start
+
+    def share(chosen: list[_Function]) -> float:
+        return 100 * sum(addresses[base + offset] for each in chosen for offset in each.span) / addresses.total()
+
+    rest = share(functions)
+    for part, names in _PARTS.items():
+        own = [each for each in functions if each.is_one_of(names)]
+        vector = [bool(re.search("%[xyz]mm", line)) for each in own for line in each.instructions]
+        yield Measure(part, share(own), f"% of the time; {sum(vector) / len(vector):.0%} vector instructions")
+        rest -= share(own)
+    yield Measure("Decisions, rules and the shuffle", rest, "% of the time")
+    yield Measure("Outside the engine: Python, frames, the C library", 100 - share(functions), "% of the time")
+    yield Measure("Calls in the engine that count references", counting, "", "0")
