@@ -145,9 +145,11 @@ def _narrow(
     for start in range(0, HOLDING_COUNT, WIDTH):
         strong = load(strength, start)
         along = smaller(excess(strong, ramp_start), ramp)
-        height = (along * slope + scale(along, slope_fraction)) ^ downhill
-        likely = larger(scale(height, rise) + least, load(draw, start) * per_out)
-        kept = select(strong == 0, 0, larger(scale(load(weights, start), likely), 1))
+        # Masking each factor keeps its `scale` one instruction: LLVM widens a factor that the loop never changes.
+        possible = select(strong == 0, 0, FULL)
+        height = (along * slope + scale(along, possible & slope_fraction)) ^ downhill
+        likely = larger(scale(height, possible & rise) + least, load(draw, start) * per_out)
+        kept = possible & larger(scale(load(weights, start), likely), 1)
         heaviest = larger(heaviest, kept)
         store(weights, start, kept)
     stretch = FULL // lane_max(heaviest)  # back to the top half of the scale, or precision would drain away
