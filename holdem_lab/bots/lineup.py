@@ -1,5 +1,6 @@
 """Turns the many ways of naming bots into one checked list, and that into records for the engine."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -52,12 +53,20 @@ def entrant(bot: object, name: object = None) -> Entrant:
         own_name = python_name(player)
     elif isinstance(bot, str | PathLike | Profile):
         if not names_a_file(bot) and str(bot).strip().lower() not in shipped_profiles():
-            raise InputError(f"no bot is called {shown(bot)}; {suggestion(bot, [*shipped_profiles(), *BASELINES])}")
+            raise InputError(f"no bot is called {shown(bot)}; {_way_out(str(bot))}")
         player = profile(bot)
         own_name = player.name
     else:
         raise InputError(f"a bot is a name, a profile file, a Profile or a callable, not {shown(bot)}")
     return Entrant(checked_name(own_name if name is None else name), player)
+
+
+def _way_out(unknown: str) -> str:
+    if os.path.isfile(tuned := os.path.join(unknown, "profile.toml")):  # noqa: PTH113, PTH118 (Path raises on long names)
+        return f"did you mean {shown(tuned)}?"
+    if ":" in unknown:
+        return "write a bot in a file as my_bot.py:function"
+    return suggestion(unknown, [*shipped_profiles(), *BASELINES])
 
 
 def lineup(bots: object, argument: str = "bots") -> tuple[Entrant, ...]:
@@ -86,7 +95,8 @@ def refuse_shared_names(entrants: Iterable[Entrant]) -> None:
     for each in entrants:
         if first_of.setdefault(each.name, each) != each:
             raise InputError(
-                f"two different bots are called {shown(each.name)}; give one another name=, or pass a dict of bots"
+                f"two different bots are called {shown(each.name)}; give one another name= (as in "
+                "emil:name=bold,bluff=0.3 on the command line), or pass a dict of bots"
             )
 
 

@@ -12,11 +12,12 @@ from holdem_lab.cli.study_output import print_comparison, print_shares, print_tu
 from holdem_lab.support.cluster import on_cluster
 
 commands = typer.Typer()
+_FILE_HELP = 'A TOML file with lines such as bots = ["ada", "cleo"]. If it names a Python bot, that code is run.'
 
 
-@commands.command(epilog="Example: holdem-lab run experiments/five_personalities.toml --tournaments 1000")
+@commands.command(epilog="Example: holdem-lab run my_experiment.toml --tournaments 1000")
 def run(
-    experiment: Annotated[Path, typer.Argument(help="A TOML file. If it names a Python bot, that code is run.")],
+    experiment: Annotated[Path, typer.Argument(help=_FILE_HELP)],
     tournaments: Annotated[int | None, typer.Option(help="How many to play, instead of the file's number.")] = None,
     jobs: JobsOption = None,
     out: Annotated[Path | None, typer.Option(help="The folder to keep the work in, instead of the file's.")] = None,

@@ -53,6 +53,8 @@ def compare(
     with on_cluster(scheduler):
         comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
     print_comparison(comparison, form)
+    if precision is not None and not comparison.high - comparison.difference <= precision:
+        print(f"The limit on tournaments came before a precision of {precision:g}.", file=sys.stderr)
 
 
 @commands.command(epilog="Example: holdem-lab sweep ada aggression=0.4,0.6,0.8 bluff=0,0.1 --plot sweep.png")

@@ -31,7 +31,9 @@ def print_comparison(comparison: "Comparison", form: Format) -> None:
 def print_shares(frame: "pd.DataFrame", form: Format) -> None:
     """A sweep or a matchup matrix."""
     formats = dict.fromkeys(frame.select_dtypes("float"), "g") | _FORMATS
-    print_result(form, Section("results", "Shares of the prizes, luck taken out (95% intervals)", frame, formats))
+    section = Section("results", "Shares of the prizes, luck taken out (95% intervals)", frame, formats)
+    note = "The difference is the gain over the unchanged profile, on the same cards." if "difference" in frame else ""
+    print_result(form, section, note=note)
 
 
 def print_tuning(tuning: "Tuning", form: Format) -> None:

@@ -62,8 +62,8 @@ class Comparison:
             )
         needed = self.tournaments_needed
         return (
-            f"Too close to call: {self.first} less {self.second} is {100 * self.difference:+.2f} points of prize share "
-            f"(95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f})."
+            f"Too close to call: {self.first} minus {self.second} is {100 * self.difference:+.2f} points of prize "
+            f"share (95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f})."
             + (
                 f" A difference of this size would take about {_rounded(needed):,} tournaments to settle."
                 if needed

@@ -66,7 +66,11 @@ class _CompileNotice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.given and module.startswith("holdem_lab."):
             self.given = True
-            later = "later runs start at once" if cache_folder(module) else "no folder is writable to keep the result"
+            later = (
+                "needed once for each kind of job"
+                if cache_folder(module)
+                else "no folder is writable to keep the result"
+            )
             print(f"Compiling for this machine (under a minute; {later})...", file=sys.stderr, flush=True)
 
     def on_end(self, ended: event.Event) -> None:

@@ -38,9 +38,23 @@ def test_a_tuned_profile_is_a_file_that_other_commands_accept(command, tmp_path)
         ("tune ada bluf", 'did you mean "bluff"'),
         ("tune ada --budget 5", "too few"),
         ("compare ada nobody", "no bot is called"),
+        ("compare ada my_bot:play", "my_bot.py:function"),
     ],
 )
 def test_bad_input_is_one_message_and_status_2(command, arguments, cause):
     result = command(*arguments.split())
     assert result.returncode == 2
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(("precision", "falls_short"), [(0.0001, True), (0.9, False)])
+def test_compare_says_when_it_stops_short_of_the_precision(command, precision, falls_short):
+    result = command("compare", "ada", "dara", "--tournaments", 30, "--precision", precision)
+    assert result.returncode == 0
+    assert ("limit on tournaments" in result.stderr) == falls_short
+
+
+def test_naming_a_searchs_folder_as_a_bot_points_to_its_profile(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    hl.profile("ada").to_toml("search/profile.toml")
+    assert "search/profile.toml" in command("simulate", "search", "ada").stderr

@@ -39,7 +39,7 @@ def chip_flow(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `run.chip_flow()`. Blue means that the row's bot takes chips from the column's."""
     columns = ["meetings", "chips", *ERROR_COLUMNS]
     cast = Cast(checked_frame(frame, "run.chip_flow()", ["bot", "opponent"], columns), "meetings")
-    number_format = "+,.0f" if cast.frame["chips"].abs().max() >= 10 else "+.1f"
+    number_format = "+z,.0f" if cast.frame["chips"].abs().max() >= 10 else "+z.1f"
     figure, ax = draw_matrix(ax, cast, "chips", number_format, "Net chips in a meeting", 0)
     ax.set_title(f"Who takes chips from whom\n{MARGINS}{cast.note}", size="medium")
     ax.set(xlabel="Taken from", ylabel="Taken by")

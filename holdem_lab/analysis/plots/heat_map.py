@@ -39,7 +39,9 @@ def draw_heat_map(
     figure, ax = figure_and_axes(ax, (WIDTH + extra, min(2.2 + 0.5 * len(rows), 7.5) + is_crowded))
 
     spanned = values.compressed() if centre is None else np.append(values.compressed(), centre)
-    norm = Normalize() if centre is None else CenteredNorm(centre, np.abs(spanned - centre).max() or 1)
+    # The scale reaches at least two intervals out, so that a map of nothing but noise stays pale.
+    noise = 2 * np.median(np.nan_to_num(margins[~np.ma.getmaskarray(values)])) if values.count() else 0
+    norm = Normalize() if centre is None else CenteredNorm(centre, max(np.abs(spanned - centre).max(), noise) or 1)
     colours = colormaps["Blues" if centre is None else "RdBu"].with_extremes(bad="#DDDDDD")
     mesh = ax.pcolormesh(values, cmap=colours, norm=norm, edgecolors="white", linewidth=0.5)
     scale = PercentFormatter(1) if number_format.endswith("%") else StrMethodFormatter("{x:,g}")
@@ -55,7 +57,7 @@ def draw_heat_map(
     if max(values.shape) <= _MOST_WRITTEN:
         texts = {
             cell: format(values[cell], number_format)
-            + ("" if np.isnan(margins[cell]) else f"\n±{margins[cell]:{number_format.lstrip('+')}}")
+            + ("" if np.isnan(margins[cell]) else f"\n±{margins[cell]:{number_format.lstrip('+z')}}")
             for cell in zip(*np.nonzero(~np.ma.getmaskarray(values)), strict=True)
         }
         letters = max((len(line) for text in texts.values() for line in text.split()), default=1)

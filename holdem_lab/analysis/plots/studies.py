@@ -44,7 +44,7 @@ def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize"
         dress(ax, f"{title}\n{size}; {INTERVALS}", literal(swept[0]), _MEASURES[measure])
     else:
         across, up = ({value: f"{value:.4g}" for value in sorted(frame[name].unique())} for name in swept)
-        number_format, centre = ("+.1%", 0) if is_gain else (".1%", None)
+        number_format, centre = ("+z.1%", 0) if is_gain else (".1%", None)
         figure, ax = draw_heat_map(ax, intervals.swaplevel(), (up, across), number_format, _MEASURES[measure], centre)
         margins = MARGINS if ax.texts else f"{INTERVALS} reach up to ±{reach(intervals).max():.1%}"
         ax.set_title(f"{title}\n{size}; {margins}", size="medium", wrap=True)

@@ -22,8 +22,8 @@ def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.Data
         text += " Card luck is taken out of the prize share and the return."
     columns |= {"Prize share": cells(prizes, "prize", "z.1%"), "Return": cells(prizes, "roi", "+z.1%")}
     pictures = [
-        picture(results.win_rates, plain, CHART_INCHES, adjusted=adjusted),
-        picture(results.prizes, prizes, CHART_INCHES),
+        picture(results.win_rates, plain.loc[best_first.index], CHART_INCHES, adjusted=adjusted),
+        picture(results.prizes, best_first, CHART_INCHES),
         picture(results.places, places, CHART_INCHES),
     ]
     return Section("Standings", text, [table("Best share of the prizes first", columns)], pictures)

@@ -29,7 +29,9 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
     path = as_path("folder", folder).absolute()
     path = path.parent if path.name == MANIFEST else path
     if not has_manifest(path):
-        raise InputError(f"{folder}: is not a stored run, as it has no {MANIFEST}; simulate with out= makes one")
+        raise InputError(
+            f"{folder}: is not a stored run, as it has no {MANIFEST}; simulate makes one with out= (--out)"
+        )
     manifest = read_manifest(path)
     selected = None if tournaments is None else _selected(tournaments, manifest)
     supplied = () if bots is None or (isinstance(bots, list) and not bots) else lineup(bots)

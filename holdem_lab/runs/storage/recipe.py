@@ -117,5 +117,5 @@ def _restored_bot(bot: BotRecord, by_hash: Mapping[str, Entrant]) -> Entrant:
         raise InputError(f"{_other_code(bot.name, bot.python)} than the one supplied")
     raise InputError(
         f"its Python bot {shown(bot.name)} (given as {bot.python.given_as}) is not among those supplied; "
-        "pass it, unchanged, with load(folder, bots=[...])"
+        "pass it, unchanged, with load(folder, bots=[...]), or on the command line after the folder"
     )
