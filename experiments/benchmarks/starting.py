@@ -22,6 +22,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 def _seconds_and_megabytes(arguments: str, repeats: int, **environment: str) -> tuple[float, float]:
     costs, command = [], [sys.executable, "-c", _LAUNCHER, *arguments.split()]
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # a start is warm only with Python's own cache too
     for _ in range(repeats):
         taken, memory = map(float, subprocess.check_output(command, env=os.environ | environment).split())
         costs.append((taken, memory * _BYTES_PER_RSS_UNIT / 1e6))

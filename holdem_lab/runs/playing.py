@@ -14,6 +14,7 @@ from holdem_lab.support.workers import Workers
 Played = dict[str, Columns]  # a batch: the columns of each logged frame
 
 _LARGEST_BATCH = 100
+_TAPER = 4  # a run's last batches are this many times smaller than its first
 _FEWEST_BATCHES = 16  # so that a small run still keeps several workers busy
 
 _BATCH_SECONDS = 0.2
@@ -25,6 +26,15 @@ _FEWEST_IN_A_WAVE, _MOST_IN_A_WAVE = 4, 64  # batches for each worker
 def batches_of(numbers: range, setups: int = 1) -> Iterator[range]:
     """Batches for each of `setups` to play. They never change a result, as each tournament has its own streams."""
     return _cut(numbers, min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH))
+
+
+def tapering_batches(numbers: range) -> Iterator[range]:
+    """Batches that shrink towards the end, so that no worker waits long for another's last one."""
+    smallest = -(-len(next(batches_of(numbers))) // _TAPER)
+    while numbers:
+        size = max(len(next(batches_of(numbers))), smallest)
+        yield numbers[:size]
+        numbers = numbers[size:]
 
 
 def _cut(numbers: range, size: int) -> Iterator[range]:

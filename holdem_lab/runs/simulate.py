@@ -6,7 +6,8 @@ from holdem_lab.bots.lineup import Bots, lineup
 from holdem_lab.engine.frames import frames_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.playing import batches_of, bytes_of, play_in_order
+from holdem_lab.runs.gathering import Gathering
+from holdem_lab.runs.playing import bytes_of, play_in_order, tapering_batches
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Simulated
 from holdem_lab.support.errors import InputError
@@ -16,7 +17,7 @@ from holdem_lab.support.progress import progress_bar
 from holdem_lab.support.workers import Workers
 
 _LEAST_BYTES_PER_SEAT = 30  # a row of the standings
-_HEADROOM = 2  # joining the batches copies them, and the system may not take the first copy back
+_HEADROOM = 2  # the size is only an estimate, and working with the frames takes room too
 
 
 def simulate(
@@ -57,17 +58,17 @@ def simulate(
 
 def _play_into_memory(setup: Setup, tournaments: int, workers: Workers, progress: bool) -> Simulated:
     _refuse_if_too_large(setup, tournaments, _LEAST_BYTES_PER_SEAT * setup.seats)
-    batches, held, next_check = [], 0, 1
+    gathered, held, next_check = Gathering(), 0, 0
     with workers, progress_bar("Playing", tournaments, progress) as advance:
-        for numbers, played in play_in_order(setup, batches_of(range(tournaments)), workers):
-            batches.append(played)
+        for numbers, played in play_in_order(setup, tapering_batches(range(tournaments)), workers):
             held += bytes_of(played)
             # Only play shows how long these bots' tournaments last, and the first batch all but settles it.
-            if len(batches) == next_check:
+            if numbers.stop > next_check:
                 _refuse_if_too_large(setup, tournaments, held / numbers.stop, held)
-                next_check *= 4
+                next_check = 4 * numbers.stop
+            gathered.add(played, numbers.stop / tournaments)
             advance(len(numbers))
-    return Simulated(setup, range(tournaments), frames_of(batches, setup.names))
+    return Simulated(setup, range(tournaments), frames_of([gathered.take()], setup.names))
 
 
 def _refuse_if_too_large(setup: Setup, tournaments: int, bytes_each: float, held: int = 0) -> None:
