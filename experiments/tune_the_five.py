@@ -3,23 +3,17 @@
 Run: python -m experiments.tune_the_five
 """
 
-from time import perf_counter
-
 import pandas as pd
 
 import holdem_lab as hl
 from experiments.publish import publish
 from holdem_lab.bots.profile import PERSONALITIES
 
-BUDGET, REPAIR_BUDGET = 100_000, 50_000
+BUDGET, REPAIR_BUDGET = 200_000, 50_000
 
 
 def gains() -> pd.DataFrame:
-    rows = []
-    for name in PERSONALITIES:
-        start = perf_counter()
-        holdout = hl.tune(name, budget=BUDGET, seed=201).holdout
-        rows.append(holdout.to_frame().assign(minutes=(perf_counter() - start) / 60))
+    rows = [hl.tune(name, budget=BUDGET, seed=201).holdout.to_frame() for name in PERSONALITIES]
     return pd.concat(rows).drop(columns=["diverged", "tournaments_needed"])
 
 

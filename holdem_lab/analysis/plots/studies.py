@@ -58,9 +58,7 @@ def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
     prize, margin = history["prize"], ndtri((1 + CONFIDENCE) / 2) * history["se"]
     intervals = pd.DataFrame({"value": prize, "low": prize - margin, "high": prize + margin})
     figure, ax = _draw_curve(ax, intervals.set_axis(history["tournaments"]))
-    title = (
-        f"The search, generation by generation ({INTERVALS})\nscores on its own seeds: only the holdout shows a gain"
-    )
+    title = f"The search, generation by generation ({INTERVALS})\nscores on its own seeds, which prove no gain"
     dress(ax, title, "Tournaments played", "Candidates' mean share of the prizes")
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
