@@ -57,10 +57,12 @@ def summary(rounds: pd.DataFrame) -> pd.Series:
     """For rounds from `simulate`: `return_to_player` for each ante, with its `se` and the `low` and `high` ends of a
     95% interval; and `house_edge`, `mean_stake` and `sd`, as in a `Solution`.
     """
-    if not isinstance(rounds, pd.DataFrame) or not {"profit", "stake"} <= set(rounds.select_dtypes("number")):
-        raise InputError("rounds: must be a frame from casino.simulate, with numbers for profit and stake")
-    if rounds.empty:
+    if not isinstance(rounds, pd.DataFrame) or not {"profit", "stake"} <= set(rounds.columns) or rounds.empty:
         raise InputError("rounds: must be a frame from casino.simulate, with at least one row")
+    try:
+        rounds = rounds[["profit", "stake"]].astype(float)
+    except (TypeError, ValueError):
+        raise InputError("rounds: profit and stake must hold numbers") from None
     profit = rounds["profit"]
     returned, se = 1 + profit.mean(), profit.sem()
     margin = NormalDist().inv_cdf(0.975) * se

@@ -1,12 +1,12 @@
 """The independent chip model: what stacks are worth in prizes."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 
 import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.odds.dealing import MAX_PLAYERS
-from holdem_lab.support.errors import InputError, is_listed, real_number, shown
+from holdem_lab.support.errors import InputError, is_flat_list, real_number, shown
 
 _LARGEST = 1e18
 
@@ -43,7 +43,7 @@ def icm(stacks: Iterable[float], payouts: Iterable[float]) -> NDArray[np.float64
 
 
 def _amounts(name: str, values: object) -> NDArray[np.float64]:
-    if isinstance(values, Mapping | Set) or not is_listed(values):
+    if isinstance(values, Set) or not is_flat_list(values):
         raise InputError(f"{name}: must be a list of numbers, not {shown(values)}")
     amounts = np.array([real_number(f"{name}[{index}]", value, 0, _LARGEST) for index, value in enumerate(values)])
     if not amounts.any():

@@ -1,6 +1,6 @@
 """A checked question for `equity`: the players' ranges, the board and the dead cards."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE, card_text, cards_in, ma
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_MASKS
 from holdem_lab.odds.dealing import MAX_PLAYERS
 from holdem_lab.odds.notation import parse_range
-from holdem_lab.support.errors import InputError, is_listed, shown
+from holdem_lab.support.errors import InputError, is_flat_list, shown
 
 Cards = str | Iterable[str]
 MAX_LISTED_DEALS = 2_000_000
@@ -40,7 +40,7 @@ class Matchup:
 
 
 def checked_matchup(hands: object, board: Cards | None, dead: Cards | None) -> Matchup:
-    if isinstance(hands, Mapping | Set) or not is_listed(hands):
+    if isinstance(hands, Set) or not is_flat_list(hands):
         raise InputError(f'hands: must be a list with one for each player, such as ["AhKh", "QQ+"], not {shown(hands)}')
     names = [" ".join(hand) if _is_list_of_cards(hand) else hand for hand in hands]
     if not 2 <= len(names) <= MAX_PLAYERS:

@@ -13,7 +13,7 @@ from holdem_lab.bots.profile import PARAMETERS, Profile, profile
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
-from holdem_lab.support.errors import InputError, is_listed, one_of, shown
+from holdem_lab.support.errors import InputError, is_flat_list, one_of, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 from holdem_lab.support.workers import Workers
@@ -71,7 +71,7 @@ def _checked_grid(grid: object) -> dict[str, list[Any]]:
     axes = {}
     for name, values in grid.items():
         parameter = one_of("grid", name, PARAMETERS)
-        listed = list(values) if is_listed(values) and not isinstance(values, Mapping) else []
+        listed = list(values) if is_flat_list(values) else []
         if not listed or not all(np.isscalar(value) for value in listed):
             raise InputError(f"grid: {parameter} needs a list of at least one value, not {shown(values)}")
         if parameter in axes:

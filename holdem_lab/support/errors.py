@@ -1,7 +1,7 @@
 """The error for bad input, and checks that word it the same way everywhere."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, SupportsInt, TypeGuard
 
@@ -59,8 +59,13 @@ def yes_or_no(name: str, value: object) -> bool:
 
 
 def is_listed(value: object) -> TypeGuard[Iterable[Any]]:
-    """Whether `value` holds items one after another. Text does not, nor does a frame or an array of no dimensions."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) == 1
+    """Whether `value` holds items one after another. Text does not, nor does an array of no dimensions."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) != 0
+
+
+def is_flat_list(value: object) -> TypeGuard[Iterable[Any]]:
+    """`is_listed`, but not a mapping or a frame, which would give its labels and not its values."""
+    return is_listed(value) and not isinstance(value, Mapping) and getattr(value, "ndim", 1) == 1
 
 
 def checked_se(se: object) -> float:

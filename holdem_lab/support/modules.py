@@ -5,6 +5,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from pkgutil import iter_modules
 from types import ModuleType
 
 _PACKAGE = __name__.partition(".")[0]
@@ -28,23 +29,35 @@ def users_modules() -> list[ModuleType]:
 
 @contextmanager
 def importing_from(folder: Path) -> Iterator[None]:
-    """Inside the block, imports find the files in `folder` first, as a script's do. Afterwards they find them last.
+    """Lets imports find the files in `folder`, after whatever is installed.
 
-    A user's module of the same name from another folder is set aside meanwhile, or it would be taken instead.
+    Inside the block, they also come before the user's files of the same names in other folders, loaded or not.
     """
-    namesakes = {each.__name__: sys.modules.pop(each.__name__) for each in users_modules() if _hides(each, folder)}
-    sys.path.insert(0, str(folder))
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    names = {module.name for module in iter_modules([str(folder)])} - {"__main__"}
+    places = [(number, place) for number, place in enumerate(sys.path) if _is_rival(place, folder, names)]
+    namesakes = [module for module in users_modules() if _is_namesake(module, folder, names)]
+    for _, place in places:
+        sys.path.remove(place)
+        sys.path.append(place)
+    for module in namesakes:
+        del sys.modules[module.__name__]
     try:
         yield
     finally:
-        with suppress(ValueError):  # the user's code may have changed the path itself
-            sys.path.remove(str(folder))
-        if str(folder) not in sys.path:
-            sys.path.append(str(folder))
-        sys.modules.update(namesakes)
+        for number, place in places:
+            with suppress(ValueError):  # the user's code may have changed the path itself
+                sys.path.remove(place)
+            sys.path.insert(number, place)
+        sys.modules.update({module.__name__: module for module in namesakes})
 
 
-def _hides(module: ModuleType, folder: Path) -> bool:
-    top = module.__name__.partition(".")[0]
-    own = folder / top if (folder / top / "__init__.py").exists() else folder / f"{top}.py"
-    return top != "__main__" and own.exists() and not Path(str(module.__file__)).resolve().is_relative_to(own.resolve())
+def _is_rival(place: str, folder: Path, names: set[str]) -> bool:
+    is_another_of_the_users = not is_installed("", str(place)) and Path(place).resolve() != folder.resolve()
+    return is_another_of_the_users and any(module.name in names for module in iter_modules([str(place)]))
+
+
+def _is_namesake(module: ModuleType, folder: Path, names: set[str]) -> bool:
+    top, file = module.__name__.partition(".")[0], Path(str(module.__file__)).resolve()
+    return top in names and not any(file.is_relative_to((folder / own).resolve()) for own in (top, f"{top}.py"))

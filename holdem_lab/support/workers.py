@@ -38,19 +38,20 @@ class Workers:
         self._cluster: ClusterPool | None = None
 
     def __enter__(self) -> Self:
-        from joblib import Parallel
+        from joblib import Parallel, parallel_config
         from joblib.parallel import get_active_backend
 
         prefer = "processes" if self._processes else "threads"
-        backend, _ = get_active_backend(prefer=prefer)
+        backend, usual_jobs = get_active_backend(prefer=prefer)
         if hasattr(backend, "client"):
             from holdem_lab.support.cluster_pool import ClusterPool
 
             self._cluster = ClusterPool(backend.client)
             return self
         self._shares_memory = getattr(backend, "supports_sharedmem", False)
-        # Asked with a preference, joblib would answer 1 where no number was configured.
-        jobs = self._jobs or get_active_backend()[1] or -1
+        with parallel_config() as configured:  # joblib also answers 1 where no number was configured
+            chosen = configured["n_jobs"]
+        jobs = self._jobs or (chosen if isinstance(chosen, int) else -1 if usual_jobs in (None, 1) else usual_jobs)
         self._parallel = self._stack.enter_context(Parallel(jobs, prefer=prefer, return_as="generator", batch_size=1))
         return self
 

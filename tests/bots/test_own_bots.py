@@ -59,6 +59,23 @@ def test_each_bot_file_gets_the_helpers_beside_it(tmp_path, jobs):
     assert ((actions["action"] == "fold") == (actions["bot"] == "folds")).all()
 
 
+def test_a_file_beside_a_bot_hides_nothing_that_is_installed(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    (tmp_path / "colorsys.py").write_text("raise RuntimeError('hid the standard library')")
+    (tmp_path / "bot.py").write_text("import colorsys\ndef play(view, rng):\n    pass")
+    assert entrant(f"{tmp_path / 'bot.py'}:play").name == "play"
+
+
+def test_a_bots_own_helper_comes_before_one_in_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "bots").mkdir()
+    (tmp_path / "whose.py").write_text("NAME = 'outer'")
+    (tmp_path / "bots/whose.py").write_text("NAME = 'inner'")
+    (tmp_path / "bots/bot.py").write_text("import whose\ndef play(view, rng):\n    pass\nplay.name = whose.NAME")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert entrant(f"{tmp_path / 'bots/bot.py'}:play").name == "inner"
+    assert sys.path[0] == str(tmp_path)
+
+
 def test_a_class_in_a_file_gives_each_tournament_a_fresh_object(file):
     run = hl.simulate([f"{file}:Tiring", "caller"], tournaments=40, log="actions", jobs=1)
     calls = run.actions.query("bot == 'Tiring' and action != 'fold'").groupby("tournament").size()

@@ -24,3 +24,8 @@ import holdem_lab as hl
 def test_an_array_or_frame_in_place_of_a_list_is_bad_input(call, odd):
     with pytest.raises(hl.InputError):
         call(odd)
+
+
+def test_numbers_stored_as_objects_are_still_numbers():
+    rounds = pd.DataFrame({"profit": [1, -1, 3], "stake": [3, 1, 5]}, dtype=object)
+    assert hl.casino.summary(rounds)[["house_edge", "mean_stake"]].tolist() == [-1, 3]

@@ -26,3 +26,9 @@ def test_a_bot_that_cannot_be_pickled_is_told_to_use_one_job():
 def test_workers_number_as_asked_or_else_as_configured_or_else_every_core(configured, jobs, expected, processes):
     with joblib.parallel_config(n_jobs=configured), Workers(jobs, processes) as workers:
         assert workers.count() == (expected or joblib.cpu_count())
+
+
+@pytest.mark.parametrize("settings", [{"prefer": "threads"}, {"require": "sharedmem"}, {"backend": "threading"}])
+def test_configuring_only_the_kind_of_worker_keeps_every_core(settings):
+    with joblib.parallel_config(**settings), Workers() as workers:
+        assert workers.count() == joblib.cpu_count()

@@ -53,12 +53,12 @@ def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize"
 
 
 def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
-    """Draws `tune(...).history`: each generation's mean score on the seeds of the search, which proves no gain."""
+    """Draws `tune(...).history`: each generation's mean score on the seeds of the search, not a holdout."""
     checked_frame(history, "tune().history", ["generation"], ["tournaments", "prize", "se"])
     prize, margin = history["prize"], ndtri((1 + CONFIDENCE) / 2) * history["se"]
     intervals = pd.DataFrame({"value": prize, "low": prize - margin, "high": prize + margin})
     figure, ax = _draw_curve(ax, intervals.set_axis(history["tournaments"]))
-    title = f"The search, generation by generation ({INTERVALS})\nscores on its own seeds, which prove no gain"
+    title = f"The search, generation by generation ({INTERVALS})\nscores on its own seeds, which cannot prove a gain"
     dress(ax, title, "Tournaments played", "Candidates' mean share of the prizes")
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
