@@ -15,8 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import holdem_lab as hl
-from experiments.benchmarks.timing import Measure
+from experiments.benchmarks.timing import Measure, play
 from holdem_lab.engine.machine import advance
 from holdem_lab.support.kernel_cache import cache_folder
 
@@ -45,10 +44,6 @@ class _Function(NamedTuple):
         return any(f"{len(name)}{name}B" in self.symbol for name in names)  # as Numba mangles a name
 
 
-def _play(tournaments: int) -> None:
-    hl.simulate(tournaments=tournaments, rules=hl.Rules(seats=6), log="standings", jobs=1, progress=False)
-
-
 def _disassembled(scratch: Path) -> tuple[list[_Function], int]:
     """The engine's functions, from the object code in its cache; and how many calls in them count references."""
     cached = next(Path(str(cache_folder(advance.__module__))).rglob("machine.advance*.nbc"))
@@ -65,7 +60,7 @@ def _sampled_addresses(scratch: Path) -> Counter[int]:
     samples = scratch / "perf.data"
     with subprocess.Popen(["perf", "record", "-q", "-e", "cpu-clock", "-o", samples, "-p", str(os.getpid())]) as perf:
         time.sleep(1)  # while it attaches
-        _play(_TOURNAMENTS)
+        play(_TOURNAMENTS)
         perf.terminate()
     return Counter(
         int(word, 16) for word in subprocess.check_output(["perf", "script", "-F", "ip", "-i", samples]).split()
@@ -75,7 +70,7 @@ def _sampled_addresses(scratch: Path) -> Counter[int]:
 def measures() -> Iterator[Measure]:
     if missing := [tool for tool in ("perf", "objdump") if not shutil.which(tool)]:
         raise SystemExit(f"hot_spots needs {' and '.join(missing)}")
-    _play(1)
+    play(1)
     with TemporaryDirectory() as scratch:
         (functions, counting), addresses = _disassembled(Path(scratch)), _sampled_addresses(Path(scratch))
     kernel: Any = advance

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
 
+import holdem_lab as hl
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -14,6 +16,11 @@ class Measure:
     value: float
     unit: str
     target: str = ""
+
+
+def play(tournaments: int, seats: int = 6, log: str = "standings", jobs: int = 1, luck: bool = False) -> "hl.Run":
+    rules = hl.Rules(seats=seats)
+    return hl.simulate(tournaments=tournaments, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
 
 
 def seconds(work: Callable[[], object]) -> float:

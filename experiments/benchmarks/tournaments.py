@@ -6,18 +6,17 @@ from multiprocessing import get_context
 
 import holdem_lab as hl
 from experiments.benchmarks import peer_tournament
-from experiments.benchmarks.timing import Measure, median_seconds
+from experiments.benchmarks.timing import Measure, median_seconds, play
 
 _OURS, _THEIRS = 3_000, 20
 
 
 def _playing(seats: int, log: str = "standings", jobs: int = 1, luck: bool = False) -> Callable[[], hl.Run]:
-    rules = hl.Rules(seats=seats)
-    return lambda: hl.simulate(tournaments=_OURS, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
+    return lambda: play(_OURS, seats, log, jobs, luck)
 
 
 def _play_half(_: int) -> None:
-    hl.simulate(tournaments=_OURS // 2, rules=hl.Rules(seats=6), log="standings", jobs=1, progress=False)
+    play(_OURS // 2)
 
 
 def _scaling() -> Iterator[Measure]:

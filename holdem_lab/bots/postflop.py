@@ -3,7 +3,7 @@
 from holdem_lab.bots.draws import has_draw
 from holdem_lab.bots.pricing import betting_to_come, edge_of, pot_sized, price_of_calling
 from holdem_lab.bots.strategy import BLUFF, NO_BET, POT_ODDS, SEMI_BLUFF, SLOW_PLAY, VALUE, Strategy
-from holdem_lab.game.betting import CALLS, FOLDS, may_raise, next_to_act, players_who_can_bet, to_call
+from holdem_lab.game.betting import CALLS, FOLDS, anyone_is_all_in, may_raise, next_to_act, to_call
 from holdem_lab.game.table import FLOP, RIVER, Table
 from holdem_lab.support.kernel import compiled, inlined
 
@@ -11,7 +11,7 @@ from holdem_lab.support.kernel import compiled, inlined
 @compiled
 def _bluffing(table: Table, strategy: Strategy, hole: int, is_weak: bool) -> tuple[float, int]:
     """The chance of betting a hand that is not worth a value bet, and the reason that it would have."""
-    if players_who_can_bet(table) < table["live"]:  # an all-in player cannot be made to fold
+    if anyone_is_all_in(table):  # an all-in player cannot be made to fold
         return 0.0, BLUFF
     if has_draw(hole, table["board"]):
         return strategy["semi_bluff"], SEMI_BLUFF

@@ -4,7 +4,7 @@ from holdem_lab.bots.charts import REFERENCE_OPPONENTS, Charts, narrowed, push_s
 from holdem_lab.bots.pricing import betting_to_come, depth, edge_of, legal_size, pot_sized, price_of_calling
 from holdem_lab.bots.reading import is_in_the_pot
 from holdem_lab.bots.strategy import BLUFF, POT_ODDS, PUSH_FOLD, STARTING_HAND, VALUE, Strategy
-from holdem_lab.game.betting import CALLS, FOLDS, max_raise_to, may_raise, players_who_can_bet, to_call
+from holdem_lab.game.betting import CALLS, FOLDS, anyone_is_all_in, max_raise_to, may_raise, to_call
 from holdem_lab.game.table import Table
 from holdem_lab.support.kernel import compiled, inlined
 from holdem_lab.support.lanes import FULL
@@ -71,7 +71,7 @@ def answer_a_raise(table: Table, strategy: Strategy, better: float, equity: floa
         if is_strong and equity >= needed:
             return (max_raise_to(table, seat) if is_short else pot_sized(table, strategy)), VALUE
         can_fold_them = not is_short and table["raises"] == 1 and opponents == 1 and to_come == 1
-        can_fold_them &= players_who_can_bet(table) == table["live"]
+        can_fold_them &= not anyone_is_all_in(table)
         if can_fold_them and chance < strategy["bluff"] * strategy["bluff_raise"]:
             return pot_sized(table, strategy), BLUFF
     if equity < needed:

@@ -108,6 +108,11 @@ def players_who_can_bet(table: Table) -> int:
     return count
 
 
+@inlined
+def anyone_is_all_in(table: Table) -> bool:
+    return players_who_can_bet(table) < table["live"]
+
+
 @compiled
 def next_to_act(table: Table, seat: int) -> int:
     """The first player after `seat` who owes a decision, or NOBODY when the street's betting is over."""

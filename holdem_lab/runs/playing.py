@@ -25,16 +25,20 @@ _FEWEST_IN_A_WAVE, _MOST_IN_A_WAVE = 4, 64  # batches for each worker
 
 def batches_of(numbers: range, setups: int = 1) -> Iterator[range]:
     """Batches for each of `setups` to play. They never change a result, as each tournament has its own streams."""
-    return _cut(numbers, min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH))
+    return _cut(numbers, _batch_size(len(numbers) * setups))
 
 
 def tapering_batches(numbers: range) -> Iterator[range]:
     """Batches that shrink towards the end, so that no worker waits long for another's last one."""
-    smallest = -(-len(next(batches_of(numbers))) // _TAPER)
+    smallest = -(-_batch_size(len(numbers)) // _TAPER)
     while numbers:
-        size = max(len(next(batches_of(numbers))), smallest)
+        size = max(_batch_size(len(numbers)), smallest)
         yield numbers[:size]
         numbers = numbers[size:]
+
+
+def _batch_size(tournaments: int) -> int:
+    return min(-(-tournaments // _FEWEST_BATCHES), _LARGEST_BATCH)
 
 
 def _cut(numbers: range, size: int) -> Iterator[range]:

@@ -38,7 +38,7 @@ class Workers:
         self._cluster: ClusterPool | None = None
 
     def __enter__(self) -> Self:
-        from joblib import Parallel, parallel_config
+        from joblib import Parallel
         from joblib.parallel import get_active_backend
 
         prefer = "processes" if self._processes else "threads"
@@ -49,9 +49,7 @@ class Workers:
             self._cluster = ClusterPool(backend.client)
             return self
         self._shares_memory = getattr(backend, "supports_sharedmem", False)
-        with parallel_config() as configured:  # joblib also answers 1 where no number was configured
-            chosen = configured["n_jobs"]
-        jobs = self._jobs or (chosen if isinstance(chosen, int) else -1 if usual_jobs in (None, 1) else usual_jobs)
+        jobs = self._jobs or _configured_jobs(usual_jobs)
         self._parallel = self._stack.enter_context(Parallel(jobs, prefer=prefer, return_as="generator", batch_size=1))
         return self
 
@@ -85,6 +83,16 @@ class Workers:
             results = self._parallel(delayed(_run)(function, task, stopped) for task in tasks)
         self._stack.callback(results.close)
         return results
+
+
+def _configured_jobs(usual_jobs: int | None) -> int:
+    """The number given to `parallel_config`, or else every core. joblib's `usual_jobs` is 1 where none was given."""
+    from joblib import parallel_config
+
+    with parallel_config() as configured:
+        if isinstance(configured["n_jobs"], int):
+            return configured["n_jobs"]
+    return -1 if usual_jobs is None or usual_jobs == 1 else usual_jobs
 
 
 def _shut_down_processes() -> None:
