@@ -9,7 +9,7 @@ import pandas as pd
 
 import holdem_lab as hl
 from experiments.publish import publish
-from holdem_lab.bots.profile import PERSONALITIES
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
 
 FIELDS: dict[str, dict[str, Any]] = {
     "the five": {},

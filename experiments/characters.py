@@ -8,7 +8,7 @@ import pandas as pd
 import holdem_lab as hl
 from experiments.publish import publish
 from holdem_lab.bots.baselines import BASELINES
-from holdem_lab.bots.profile import PERSONALITIES
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
 
 
 def baseline(name: str) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from holdem_lab.bots.lineup import lineup
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.runs.playing import batches_of
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 TOURNAMENTS = 20_000
 SEED = 9_001  # used for nothing else, so that no published figure is measured on the data of the fit

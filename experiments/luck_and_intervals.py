@@ -11,10 +11,10 @@ import pandas as pd
 import holdem_lab as hl
 from experiments.publish import publish
 from holdem_lab.analysis.results import mean_by_bot
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
 from holdem_lab.bots.lineup import entrant
-from holdem_lab.bots.profile import PERSONALITIES
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 TOURNAMENTS = 200_000
 REPEATS, REPEAT_SIZE = 1_000, 60

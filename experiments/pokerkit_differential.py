@@ -15,7 +15,7 @@ import numpy as np
 from pokerkit import Automation, Mode, NoLimitTexasHoldem, State
 
 import holdem_lab as hl
-from holdem_lab.bots.choices import Choice
+from holdem_lab.bots.python.choices import Choice
 from holdem_lab.runs.hand_records import ActionRecord, HandRecord, hand_records
 
 SHORT_BIG_BLIND = "behind a short big blind, pokerkit's price is less than the full blind"

@@ -7,7 +7,7 @@ import pandas as pd
 
 import holdem_lab as hl
 from experiments.publish import publish
-from holdem_lab.bots.profile import PERSONALITIES
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
 
 BUDGET, REPAIR_BUDGET = 200_000, 50_000
 

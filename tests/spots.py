@@ -3,18 +3,18 @@
 import numpy as np
 
 import holdem_lab as hl
-from holdem_lab.bots.charts import make_charts
 from holdem_lab.bots.lineup import entrant, strategy_records
 from holdem_lab.bots.questions import decision_in
-from holdem_lab.bots.reading import MIND
-from holdem_lab.bots.spot import SPOT, note_tell
 from holdem_lab.bots.strategy import REASONS
 from holdem_lab.cards.deck import parse_cards
 from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.game.betting import CALLS, FOLDS, apply_choice
 from holdem_lab.game.hand import clear_table, open_next_street, post_forced_bets, show_board_card
 from holdem_lab.game.pots import return_uncalled_bet
-from holdem_lab.support.streams import root_stream
+from holdem_lab.reading.charts import make_charts
+from holdem_lab.reading.ranges import MIND
+from holdem_lab.reading.spot import SPOT, note_tell
+from holdem_lab.support.compiling.streams import root_stream
 
 CHARTS = make_charts(hl.preflop_table())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from holdem_lab.bots.profile import PARAMETERS, Profile, bounds
+from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, bounds
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "data/README.md"]

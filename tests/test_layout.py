@@ -10,7 +10,7 @@ import holdem_lab as hl
 from holdem_lab.cli.app import app
 
 PACKAGE = Path(hl.__file__).parent
-LAYERS = ["support", "cards", "odds", "game", "bots", "engine", "analysis", "runs", "studies", "casino", "cli"]
+LAYERS = "support cards odds game reading bots engine histories analysis runs studies casino cli".split()  # noqa: SIM905
 
 
 def test_each_folder_imports_only_from_those_above_it():

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from experiments.benchmarks.timing import Measure, play
 from holdem_lab.engine.machine import advance
-from holdem_lab.support.kernel_cache import cache_folder
+from holdem_lab.support.compiling.cache import cache_folder
 
 _TOURNAMENTS = 8_000
 _PARTS = {

@@ -17,8 +17,8 @@ from holdem_lab.cards.evaluator import evaluate_masks
 from holdem_lab.cards.holdings import HOLDING_MASKS, HOLDING_NAMES, STARTING_HAND_OF
 from holdem_lab.odds.dealing import DEALS, Bags, Deals
 from holdem_lab.odds.rollouts import rollout_equity
-from holdem_lab.support.kernel import kernel
-from holdem_lab.support.streams import root_stream
+from holdem_lab.support.compiling.kernel import kernel
+from holdem_lab.support.compiling.streams import root_stream
 
 _HOLE, _FLOP = "AhKd", "Qs7h2c"
 _CALL, _CALLS = 300, 10_000

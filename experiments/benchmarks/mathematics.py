@@ -6,7 +6,7 @@ import holdem_lab as hl
 from experiments.benchmarks.timing import Measure, median_seconds
 from holdem_lab.casino.best_play import compute_best_play
 from holdem_lab.odds.boards import distinct_boards
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 _SLOW_JOBS: dict[str, tuple[Callable[[], object], int]] = {
     "Preflop table against 1 (exact) and 3 (standard error 0.0002)": (

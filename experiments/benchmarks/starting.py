@@ -8,7 +8,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from experiments.benchmarks.timing import Measure
-from holdem_lab.support.kernel_cache import CACHE_VARIABLE
+from holdem_lab.support.compiling.cache import CACHE_VARIABLE
 
 _BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 # A child's peak memory starts from its parent's, so the command is launched by a small process and not by this one.

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.bots.draws import has_draw
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS, CARD_NAMES
 from holdem_lab.cards.hand_value import category_numbers, evaluate
 from holdem_lab.cards.holdings import HOLDING_MASKS, HOLDING_NAMES
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, FLOP, STREETS
-from holdem_lab.support.kernel import kernel
+from holdem_lab.reading.draws import has_draw
+from holdem_lab.support.compiling.kernel import kernel
 
 KINDS = pd.CategoricalDtype(["bluff", "semi-bluff", "made hand"], ordered=True)
 _UNKNOWN, _BLUFF, _SEMI_BLUFF, _MADE_HAND = range(-1, len(KINDS.categories))

@@ -1,1 +1,1 @@
-"""Profiles, range reading, the decision procedure, the baselines and what a bot may see."""
+"""The kinds of bot. `policy` says what each must provide, and `lineup` finds the kind that a user means."""

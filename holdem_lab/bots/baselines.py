@@ -2,8 +2,8 @@
 
 from holdem_lab.game.betting import CALLS, FOLDS, max_raise_to, may_raise, min_raise_to, to_call
 from holdem_lab.game.table import Table
-from holdem_lab.support.kernel import compiled
-from holdem_lab.support.streams import random_below
+from holdem_lab.support.compiling.kernel import compiled
+from holdem_lab.support.compiling.streams import random_below
 
 BASELINES = ("caller", "folder", "maniac", "random")
 CALLER, FOLDER, MANIAC, RANDOM = range(len(BASELINES))

@@ -3,17 +3,17 @@
 import math
 
 from holdem_lab.bots.baselines import baseline_choice
-from holdem_lab.bots.charts import Charts
-from holdem_lab.bots.postflop import answer_a_bet, bet_or_check
-from holdem_lab.bots.preflop import answer_a_raise, better_hands, open_the_pot
-from holdem_lab.bots.reading import Mind, read_equity
-from holdem_lab.bots.spot import Spot
+from holdem_lab.bots.heuristic.postflop import answer_a_bet, bet_or_check
+from holdem_lab.bots.heuristic.preflop import answer_a_raise, better_hands, open_the_pot
 from holdem_lab.bots.strategy import BASELINE, PLAYS_A_PROFILE, Decision, Strategy
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF
 from holdem_lab.game.betting import players_who_can_bet, to_call
 from holdem_lab.game.table import PREFLOP
-from holdem_lab.support.kernel import compiled
-from holdem_lab.support.streams import random_fraction, substream
+from holdem_lab.reading.charts import Charts
+from holdem_lab.reading.ranges import Mind, read_equity
+from holdem_lab.reading.spot import Spot
+from holdem_lab.support.compiling.kernel import compiled
+from holdem_lab.support.compiling.streams import random_fraction, substream
 
 ROLLOUT_STREAM = 1
 

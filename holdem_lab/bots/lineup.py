@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.baselines import BASELINES
-from holdem_lab.bots.own_bots import checked_callable, file_bot, names_python_file, python_name
-from holdem_lab.bots.profile import (
+from holdem_lab.bots.heuristic.profile import (
     PARAMETERS,
     PERSONALITIES,
     READING_PARAMETERS,
@@ -21,6 +20,7 @@ from holdem_lab.bots.profile import (
     profile,
     shipped_profiles,
 )
+from holdem_lab.bots.python.files import checked_callable, file_bot, names_python_file, python_name
 from holdem_lab.bots.strategy import FROM_PYTHON, PLAYS_A_PROFILE, STRATEGY
 from holdem_lab.support.errors import InputError, is_listed, shown, suggestion
 

@@ -1,10 +1,10 @@
 """What Python may ask of the compiled bots."""
 
 from holdem_lab.bots.decide import ROLLOUT_STREAM, decide
-from holdem_lab.bots.reading import forget_ranges, read_equity
 from holdem_lab.bots.strategy import Decision
-from holdem_lab.support.kernel import One, kernel
-from holdem_lab.support.streams import substream
+from holdem_lab.reading.ranges import forget_ranges, read_equity
+from holdem_lab.support.compiling.kernel import One, kernel
+from holdem_lab.support.compiling.streams import substream
 
 
 @kernel

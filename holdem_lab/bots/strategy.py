@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from holdem_lab.bots.profile import PARAMETERS, Profile
-from holdem_lab.support.kernel import Record
+from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile
+from holdem_lab.support.compiling.kernel import Record
 
 # A strategy's kind is one of these, or else its index in BASELINES.
 PLAYS_A_PROFILE, FROM_PYTHON = -1, -2

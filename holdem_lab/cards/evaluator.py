@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import ALL_RANKS
-from holdem_lab.support.kernel import compiled, inlined, kernel
-from holdem_lab.support.lanes import WIDTH, Flags, Lanes, larger, load_quarters, select, splat, store_joined
+from holdem_lab.support.compiling.kernel import compiled, inlined, kernel
+from holdem_lab.support.compiling.lanes import WIDTH, Flags, Lanes, larger, load_quarters, select, splat, store_joined
 
 Suits = tuple[Lanes, Lanes, Lanes, Lanes]
 Value = tuple[Lanes, Lanes]

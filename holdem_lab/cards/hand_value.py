@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import CARD_MASKS, DECK_SIZE, FULL_DECK, mask_of, parse_cards
 from holdem_lab.cards.evaluator import CLASS_SHIFT, HALF_SHIFT, evaluate_masks
+from holdem_lab.support.compiling.lanes import WIDTH
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.lanes import WIDTH
 
 CATEGORIES = (
     "high card",

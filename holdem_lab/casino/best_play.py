@@ -16,8 +16,8 @@ from holdem_lab.casino.rules import ANTE, FLOP_BET, FLOP_SIZE, LATER_BET
 from holdem_lab.casino.turn_counts import RULE_COUNT, Counts, count_turns
 from holdem_lab.odds.boards import distinct_boards
 from holdem_lab.odds.showdowns import OPPOSING_HOLDINGS, by_starting_hand
-from holdem_lab.support.kernel import allocating_kernel
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.compiling.kernel import allocating_kernel
+from holdem_lab.support.parallel.workers import Workers
 
 _FLOPS = comb(DECK_SIZE - 2, FLOP_SIZE)
 _TURNS = DECK_SIZE - 2 - FLOP_SIZE

@@ -11,11 +11,11 @@ from holdem_lab.cards.hand_value import CATEGORIES, category_numbers, evaluate
 from holdem_lab.cards.holdings import HOLDING_OF, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.casino.rules import ANTE, FLOP_BET, FLOP_SIZE, LATER_BET, TURN_SIZE, checked_rule, showdown_profit
 from holdem_lab.casino.strategies import CardRows, Policy, Strategy, policy_of
+from holdem_lab.support.compiling.kernel import kernel
+from holdem_lab.support.compiling.streams import root_stream, shuffle_front, substream
 from holdem_lab.support.errors import InputError, checked_seed, whole_number, yes_or_no
-from holdem_lab.support.kernel import kernel
+from holdem_lab.support.parallel.workers import checked_jobs
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.streams import root_stream, shuffle_front, substream
-from holdem_lab.support.workers import checked_jobs
 
 MAX_ROUNDS = 10_000_000
 OUTCOMES = ("fold", "loss", "tie", "win")

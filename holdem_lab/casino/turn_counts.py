@@ -9,9 +9,9 @@ from holdem_lab.casino.lookup import Indices, locate_next, renamed_holdings
 from holdem_lab.casino.rules import ANTE_RULES, LOWEST_PAID, TURN_SIZE
 from holdem_lab.odds.boards import Boards, distinct_boards, sweep
 from holdem_lab.odds.showdowns import LIVE_HOLDINGS, Showdowns, count_showdowns, new_showdowns
-from holdem_lab.support.kernel import kernel
+from holdem_lab.support.compiling.kernel import kernel
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 RULE_COUNT = len(ANTE_RULES)
 # A turn leaves 46 × 990 showdowns, so each count fits in 16 bits, and all four add up as one 64-bit word.

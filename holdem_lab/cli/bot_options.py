@@ -19,7 +19,7 @@ BotsArgument = Annotated[
 
 
 def parse_bot(text: str) -> "Bot":
-    from holdem_lab.bots.profile import profile
+    from holdem_lab.bots.heuristic.profile import profile
 
     base, colon, listed = text.rpartition(":")
     if not colon or "=" not in listed:

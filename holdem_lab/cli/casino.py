@@ -74,7 +74,7 @@ def _advise(cards: str, board: str, ante_pays: str, jobs: int | None, form: Form
 
     from holdem_lab.cards.deck import card_text, parse_cards
     from holdem_lab.casino import best_action
-    from holdem_lab.support.workers import checked_jobs
+    from holdem_lab.support.parallel.workers import checked_jobs
 
     with parallel_config(n_jobs=checked_jobs(jobs)):
         action = best_action(cards, board, ante_pays)

@@ -9,7 +9,7 @@ import typer
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
-from holdem_lab.support.cluster import on_cluster
+from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
 _FILE_HELP = 'A TOML file with lines such as bots = ["ada", "cleo"]. If it names a Python bot, that code is run.'

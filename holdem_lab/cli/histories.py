@@ -58,8 +58,8 @@ def export(
 ) -> None:
     """Write hands as PHH hand histories."""
     from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
-    from holdem_lab.runs.phh.export import export as export_hands
-    from holdem_lab.runs.phh.files import MAX_PHH_BYTES
+    from holdem_lab.histories.phh.files import MAX_PHH_BYTES
+    from holdem_lab.runs.exporting import export as export_hands
 
     if tournament and tournaments is not None:
         raise InputError("give either --tournaments or --tournament, not both")

@@ -3,8 +3,8 @@
 import re
 import sys
 
-from holdem_lab.bots.choices import CALL, FOLD, Choice, raise_to
-from holdem_lab.bots.view import View
+from holdem_lab.bots.python.choices import CALL, FOLD, Choice, raise_to
+from holdem_lab.bots.python.view import View
 from holdem_lab.runs.replay.text import spaced
 
 _RAISE = re.compile(r"(?:r|b|raise|bet)? ?(?:to)? ?([0-9]{1,12}|[0-9]{1,3}(?:,[0-9]{3}){1,3})")

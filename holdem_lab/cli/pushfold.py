@@ -65,7 +65,7 @@ def pushfold(
 
 
 def _losses(depth: float, ante: float, bots: list[str] | None) -> Section:
-    from holdem_lab.bots.profile import PERSONALITIES, Profile
+    from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile
     from holdem_lab.studies.push_fold_losses import push_fold_losses
 
     title = "Big blinds a hand that each profile's own ranges lose to a best response"

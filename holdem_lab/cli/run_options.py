@@ -31,8 +31,8 @@ def saved_source(
     """The stored run or hand histories that the first word names, which `out` may not replace. None for bots."""
     import holdem_lab as hl
     from holdem_lab.bots.baselines import BASELINES
-    from holdem_lab.bots.profile import shipped_profiles
-    from holdem_lab.runs.phh.files import SUFFIXES
+    from holdem_lab.bots.heuristic.profile import shipped_profiles
+    from holdem_lab.histories.phh.files import SUFFIXES
 
     first, *rest = words or [""]
     if first.lower() in (*BASELINES, *shipped_profiles()):

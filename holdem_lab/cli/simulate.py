@@ -9,7 +9,7 @@ from holdem_lab.cli.bot_options import BotsArgument, parse_bots
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_summary import print_run
-from holdem_lab.support.cluster import on_cluster
+from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
 

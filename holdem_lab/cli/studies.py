@@ -11,8 +11,8 @@ from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOp
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
 from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
-from holdem_lab.support.cluster import on_cluster
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
 
@@ -132,7 +132,7 @@ def _game(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> d
 
 
 def _profile(text: str) -> Any:
-    from holdem_lab.bots.own_bots import names_python_file
+    from holdem_lab.bots.python.files import names_python_file
 
     bot = parse_bot(text)
     if isinstance(bot, str) and names_python_file(bot):

@@ -1,8 +1,8 @@
 """Which random stream serves what. Changing one bot leaves the cards and every other stream as they were."""
 
 from holdem_lab.game.table import MAX_SEATS, STREETS
-from holdem_lab.support.kernel import inlined
-from holdem_lab.support.streams import root_stream, substream
+from holdem_lab.support.compiling.kernel import inlined
+from holdem_lab.support.compiling.streams import root_stream, substream
 
 # Streams under a tournament's key. Its hands take the numbers from 0 up.
 SEATING_STREAM, BUTTON_STREAM, PYTHON_BOT_STREAM = -1, -2, -3

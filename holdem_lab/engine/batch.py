@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from holdem_lab.bots.reading import MIND
 from holdem_lab.engine.luck import LUCK_SCRATCH
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, advance
 from holdem_lab.engine.python_seats import PythonSeats
@@ -11,8 +10,9 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
 from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS
-from holdem_lab.support.compile_lock import call_in_turn
-from holdem_lab.support.workers import stop_if_abandoned
+from holdem_lab.reading.ranges import MIND
+from holdem_lab.support.compiling.lock import call_in_turn
+from holdem_lab.support.parallel.workers import stop_if_abandoned
 
 # Compiled code ignores Ctrl-C, so it returns to Python after about this much work: a tenth of a second.
 _ROLLOUTS_PER_CALL = 10_000_000

@@ -1,7 +1,6 @@
 """The steps of one hand: the rules, plus the record of them. Tournaments and imported hands both go through these."""
 
-from holdem_lab.bots.pricing import price_of_calling
-from holdem_lab.bots.spot import note_tell
+from holdem_lab.bots.heuristic.pricing import price_of_calling
 from holdem_lab.cards.deck import BOARD_SIZE
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
@@ -12,7 +11,8 @@ from holdem_lab.game.betting import action_of, apply_choice, to_call
 from holdem_lab.game.hand import clear_table, open_next_street, show_board_card
 from holdem_lab.game.pots import pay_pots, return_uncalled_bet
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, FLOP
-from holdem_lab.support.kernel import compiled, inlined
+from holdem_lab.reading.spot import note_tell
+from holdem_lab.support.compiling.kernel import compiled, inlined
 
 
 @compiled

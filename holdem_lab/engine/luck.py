@@ -6,7 +6,6 @@ fall. The terms never touch play. `luck_weights` says how much of each is taken 
 
 import numpy as np
 
-from holdem_lab.bots.charts import Charts
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
@@ -17,10 +16,11 @@ from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above, return_uncalled_bet
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS
 from holdem_lab.odds.dealing import DEALS, deal_boards
 from holdem_lab.odds.rollouts import SHARE_BY_TIES, WHOLE_POT
-from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import Record, compiled, inlined
-from holdem_lab.support.lanes import FULL, WIDTH
-from holdem_lab.support.streams import substream
+from holdem_lab.reading.charts import Charts
+from holdem_lab.support.compiling.bits import count_bits
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.lanes import FULL, WIDTH
+from holdem_lab.support.compiling.streams import substream
 
 # The terms. POT and STAKES are followed by one for the turn and one for the river.
 ALL_IN, POT, STAKES, HOLE_STRENGTH, HOLE_PREMIUM, HOLE_CLASH = 0, 1, 4, 7, 8, 9

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.decide import decide
-from holdem_lab.bots.reading import forget_ranges
 from holdem_lab.bots.strategy import FROM_PYTHON
 from holdem_lab.engine.addresses import decision_key
 from holdem_lab.engine.hand_steps import act, deal_next_street, end_hand, value_hands
@@ -12,7 +11,8 @@ from holdem_lab.engine.luck import note_board_luck, note_hole_luck
 from holdem_lab.engine.rows import Rows
 from holdem_lab.engine.tournament import close_hand, start_hand, start_tournament
 from holdem_lab.game.table import MAX_SEATS, NOBODY, RIVER
-from holdem_lab.support.kernel import One, kernel
+from holdem_lab.reading.ranges import forget_ranges
+from holdem_lab.support.compiling.kernel import One, kernel
 
 FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER = range(4)
 

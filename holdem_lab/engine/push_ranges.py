@@ -3,19 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from holdem_lab.bots.charts import make_charts
+from holdem_lab.bots.heuristic.profile import Profile
 from holdem_lab.bots.lineup import entrant, strategy_records
-from holdem_lab.bots.profile import Profile
 from holdem_lab.bots.questions import decision_in
-from holdem_lab.bots.reading import MIND
-from holdem_lab.bots.spot import SPOT, note_tell
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.betting import FOLDS, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import clear_table, post_forced_bets
 from holdem_lab.game.table import NOBODY
 from holdem_lab.odds.preflop_table import hand_index, preflop_table
-from holdem_lab.support.compile_lock import call_in_turn
-from holdem_lab.support.streams import root_stream
+from holdem_lab.reading.charts import make_charts
+from holdem_lab.reading.ranges import MIND
+from holdem_lab.reading.spot import SPOT, note_tell
+from holdem_lab.support.compiling.lock import call_in_turn
+from holdem_lab.support.compiling.streams import root_stream
 
 _BIG_BLIND = 10_000
 _CALLS_ASKED = 16  # times for each holding, since a call depends on rollouts

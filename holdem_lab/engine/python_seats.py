@@ -5,18 +5,18 @@ from copy import deepcopy
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.adviser import Adviser
-from holdem_lab.bots.choices import Choice, number_of
-from holdem_lab.bots.history import History
-from holdem_lab.bots.own_bots import PythonBot, failure_text
+from holdem_lab.bots.python.adviser import Adviser
+from holdem_lab.bots.python.choices import Choice, number_of
+from holdem_lab.bots.python.files import PythonBot, failure_text
+from holdem_lab.bots.python.history import History
+from holdem_lab.bots.python.view import View, Watched
 from holdem_lab.bots.strategy import Decision
-from holdem_lab.bots.view import View, Watched
 from holdem_lab.engine.addresses import PYTHON_BOT_STREAM, tournament_key
 from holdem_lab.engine.rows import LOG_ACTIONS, LOG_LEVELS, Rows
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.spectator import BOOKMARK, NO_ROOM, catch_up
+from holdem_lab.support.compiling.streams import substream
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.streams import substream
 
 
 class PythonSeats:

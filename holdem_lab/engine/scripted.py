@@ -19,8 +19,8 @@ from holdem_lab.game.betting import (
 from holdem_lab.game.hand import post_ante, post_blinds
 from holdem_lab.game.pots import BELOW_ALL_POTS, best_of, pot_above
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, NOBODY, RIVER, Table
-from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import Record, compiled, inlined, kernel
+from holdem_lab.support.compiling.bits import count_bits
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined, kernel
 
 CHOOSES, DEALS_CARD, SHOWS, MUCKS = range(4)
 STEP = np.dtype(

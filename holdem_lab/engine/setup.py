@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.bots.charts import make_charts
 from holdem_lab.bots.lineup import Entrant, bot_names, strategy_records
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
 from holdem_lab.odds.preflop_table import checked_preflop_table
+from holdem_lab.reading.charts import make_charts
+from holdem_lab.support.compiling.kernel import One
 from holdem_lab.support.errors import checked_seed, one_of, whole_number, yes_or_no
-from holdem_lab.support.kernel import One
 
 MAX_TOURNAMENTS = 1_000_000_000
 

@@ -7,7 +7,7 @@ from holdem_lab.cards.deck import BOARD_SIZE
 from holdem_lab.engine.rows import LOG_ACTIONS, LOG_HANDS, UNKNOWN_HOLDING
 from holdem_lab.game.betting import max_raise_to, may_raise, min_raise_to, to_call
 from holdem_lab.game.table import MAX_SEATS
-from holdem_lab.support.kernel import Record, compiled, kernel
+from holdem_lab.support.compiling.kernel import Record, compiled, kernel
 
 # How many of the engine's rows have been read, and how many copies made of those of the tournament in play.
 BOOKMARK = np.dtype(

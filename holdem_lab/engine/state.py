@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from holdem_lab.bots.spot import SPOT
 from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
 from holdem_lab.engine.rows import PLAYER_HAND, ROW_COUNTS, STANDING
 from holdem_lab.game.table import MAX_SEATS
-from holdem_lab.support.kernel import Record
-from holdem_lab.support.lanes import WIDTH
+from holdem_lab.reading.spot import SPOT
+from holdem_lab.support.compiling.kernel import Record
+from holdem_lab.support.compiling.lanes import WIDTH
 
 # Raise this with any change to what a seed plays. Every run records it.
 BEHAVIOUR_VERSION = 2

@@ -1,11 +1,11 @@
 """Counts what the style statistics are made of, as each action happens."""
 
-from holdem_lab.bots.draws import has_nothing
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.game.betting import BET, CALL, FOLD, RAISE, may_raise, to_call
 from holdem_lab.game.table import CUTOFF, FLOP, PREFLOP, SMALL_BLIND, Table
-from holdem_lab.support.kernel import Record, compiled, inlined
+from holdem_lab.reading.draws import has_nothing
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 
 @compiled

@@ -13,8 +13,8 @@ from holdem_lab.game.draw import draw_seats
 from holdem_lab.game.hand import next_button, post_forced_bets
 from holdem_lab.game.places import place_after_hand
 from holdem_lab.game.table import players_with_chips
-from holdem_lab.support.kernel import compiled, inlined
-from holdem_lab.support.streams import random_below, shuffle_front, substream
+from holdem_lab.support.compiling.kernel import compiled, inlined
+from holdem_lab.support.compiling.streams import random_below, shuffle_front, substream
 
 
 @compiled

@@ -1,7 +1,7 @@
 """Whose turn it is, what they may do, and doing it."""
 
 from holdem_lab.game.table import NOBODY, PREFLOP, Table, left_of
-from holdem_lab.support.kernel import compiled, inlined
+from holdem_lab.support.compiling.kernel import compiled, inlined
 
 # A choice is one number: one of these two, or else the amount to raise to.
 FOLDS, CALLS = -1, 0

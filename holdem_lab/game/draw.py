@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.support.kernel import compiled
-from holdem_lab.support.streams import random_below
+from holdem_lab.support.compiling.kernel import compiled
+from holdem_lab.support.compiling.streams import random_below
 
 
 @compiled

@@ -13,7 +13,7 @@ from holdem_lab.game.table import (
     next_with_chips,
     players_with_chips,
 )
-from holdem_lab.support.kernel import compiled, inlined
+from holdem_lab.support.compiling.kernel import compiled, inlined
 
 
 @compiled

@@ -1,7 +1,7 @@
 """Finishing places."""
 
 from holdem_lab.game.table import Table
-from holdem_lab.support.kernel import compiled
+from holdem_lab.support.compiling.kernel import compiled
 
 
 @compiled

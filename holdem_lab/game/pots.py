@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.game.table import MAX_CHIPS, Table, left_of
-from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import compiled
+from holdem_lab.support.compiling.bits import count_bits
+from holdem_lab.support.compiling.kernel import compiled
 
 BELOW_ALL_POTS = -1
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from holdem_lab.cards.deck import BOARD_SIZE
 from holdem_lab.odds.dealing import MAX_PLAYERS
-from holdem_lab.support.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 MIN_SEATS, MAX_SEATS = 2, MAX_PLAYERS
 MAX_CHIPS = 2_000_000_000

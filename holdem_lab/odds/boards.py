@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import ALL_RANKS, CARD_MASKS, SUIT_BITS
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
-from holdem_lab.support.workers import Workers
 
 Masks = NDArray[np.int64]
 Result = TypeVar("Result")

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import CARD_MASKS, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
-from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import Record, hot_loop, inlined
-from holdem_lab.support.lanes import WIDTH
-from holdem_lab.support.streams import cut_below, next_word, random_below, random_word, substream
+from holdem_lab.support.compiling.bits import count_bits
+from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined
+from holdem_lab.support.compiling.lanes import WIDTH
+from holdem_lab.support.compiling.streams import cut_below, next_word, random_below, random_word, substream
 
 MAX_PLAYERS = 10
 MAX_DEALS = 20 * WIDTH

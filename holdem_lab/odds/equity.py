@@ -9,7 +9,7 @@ from holdem_lab.odds.exact_equity import exact_chances, hands_per_deal, merge_al
 from holdem_lab.odds.matchup import MAX_LISTED_DEALS, Cards, checked_matchup, list_deals
 from holdem_lab.odds.sampled_equity import sampled_chances
 from holdem_lab.support.errors import InputError, checked_se, checked_seed, yes_or_no
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 CHEAP_HANDS = 400_000_000  # evaluating so many takes about a second
 

@@ -12,10 +12,10 @@ from holdem_lab.odds.boards import with_suits_in
 from holdem_lab.odds.dealing import MAX_PLAYERS
 from holdem_lab.odds.matchup import Matchup
 from holdem_lab.odds.winners import SHOWN, mark_winners, show_hand
-from holdem_lab.support.kernel import Record, compiled, inlined, kernel
-from holdem_lab.support.lanes import WIDTH, first_lanes, lane_sum, load, load_quarters, select, store
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined, kernel
+from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_sum, load, load_quarters, select, store
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 Deals = tuple[NDArray[np.int64], NDArray[np.float64]]  # masks by deal and player; each deal's weight
 _LISTED_CARDS = 3  # the board's lowest cards come from a list; before the flop, two loops add the others

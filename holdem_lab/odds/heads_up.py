@@ -20,10 +20,10 @@ from holdem_lab.odds.showdowns import (
     new_showdowns,
     sort_holdings,
 )
+from holdem_lab.support.compiling.kernel import kernel
 from holdem_lab.support.errors import yes_or_no
-from holdem_lab.support.kernel import kernel
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 _HANDS = len(STARTING_HANDS)
 _BOARDS_PER_MATCHUP = comb(DECK_SIZE - 4, BOARD_SIZE)

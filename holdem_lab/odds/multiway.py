@@ -13,9 +13,9 @@ from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.odds.boards import Boards
 from holdem_lab.odds.rollouts import WHOLE_POT
 from holdem_lab.odds.showdowns import PADDED_COUNT, PADDED_MASKS, by_starting_hand
-from holdem_lab.support.kernel import Record, compiled, kernel
-from holdem_lab.support.lanes import FULL, WIDTH, load, load_quarters, select, splat, store
-from holdem_lab.support.streams import root_stream, shuffle_front, substream
+from holdem_lab.support.compiling.kernel import Record, compiled, kernel
+from holdem_lab.support.compiling.lanes import FULL, WIDTH, load, load_quarters, select, splat, store
+from holdem_lab.support.compiling.streams import root_stream, shuffle_front, substream
 
 TALLIES = DEALT, WINS, TIES, SHARES = range(4)
 _TALLY_COUNT = len(TALLIES)

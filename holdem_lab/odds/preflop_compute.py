@@ -23,6 +23,7 @@ from holdem_lab.odds.showdowns import (
     count_showdowns,
     new_showdowns,
 )
+from holdem_lab.support.compiling.kernel import kernel
 from holdem_lab.support.errors import (
     InputError,
     checked_se,
@@ -31,9 +32,8 @@ from holdem_lab.support.errors import (
     whole_number,
     yes_or_no,
 )
-from holdem_lab.support.kernel import kernel
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 Columns = dict[str, NDArray[np.float64]]
 

@@ -12,10 +12,10 @@ from holdem_lab.odds.dealing import (
     deal_boards,
     deal_holdings,
 )
-from holdem_lab.support.bits import count_bits
-from holdem_lab.support.kernel import compiled, hot_loop
-from holdem_lab.support.lanes import WIDTH, first_lanes, lane_sum, load_quarters, select, splat
-from holdem_lab.support.streams import substream
+from holdem_lab.support.compiling.bits import count_bits
+from holdem_lab.support.compiling.kernel import compiled, hot_loop
+from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_sum, load_quarters, select, splat
+from holdem_lab.support.compiling.streams import substream
 
 WHOLE_POT = 2520  # divides by any number of players up to ten, so shares add up exactly
 SHARE_BY_TIES = WHOLE_POT // np.arange(1, MAX_PLAYERS + 2)  # by the number of others who tie

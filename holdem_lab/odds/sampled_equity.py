@@ -17,12 +17,12 @@ from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_COUNT, HOLDING_MASK
 from holdem_lab.odds.dealing import DEALS, MAX_DEALS, MAX_PLAYERS, deal_boards
 from holdem_lab.odds.matchup import Matchup
 from holdem_lab.odds.winners import SHOWN, mark_winners, show_hand
+from holdem_lab.support.compiling.kernel import Record, compiled, kernel
+from holdem_lab.support.compiling.lanes import WIDTH, load_quarters, store
+from holdem_lab.support.compiling.streams import random_below, random_fraction, root_stream, substream
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.kernel import Record, compiled, kernel
-from holdem_lab.support.lanes import WIDTH, load_quarters, store
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.streams import random_below, random_fraction, root_stream, substream
-from holdem_lab.support.workers import Workers
 
 _BATCHES_PER_TASK = 200
 _DEALS_PER_TASK = _BATCHES_PER_TASK * MAX_DEALS

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_COUNT, HOLDING_MASKS, STARTING_HAND_OF, STARTING_HANDS
-from holdem_lab.support.kernel import Record, compiled, inlined
-from holdem_lab.support.lanes import WIDTH
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.lanes import WIDTH
 
 LIVE_HOLDINGS = comb(DECK_SIZE - BOARD_SIZE, 2)
 OPPOSING_HOLDINGS = comb(DECK_SIZE - BOARD_SIZE - 2, 2)

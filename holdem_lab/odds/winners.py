@@ -4,8 +4,8 @@ import numpy as np
 
 from holdem_lab.cards.evaluator import Suits, evaluate_suits
 from holdem_lab.odds.dealing import MAX_PLAYERS
-from holdem_lab.support.kernel import Record, inlined
-from holdem_lab.support.lanes import WIDTH, Lanes, larger, load, select, splat, store
+from holdem_lab.support.compiling.kernel import Record, inlined
+from holdem_lab.support.compiling.lanes import WIDTH, Lanes, larger, load, select, splat, store
 
 # Each field holds one vector for each player.
 SHOWN = np.dtype([(field, np.uint16, MAX_PLAYERS * WIDTH) for field in ("high", "low", "won")], align=True)

@@ -4,59 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.frames import columns_of, frames_of
+from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord, in_dealing_order
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, shown, whole_number
 
 _ROWS_AT_A_TIME = 20_000
 _TOURNAMENTS_AT_A_TIME = 50
-
-
-class PlayerRecord(NamedTuple):
-    seat: int
-    bot: str
-    position: str
-    cards: str | None
-    stack_before: int
-    ante: int
-    stack_after: int = 0
-    won: int = 0
-    showdown: int = 0
-    mucked: bool = False
-
-
-class ActionRecord(NamedTuple):
-    street: str
-    seat: int
-    action: str
-    amount: int
-    to_call: int
-    pot: int
-    equity: float | None
-    price: float
-    reason: str | None
-
-
-class HandRecord(NamedTuple):
-    players: list[PlayerRecord]  # from left of the button round to the button
-    actions: list[ActionRecord]
-    tournament: int
-    hand: int
-    level: int
-    small_blind: int
-    big_blind: int
-    ante: int
-    dead_antes: bool
-    button: int
-    board: str
-    pot: int
-    unit: float = 1.0
-    min_bet: int = 0  # 0 for the big blind
 
 
 def checked_tournament(name: str, source: Source, number: object) -> int:
@@ -110,10 +69,6 @@ def records_in(
             record.actions.extend(upcoming[1])
             upcoming = next(actions_by_hand, None)
         yield record
-
-
-def in_dealing_order(players: Iterable[PlayerRecord], button: int) -> list[PlayerRecord]:
-    return sorted(players, key=lambda player: (player.seat <= button, player.seat))
 
 
 def _by_hand(parts: Iterable[pd.DataFrame], kind: Any) -> Iterator[tuple[tuple[int, int], list[Any]]]:

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from holdem_lab.bots.choices import Choice, number_of
 from holdem_lab.bots.lineup import Entrant, refuse_shared_names
+from holdem_lab.bots.python.choices import Choice, number_of
+from holdem_lab.bots.python.view import View
 from holdem_lab.bots.strategy import NO_REASON
-from holdem_lab.bots.view import View
 from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES
 from holdem_lab.engine.batch import Batch

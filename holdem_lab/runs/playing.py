@@ -9,7 +9,7 @@ from holdem_lab.engine.frames import Columns, columns_of
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 Played = dict[str, Columns]  # a batch: the columns of each logged frame
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 
-from holdem_lab.bots.own_bots import names_python_file
-from holdem_lab.bots.profile import Profile, shipped_profiles
+from holdem_lab.bots.heuristic.profile import Profile, shipped_profiles
+from holdem_lab.bots.python.files import names_python_file
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
 from holdem_lab.odds.preflop_table import checked_preflop_table

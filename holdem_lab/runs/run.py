@@ -179,7 +179,7 @@ class Run:
 
     def to_phh(self, path: PathLike, tournaments: int | Iterable[int] | None = None) -> None:
         """Writes the hands, or those of some tournaments, in the PHH format: to a .phhs or .phh file, or a folder."""
-        from holdem_lab.runs.phh.export import export
+        from holdem_lab.runs.exporting import export
 
         export(self._source, path, tournaments)
 

@@ -13,8 +13,8 @@ from holdem_lab.runs.source import Simulated
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.memory import shortage
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 _LEAST_BYTES_PER_SEAT = 30  # a row of the standings
 _HEADROOM = 2  # the size is only an estimate, and working with the frames takes room too

@@ -14,8 +14,8 @@ from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.game.rules import seated_rules
 from holdem_lab.runs.playing import batches_of, play_columns
 from holdem_lab.support.errors import InputError
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
-from holdem_lab.support.workers import Workers
 
 CANDIDATE = "candidate"
 

@@ -10,8 +10,8 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
 from holdem_lab.studies.comparison import MIN_DIVERGED, Comparison
 from holdem_lab.support.errors import real_number
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
-from holdem_lab.support.workers import Workers
 
 _USUAL_TOURNAMENTS = 10_000
 _MOST_FOR_PRECISION = 10_000_000

@@ -7,7 +7,7 @@ from holdem_lab.studies.experiment_files import ExperimentFiles
 from holdem_lab.studies.experiment_format import Experiment
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, as_path, read_toml
-from holdem_lab.support.workers import checked_jobs
+from holdem_lab.support.parallel.workers import checked_jobs
 
 
 def run_experiment(

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from holdem_lab.bots.heuristic.profile import names_a_file, profile, profile_from_mapping
 from holdem_lab.bots.lineup import MAX_BOTS, Entrant, entrant
-from holdem_lab.bots.own_bots import names_python_file
-from holdem_lab.bots.profile import names_a_file, profile, profile_from_mapping
+from holdem_lab.bots.python.files import names_python_file
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from holdem_lab.bots.profile import Profile, profile
+from holdem_lab.bots.heuristic.profile import Profile, profile
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
 from holdem_lab.studies.compare import compare

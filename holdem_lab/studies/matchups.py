@@ -9,8 +9,8 @@ from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.studies.arena import Means, arena, play_candidates
 from holdem_lab.support.errors import InputError, one_of
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 _USUAL_SEATS = {"heads-up": 2, "table": 6}
 

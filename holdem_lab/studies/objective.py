@@ -4,7 +4,7 @@ from holdem_lab.bots.lineup import Bot, Bots, entrant
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 
 def objective(

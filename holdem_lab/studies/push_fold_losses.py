@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from holdem_lab.bots.profile import PERSONALITIES, Profile, profile
+from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, profile
 from holdem_lab.engine.push_ranges import heads_up_ranges
 from holdem_lab.odds.push_fold import push_fold, range_losses, share_played
 from holdem_lab.support.errors import InputError, is_listed

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.profile import Profile, bounds, profile
+from holdem_lab.bots.heuristic.profile import Profile, bounds, profile
 from holdem_lab.support.errors import InputError, whole_number
 
 _FIRST_STEP = 0.15  # of each parameter's range

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, profile
 from holdem_lab.bots.lineup import Bots, entrant
-from holdem_lab.bots.profile import PARAMETERS, Profile, profile
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
 from holdem_lab.support.errors import InputError, is_flat_list, one_of, shown
 from holdem_lab.support.files import PathLike
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 MAX_SETTINGS = 2_000
 

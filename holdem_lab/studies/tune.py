@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from holdem_lab.bots.heuristic.profile import MAX_NAME_LENGTH, PARAMETERS, Profile, checked_name, profile
 from holdem_lab.bots.lineup import Bots, entrant
-from holdem_lab.bots.profile import MAX_NAME_LENGTH, PARAMETERS, Profile, checked_name, profile
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
@@ -15,11 +15,11 @@ from holdem_lab.studies.compare import Pairs
 from holdem_lab.studies.search import Plan, Search, plan_for
 from holdem_lab.studies.tuning import Tuning
 from holdem_lab.studies.tuning_store import Generation, TuningStore, tuning_store
+from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.errors import MAX_SEED, InputError, is_listed, one_of, shown
 from holdem_lab.support.files import PathLike
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
-from holdem_lab.support.streams import root_stream
-from holdem_lab.support.workers import Workers
 
 # More rollouts always help a little, so tuning them would only buy strength with time.
 STRATEGY_PARAMETERS = tuple(name for name in PARAMETERS if name != "rollouts")

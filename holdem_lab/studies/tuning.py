@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from holdem_lab.bots.profile import Profile
+from holdem_lab.bots.heuristic.profile import Profile
 from holdem_lab.studies.comparison import Comparison
 
 

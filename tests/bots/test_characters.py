@@ -3,7 +3,7 @@
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.profile import PERSONALITIES
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
 
 # VPIP, PFR / VPIP and AF, each from low to high.
 BANDS = {

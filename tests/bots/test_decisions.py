@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.pricing import price_of_calling
+from holdem_lab.bots.heuristic.pricing import price_of_calling
 from holdem_lab.cards.holdings import STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.betting import CALLS, FOLDS
 from tests.spots import CHARTS, ask, decisions, holding, new_mind, spot_after, strategy, table_after

@@ -1,7 +1,7 @@
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.profile import PARAMETERS, bounds
+from holdem_lab.bots.heuristic.profile import PARAMETERS, bounds
 
 
 def test_a_profile_survives_a_trip_through_toml(tmp_path):

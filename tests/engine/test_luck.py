@@ -7,7 +7,7 @@ from holdem_lab.bots.lineup import entrant, lineup
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 
 @pytest.mark.parametrize(

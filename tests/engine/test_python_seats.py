@@ -10,7 +10,7 @@ import pytest
 
 import holdem_lab as hl
 from experiments import example_bot
-from holdem_lab.bots.history import Action
+from holdem_lab.bots.python.history import Action
 
 FRAMES = ("standings", "hands", "player_hands", "actions")
 FIVE = ("ada", "bruno", "cleo", "dara", "emil")

@@ -3,10 +3,10 @@
 from collections import Counter
 
 import holdem_lab as hl
-from holdem_lab.bots.draws import has_nothing
 from holdem_lab.cards.deck import mask_of, parse_cards
 from holdem_lab.engine.rows import COUNTS
 from holdem_lab.game.betting import may_raise
+from holdem_lab.reading.draws import has_nothing
 from tests.spots import table_after
 
 

@@ -8,8 +8,8 @@ from holdem_lab.cards.deck import CARD_MASKS, FULL_DECK, cards_in, mask_of, pars
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
-from holdem_lab.support.kernel import kernel
-from holdem_lab.support.streams import root_stream
+from holdem_lab.support.compiling.kernel import kernel
+from holdem_lab.support.compiling.streams import root_stream
 
 
 @kernel

@@ -4,7 +4,7 @@ from holdem_lab.bots.lineup import lineup
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.runs import playing
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 
 class EagerWorkers:

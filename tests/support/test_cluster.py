@@ -14,13 +14,13 @@ import psutil
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.support import cluster as connecting
-from holdem_lab.support.cluster import on_cluster
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel import cluster as connecting
+from holdem_lab.support.parallel.cluster import on_cluster
+from holdem_lab.support.parallel.workers import Workers
 from tests.stored import PATIENCE_SECONDS, assert_same_frames, stored_count, wait_until
 
 distributed = pytest.importorskip("distributed")
-cluster_pool = importlib.import_module("holdem_lab.support.cluster_pool")
+cluster_pool = importlib.import_module("holdem_lab.support.parallel.cluster_pool")
 
 
 def local_cluster(workers, processes):

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 CALLER = """
-from holdem_lab.support.kernel import kernel
+from holdem_lab.support.compiling.kernel import kernel
 from sample.callee import number
 
 @kernel
@@ -11,7 +11,7 @@ def answer():
     return number()
 """
 CALLEE = """
-from holdem_lab.support.kernel import compiled
+from holdem_lab.support.compiling.kernel import compiled
 
 @compiled
 def number():

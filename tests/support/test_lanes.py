@@ -1,8 +1,8 @@
 import numpy as np
 
-from holdem_lab.support import bits, lanes
-from holdem_lab.support.kernel import kernel
-from holdem_lab.support.streams import random_below, random_fraction, root_stream, substream
+from holdem_lab.support.compiling import bits, lanes
+from holdem_lab.support.compiling.kernel import kernel
+from holdem_lab.support.compiling.streams import random_below, random_fraction, root_stream, substream
 
 
 def every_vector_operation(first, second, words, out, joined):

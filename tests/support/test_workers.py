@@ -4,7 +4,7 @@ import joblib
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.support.workers import Workers
+from holdem_lab.support.parallel.workers import Workers
 
 
 def test_a_bot_that_cannot_be_pickled_is_told_to_use_one_job():

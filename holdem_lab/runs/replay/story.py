@@ -9,7 +9,7 @@ import numpy as np
 from holdem_lab.cards.hand_value import evaluate
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS, TABLE
-from holdem_lab.runs.hand_records import ActionRecord, HandRecord, PlayerRecord
+from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord
 from holdem_lab.support.text import printable
 
 _VERBS = {"fold": "folds", "check": "checks", "call": "calls {call}", "bet": "bets {to}", "raise": "raises to {to}"}

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from holdem_lab.runs.hand_records import HandRecord, checked_tournament, hand_records
+from holdem_lab.histories.records import HandRecord
+from holdem_lab.runs.hand_records import checked_tournament, hand_records
 from holdem_lab.runs.replay import page
 from holdem_lab.runs.replay.story import Line, hand_lines, hand_title, ordinal, seat_labels
 from holdem_lab.runs.replay.text import line_text, name_width

@@ -8,13 +8,13 @@ import pandas as pd
 
 from holdem_lab import __version__
 from holdem_lab.bots.baselines import BASELINES
+from holdem_lab.bots.heuristic.profile import Profile
 from holdem_lab.bots.lineup import Entrant, entrant
-from holdem_lab.bots.own_bots import FileBot, python_name
-from holdem_lab.bots.profile import Profile
+from holdem_lab.bots.python.files import FileBot, python_name
+from holdem_lab.bots.python.fingerprint import fingerprint
 from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.storage.fingerprint import fingerprint
 from holdem_lab.runs.storage.manifest import MANIFEST, BotRecord, Manifest, PythonRecord
 from holdem_lab.runs.storage.parts import blank_frames
 from holdem_lab.support.errors import InputError, one_of, shown

@@ -14,8 +14,8 @@ from holdem_lab.runs.storage.writer import PartWriter
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.folders import claimed_folder
+from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
-from holdem_lab.support.workers import Workers
 
 _FRAMES = FRAMES_LOGGED["actions"]
 _OWN_PATHS = rf"manifest\.json|({'|'.join(_FRAMES)})(/{PART_FILE})?"

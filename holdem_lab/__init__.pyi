@@ -1,0 +1,32 @@
+from . import casino as casino
+from .analysis import plots as plots
+from .bots.heuristic.profile import Profile as Profile
+from .bots.heuristic.profile import profile as profile
+from .bots.python.choices import CALL as CALL
+from .bots.python.choices import FOLD as FOLD
+from .bots.python.choices import Choice as Choice
+from .bots.python.choices import raise_to as raise_to
+from .bots.python.view import View as View
+from .cards.hand_value import HandValue as HandValue
+from .cards.hand_value import evaluate as evaluate
+from .game.rules import Rules as Rules
+from .odds.equity import equity as equity
+from .odds.heads_up import heads_up_matrix as heads_up_matrix
+from .odds.icm import icm as icm
+from .odds.preflop_compute import compute_preflop_table as compute_preflop_table
+from .odds.preflop_table import preflop_table as preflop_table
+from .odds.push_fold import push_fold as push_fold
+from .runs.importing import read_phh as read_phh
+from .runs.run import Run as Run
+from .runs.simulate import simulate as simulate
+from .runs.storage.loading import load as load
+from .studies.compare import compare as compare
+from .studies.experiment import run_experiment as run_experiment
+from .studies.matchups import matchups as matchups
+from .studies.objective import objective as objective
+from .studies.push_fold_losses import push_fold_losses as push_fold_losses
+from .studies.sweep import sweep as sweep
+from .studies.tune import tune as tune
+from .support.errors import InputError as InputError
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Profiles: one decision procedure, and the numbers that give it a personality."""

@@ -1,0 +1,123 @@
+"""Users' own bots: their names, a check of their shape, and loading one from `my_bot.py:function`."""
+
+import hashlib
+import inspect
+import linecache
+import sys
+import traceback
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from holdem_lab.support.errors import InputError, shown, suggestion
+from holdem_lab.support.files import as_path, read_text
+from holdem_lab.support.modules import importing_from
+
+MAX_SOURCE_BYTES = 10_000_000
+PythonBot = Callable[..., Any]
+_PACKAGE = Path(__file__).parents[2]
+
+
+def python_name(bot: PythonBot) -> str:
+    """Its `name` if it has one, or else that of its function or class."""
+    while isinstance(bot, partial) and not hasattr(bot, "name"):
+        bot = bot.func
+    names = getattr(bot, "name", None), getattr(bot, "__name__", None), type(bot).__name__
+    return next(name for name in names if isinstance(name, str))
+
+
+def checked_callable(bot: PythonBot) -> PythonBot:
+    if isinstance(bot, type):
+        raise InputError(f"{bot.__name__} is a class; pass one of its objects, such as {bot.__name__}()")
+    try:
+        signature = inspect.signature(bot, follow_wrapped=False)
+    except (TypeError, ValueError):  # written in C, so only calling it can tell
+        return bot
+    try:
+        signature.bind("view", "rng")
+    except TypeError:
+        raise InputError(f"a bot is called as bot(view, rng), but {python_name(bot)} takes {signature}") from None
+    return bot
+
+
+def failure_text(error: BaseException) -> str:
+    """An exception in a user's code, with the last line of theirs that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(_PACKAGE)]
+    theirs = [frame for frame in theirs if frame.filename == theirs[0].filename]
+    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+@dataclass(frozen=True)
+class FileBot:
+    """A bot in a file. It travels as the file's text, so a worker needs no shared disk."""
+
+    path: Path
+    attribute: str
+    source_text: str
+
+    @property
+    def name(self) -> str:
+        given = getattr(self._bot(), "name", None)
+        return given if isinstance(given, str) else self.attribute
+
+    def __call__(self, view: Any, rng: Any) -> Any:
+        return self._bot()(view, rng)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> PythonBot:
+        return deepcopy(self._bot(), memo)
+
+    def __repr__(self) -> str:
+        return f"{self.path.name}:{self.attribute}"
+
+    def _bot(self) -> PythonBot:
+        return _loaded(self)
+
+
+def names_python_file(text: str) -> bool:
+    return any(part.strip().lower().endswith(".py") for part in (text, text.rpartition(":")[0]))
+
+
+def file_bot(text: str) -> FileBot:
+    """Runs the file. The name after the colon is a function, a callable object, or a class that takes no arguments."""
+    file, _, attribute = (part.strip() for part in text.rpartition(":"))
+    if not attribute.isidentifier():
+        raise InputError(f"{shown(text)}: name the function after the file, as in my_bot.py:function")
+    bot = FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
+    checked_callable(_loaded(bot))
+    return bot
+
+
+@cache
+def _loaded(bot: FileBot) -> PythonBot:
+    try:
+        module = _module(bot.path, bot.source_text)
+        found = getattr(module, bot.attribute, None)
+        found = found() if isinstance(found, type) else found
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{bot!r} cannot be loaded: {failure_text(error)}") from error
+    if not callable(found):
+        defined = [name for name, each in vars(module).items() if getattr(each, "__module__", "") == module.__name__]
+        hint = suggestion(bot.attribute, defined) if defined else "it defines none"
+        raise InputError(f"{bot.path.name} has no bot called {shown(bot.attribute)}; {hint}")
+    return found
+
+
+@cache
+def _module(path: Path, source: str) -> ModuleType:
+    digest = hashlib.sha256(f"{path!a}{source!a}".encode()).hexdigest()[:16]
+    name = f"own_bot_{digest}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
+    module.__file__ = str(path)
+    sys.modules[name] = module  # dataclasses look their module up
+    linecache.checkcache(str(path))
+    with importing_from(path.parent):
+        exec(compile(source, path, "exec"), vars(module))
+    return module

@@ -1,0 +1,202 @@
+"""`View`: all that a Python bot may know when it decides."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from holdem_lab.bots.heuristic.pricing import price_of_calling
+from holdem_lab.bots.heuristic.profile import Profile
+from holdem_lab.bots.python.adviser import Adviser
+from holdem_lab.bots.python.choices import Choice, choice_of
+from holdem_lab.bots.python.history import Action, History, PastHand
+from holdem_lab.bots.strategy import NO_REASON
+from holdem_lab.cards.deck import board_text
+from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.game.rules import Rules
+from holdem_lab.game.table import POSITIONS, STREETS, Table
+from holdem_lab.reading.spot import SPOT
+from holdem_lab.support.compiling.kernel import One
+from holdem_lab.support.files import PathLike
+
+
+class Watched(NamedTuple):
+    """What the views of one tournament share."""
+
+    history: History
+    rules: Rules
+    adviser: Adviser
+
+
+class View:
+    """A bot's own cards and the public state, at one decision. It never changes, so a bot may keep it.
+
+    Amounts are chips. Tuples have an entry for each seat, including those whose player is out.
+    """
+
+    def __init__(self, watched: Watched, spot: bytes, glance: tuple[Any, ...]) -> None:
+        self._watched, self._spot = watched, spot
+        self._seat, self._to_call, self._can_raise, self._least, self._most = glance[:5]
+        self._holding, self._key, self._hand, self._seen_actions = glance[5:]
+        self._equity = math.nan
+        self._advice: dict[int, tuple[float, int]] = {}
+
+    @property
+    def cards(self) -> str:
+        """The bot's own two cards, such as "AhKd"."""
+        return HOLDING_NAMES[self._holding]
+
+    @property
+    def starting_hand(self) -> str:
+        """Their row in the preflop table, such as "AKo"."""
+        return STARTING_HANDS[STARTING_HAND_OF[self._holding]]
+
+    @property
+    def board(self) -> str:
+        """The board so far, such as "Jc3d5c"; empty before the flop."""
+        return board_text(self._table()["board_cards"].tolist())
+
+    @property
+    def street(self) -> str:
+        """One of preflop, flop, turn and river."""
+        return STREETS[self._number("street")]
+
+    @property
+    def hand(self) -> int:
+        """This hand's number in the tournament, from 0."""
+        return self._hand
+
+    @property
+    def seat(self) -> int:
+        """The bot's own seat."""
+        return self._seat
+
+    @property
+    def position(self) -> str:
+        """One of SB, BB, BTN, CO, HJ, LJ and EP."""
+        return POSITIONS[self._by_seat("position")[self.seat]]
+
+    @property
+    def button(self) -> int:
+        """The button's seat."""
+        return self._number("button")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Who sits in each seat."""
+        return self._watched.history.names
+
+    @property
+    def stack(self) -> int:
+        """The chips that the bot has left to bet."""
+        return self.stacks[self.seat]
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """The chips that each seat has left to bet."""
+        return self._by_seat("stack")
+
+    @property
+    def bets(self) -> tuple[int, ...]:
+        """What each seat has put in on this street, blinds included."""
+        return self._by_seat("bet")
+
+    @property
+    def live(self) -> tuple[bool, ...]:
+        """Whether each seat was dealt in and has not folded."""
+        return self._by_seat("live")
+
+    @property
+    def pot(self) -> int:
+        """All the chips put in so far, this street's bets included."""
+        return self._number("pot")
+
+    @property
+    def small_blind(self) -> int:
+        """This hand's small blind."""
+        return self._number("small_blind")
+
+    @property
+    def big_blind(self) -> int:
+        """This hand's big blind."""
+        return self._number("big_blind")
+
+    @property
+    def ante(self) -> int:
+        """This hand's ante."""
+        return self._number("ante")
+
+    @property
+    def rules(self) -> Rules:
+        """The tournament's rules, with its payouts and the growth of its blinds."""
+        return self._watched.rules
+
+    @property
+    def to_call(self) -> int:
+        """What `CALL` costs, at most the bot's stack. `FOLD` and `CALL` are always legal."""
+        return self._to_call
+
+    @property
+    def price(self) -> float:
+        """The equity at which a call breaks even, counting only chips that the bot can win; 0 for a check."""
+        return float(price_of_calling(self._table(), self.seat)) if self.to_call else 0.0
+
+    @property
+    def can_raise(self) -> bool:
+        """Whether a bet or raise is legal."""
+        return self._can_raise
+
+    @property
+    def min_raise_to(self) -> int:
+        """The least to raise to, when `can_raise`."""
+        return self._least
+
+    @property
+    def max_raise_to(self) -> int:
+        """The most to raise to, when `can_raise`: all-in."""
+        return self._most
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """This hand's actions so far, each with street, seat, bot, action, amount, to_call and pot."""
+        return self._watched.history.actions_of(self._hand, self._seen_actions)
+
+    @property
+    def history(self) -> tuple[PastHand, ...]:
+        """This tournament's earlier hands as a spectator saw them: with no cards but those shown down."""
+        return self._watched.history.hands_before(self._hand, self._seen_actions)
+
+    def equity(self) -> float:
+        """The bot's expected share of the pot, from 300 rollouts against the ranges that the betting suggests.
+
+        Before the flop only opponents who have entered or are all-in count, or all of them while there is none.
+        """
+        if math.isnan(self._equity):
+            self._equity = self._watched.adviser.equity(self._spots(), self._holding, self._key)
+        return self._equity
+
+    def ask(self, bot: str | PathLike | Profile) -> Choice:
+        """What a profile or baseline would do here: exactly what it would have done in this seat."""
+        number, equity, reason = self._watched.adviser.decision(bot, self._spots(), self._holding, self._key)
+        self._advice[number] = equity, reason
+        return choice_of(number)
+
+    def _grounds_for(self, number: int) -> tuple[float, int]:
+        """The equity and reason to record with a choice: those of a profile that advised it, if any did."""
+        return self._advice.get(number) or (self._equity, NO_REASON)
+
+    def _spots(self) -> One:
+        return np.frombuffer(self._spot, dtype=SPOT)
+
+    def _table(self) -> Table:
+        return self._spots()[0]["table"]
+
+    def _number(self, name: str) -> int:
+        return int(self._table()[name])
+
+    def _by_seat(self, name: str) -> tuple[Any, ...]:
+        return tuple(self._table()["players"][name][: len(self.names)].tolist())
+
+    def __repr__(self) -> str:
+        place = f"hand {self.hand}, {self.position} with {self.cards}, {self.board or 'preflop'}"
+        return f"<View: {place}, pot {self.pot}, {self.to_call} to call>"

@@ -1,0 +1,50 @@
+"""A hand that has been played, as replays and exports read it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class PlayerRecord(NamedTuple):
+    seat: int
+    bot: str
+    position: str
+    cards: str | None
+    stack_before: int
+    ante: int
+    stack_after: int = 0
+    won: int = 0
+    showdown: int = 0
+    mucked: bool = False
+
+
+class ActionRecord(NamedTuple):
+    street: str
+    seat: int
+    action: str
+    amount: int
+    to_call: int
+    pot: int
+    equity: float | None
+    price: float
+    reason: str | None
+
+
+class HandRecord(NamedTuple):
+    players: list[PlayerRecord]  # from left of the button round to the button
+    actions: list[ActionRecord]
+    tournament: int
+    hand: int
+    level: int
+    small_blind: int
+    big_blind: int
+    ante: int
+    dead_antes: bool
+    button: int
+    board: str
+    pot: int
+    unit: float = 1.0
+    min_bet: int = 0  # 0 for the big blind
+
+
+def in_dealing_order(players: Iterable[PlayerRecord], button: int) -> list[PlayerRecord]:
+    return sorted(players, key=lambda player: (player.seat <= button, player.seat))

@@ -1,0 +1,169 @@
+"""Opponents' ranges over the 1,326 holdings, and a hand's equity against them.
+
+A range depends only on public actions and the reader's parameters. It is worked out when first needed, narrowed as
+tells come in, and shared by every bot that reads alike.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from holdem_lab.bots.strategy import Strategy
+from holdem_lab.cards.deck import CARD_MASKS
+from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, PREFLOP, RIVER, Table
+from holdem_lab.odds.dealing import DEALS
+from holdem_lab.odds.rollouts import rollout_equity
+from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, score_board
+from holdem_lab.reading.charts import HOLDING_ROOM, Charts
+from holdem_lab.reading.spot import Spot
+from holdem_lab.reading.tells import meaning_of
+from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
+from holdem_lab.support.compiling.lanes import (
+    FULL,
+    WIDTH,
+    excess,
+    lane_max,
+    larger,
+    load,
+    scale,
+    select,
+    smaller,
+    splat,
+    store,
+    store_half,
+)
+
+_MAX_COPIES = WIDTH // 2
+_COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
+_BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
+_UNROLLED = 6  # divides HOLDING_COUNT
+_UNREAD = -1
+_EVERY_HOLDING = np.where(np.arange(HOLDING_ROOM) < HOLDING_COUNT, FULL, 0).astype(np.uint16)
+
+RANGE = np.dtype(
+    [
+        ("weights", np.uint16, HOLDING_ROOM),
+        ("reader", np.int64),
+        ("tells_read", np.int64),
+        ("bag_size", np.int64),  # 0 while the bag is out of date
+    ],
+    align=True,
+)
+# Scratch space. Nothing in it changes a result: it only saves working things out twice.
+MIND = np.dtype(
+    [
+        ("deals", DEALS),
+        ("ranges", RANGE, MAX_SEATS),
+        ("scores", SCORES, RIVER + 1),
+        ("bags", np.uint16, MAX_SEATS * _BAG_ROOM),
+    ],
+    align=True,
+)
+Mind = Record
+
+
+@compiled
+def forget_ranges(mind: Mind) -> None:
+    """Call this before using `mind` on another hand."""
+    for seat in range(MAX_SEATS):
+        mind["ranges"][seat]["reader"] = _UNREAD
+
+
+@inlined
+def is_in_the_pot(table: Table, seat: int) -> bool:
+    """Whether a player counts in rollouts. Before the flop, one who has only posted a blind does not."""
+    player = table["players"][seat]
+    return player["live"] and (table["street"] > PREFLOP or player["entered"] or player["stack"] == 0)
+
+
+@inlined
+def read_equity(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, holding: int, key: int) -> float:
+    """The equity of the player to act, against every opponent in the pot; against all if none has entered yet."""
+    table, deals = spot["table"], mind["deals"]
+    anyone_in = False
+    for seat in range(table["seats"]):
+        anyone_in |= seat != table["to_act"] and is_in_the_pot(table, seat)
+    players = 0
+    for seat in range(table["seats"]):
+        if seat != table["to_act"] and (is_in_the_pot(table, seat) if anyone_in else table["players"][seat]["live"]):
+            read_range(spot, mind, charts, reader, seat)
+            deals["bag_start"][players], deals["bag_size"][players] = seat * _BAG_ROOM, mind["ranges"][seat]["bag_size"]
+            players += 1
+    deals["players"] = players
+    return rollout_equity(deals, mind["bags"], HOLDING_MASKS[holding], table["board"], reader["rollouts"], key)
+
+
+@inlined
+def read_range(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, seat: int) -> None:
+    """Brings one seat's range, and its bag, up to date."""
+    known = mind["ranges"][seat]
+    if known["reader"] != reader["reader"]:
+        known["reader"], known["tells_read"], known["bag_size"] = reader["reader"], 0, 0
+        for start in range(0, HOLDING_ROOM, WIDTH):
+            store(known["weights"], start, load(_EVERY_HOLDING, start))
+    for number in range(known["tells_read"], spot["tell_count"][seat]):
+        tell = spot["tells"][seat, number]
+        scores = mind["scores"][tell["street"]]
+        if tell["street"] == PREFLOP:
+            strength = charts["strength"][tell["opponents"]]
+        else:
+            board = _board_on(spot["table"], tell["street"])
+            if scores["board"] != board:
+                score_board(scores, board)
+            strength = scores["strength"][:]
+        _narrow(known["weights"], strength, scores["draw"], meaning_of(tell, reader), reader["read_blur"])
+        known["tells_read"], known["bag_size"] = number + 1, 0
+    if known["bag_size"] == 0:
+        known["bag_size"] = fill_bag(mind["bags"][seat * _BAG_ROOM :], known["weights"])
+
+
+@inlined
+def _board_on(table: Table, street: int) -> int:
+    board = 0
+    for index in range(BOARD_CARDS_BY_STREET[street]):
+        board |= CARD_MASKS[table["board_cards"][index]]
+    return board
+
+
+@hot_loop
+def _narrow(
+    weights: NDArray[np.uint16],
+    strength: NDArray[np.uint16],
+    draw: NDArray[np.uint16],
+    meaning: tuple[float, float, float, float],
+    blur: float,
+) -> None:
+    """Multiplies each weight by how likely its holding is to act that way. No possible holding falls to zero."""
+    share, inside, outside, with_draw = meaning
+    ramp = max(int(share * blur * FULL), 1)
+    ramp_start = max(int((1 - share) * FULL) - ramp // 2, 0)
+    slope, slope_fraction = divmod((FULL << 16) // ramp, 1 << 16)
+    least, rise = int(min(inside, outside) * FULL), int(abs(inside - outside) * FULL)
+    downhill = FULL if inside < outside else 0
+    per_out = int(with_draw * FULL) // FULL_DRAW
+    heaviest = splat(0)
+    for start in range(0, HOLDING_COUNT, WIDTH):
+        strong = load(strength, start)
+        along = smaller(excess(strong, ramp_start), ramp)
+        # Masking each factor keeps its `scale` one instruction: LLVM widens a factor that the loop never changes.
+        possible = select(strong == 0, 0, FULL)
+        height = (along * slope + scale(along, possible & slope_fraction)) ^ downhill
+        likely = larger(scale(height, possible & rise) + least, load(draw, start) * per_out)
+        kept = possible & larger(scale(load(weights, start), likely), 1)
+        heaviest = larger(heaviest, kept)
+        store(weights, start, kept)
+    stretch = FULL // lane_max(heaviest)  # back to the top half of the scale, or precision would drain away
+    for start in range(0, HOLDING_COUNT if stretch > 1 else 0, WIDTH):
+        store(weights, start, load(weights, start) * stretch)
+
+
+@hot_loop
+def fill_bag(bag: NDArray[np.uint16], weights: NDArray[np.uint16]) -> int:
+    """Lists each holding up to eight times. A remainder carries to the next holding, so light ones keep their total."""
+    total, holding = 1 << _COPY_SHIFT - 1, splat(0)
+    for start in range(0, HOLDING_COUNT, _UNROLLED):
+        for offset in range(_UNROLLED):
+            store_half(bag, total >> _COPY_SHIFT, holding)
+            total += int(weights[np.uint64(start + offset)])
+            holding += 1
+    return total >> _COPY_SHIFT

@@ -1,0 +1,1 @@
+"""Compiled code: its decorators and cache, the vector type, and random streams."""

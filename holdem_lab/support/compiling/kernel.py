@@ -1,0 +1,80 @@
+"""The decorators that compile a function with Numba. All compiled code in the package uses one of them."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from holdem_lab.support.compiling.cache import cache_folder, numba_config
+from holdem_lab.support.compiling.link_only import link_only
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# One element of a structured array. Compiled code receives it by reference and writes `record["field"]`.
+Record = Any
+# A record in an array of one. Numba takes twenty times as long to pass a bare record in from Python.
+One = Any
+
+# No reference counting: these functions allocate nothing, and counting would cost more than most of them do.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """An entry point: compiled when Python first calls it, cached on disk, and run without the GIL."""
+    return _entry_point(function, _OPTIONS)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A `kernel` that may create arrays."""
+    return _entry_point(function, _OPTIONS | {"_nrt": True})
+
+
+def compiled(function: Function) -> Function:
+    """Compiled as part of any kernel that calls it. Called from Python, it is the plain function."""
+    return register_jitable(**_OPTIONS, **link_only(""))(function)
+
+
+def inlined(function: Function) -> Function:
+    """`compiled`, and always merged into its caller, so that vectors stay in registers."""
+    return register_jitable(**_OPTIONS, **link_only("alwaysinline"))(function)
+
+
+def hot_loop(function: Function) -> Function:
+    """`compiled`, and never merged into its caller, so that it has every register and its own line in a profile."""
+    return register_jitable(**_OPTIONS, **link_only("noinline"))(function)
+
+
+def _entry_point(function: Function, options: dict[str, Any]) -> Function:
+    folder = cache_folder(function.__module__)
+    users_folder = numba_config.CACHE_DIR
+    numba_config.CACHE_DIR = str(folder or users_folder)
+    try:
+        return cast(Function, numba.njit(cache=folder is not None, nogil=True, **options)(function))
+    finally:
+        numba_config.CACHE_DIR = users_folder
+
+
+class _CompileNotice(event.Listener):
+    """Says once why the first call is slow."""
+
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.given and module.startswith("holdem_lab."):
+            self.given = True
+            later = (
+                "needed once for each kind of job"
+                if cache_folder(module)
+                else "no folder is writable to keep the result"
+            )
+            print(f"Compiling for this machine (under a minute; {later})...", file=sys.stderr, flush=True)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

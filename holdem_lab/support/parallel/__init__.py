@@ -1,0 +1,1 @@
+"""Running tasks on every core, or on a cluster."""
