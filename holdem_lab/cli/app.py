@@ -10,6 +10,7 @@ import typer
 from holdem_lab import __version__
 from holdem_lab.cli import experiment, histories, mathematics, play, replay, report, simulate, studies
 from holdem_lab.support.errors import InputError
+from holdem_lab.support.notices import notices_as_lines
 from holdem_lab.support.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -49,7 +50,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot encode is no crash
     try:
-        app(prog_name="holdem-lab")
+        with notices_as_lines():
+            app(prog_name="holdem-lab")
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(BAD_INPUT)
