@@ -1,0 +1,44 @@
+"""What release 0.2 wrote still opens, replays and resumes, to the very result that it would have given."""
+
+import shutil
+
+import pytest
+
+from . import stored
+from .facts import departures, recorded
+
+each_run = pytest.mark.parametrize("name", stored.RUNS)
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(stored.FILES, tmp_path / "files"))
+
+
+@each_run
+def test_a_run_loads_whole(name):
+    assert departures(stored.loaded(name), recorded("loaded")[name]) == []
+
+
+@each_run
+def test_a_run_replays_and_exports_the_same_hands_whatever_it_logged(name):
+    assert departures(stored.retold(name), recorded("retold")[name]) == []
+
+
+@each_run
+def test_the_call_that_began_a_run_carries_it_on(name):
+    assert departures(stored.carried_on(name), recorded("carried_on")[name]) == []
+
+
+@pytest.mark.parametrize("name", stored.SEARCHES)
+def test_the_call_that_began_a_search_gives_the_same_profile_and_holdout(name):
+    assert departures(stored.searched(name), recorded("searched")[name]) == []
+
+
+@pytest.mark.parametrize("path", stored.PROFILE_FILES)
+def test_a_profile_file_that_lists_its_parameters_plays_as_it_did(path):
+    assert departures(stored.profile_played(path), recorded("files")[path]) == []
+
+
+def test_a_preflop_table_plays_as_it_did():
+    assert departures(stored.table_played(), recorded("files")["preflop.csv"]) == []
