@@ -8,8 +8,8 @@ from holdem_lab.analysis.report.blocks import Section
 from holdem_lab.analysis.report.page import page
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.rerun import rerun, rule_text
-from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Source
+from holdem_lab.runs.statistics import Statistics
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, as_path, write_text
 from holdem_lab.support.text import printable
@@ -17,9 +17,9 @@ from holdem_lab.support.text import printable
 _MOST_NAMED = 20
 
 
-def report(run: Run, path: PathLike | None) -> str:
-    source, path = run._source, None if path is None else as_path("path", path)
-    if not run.tournaments:
+def report(source: Source, path: PathLike | None) -> str:
+    path = None if path is None else as_path("path", path)
+    if not len(source.numbers):
         raise InputError("this run holds no tournament yet, so there is nothing to report")
     html = page(
         description=printable(source.describe()),
@@ -27,14 +27,14 @@ def report(run: Run, path: PathLike | None) -> str:
         notes=list(_notes(source)),
         settings=_settings(source),
         rerun=rerun(source),
-        sections=list(_sections(run, source)),
+        sections=list(_sections(Statistics(source), source)),
     )
     if path is not None:
         write_text(path, html)
     return html
 
 
-def _sections(run: Run, source: Source) -> Iterator[Section]:
+def _sections(run: Statistics, source: Source) -> Iterator[Section]:
     if source.has("standings"):
         adjusted = run.win_rates(adjust=True) if source.luck else None
         yield sections.who_wins(run.win_rates(), adjusted, run.prizes(adjust=source.luck), run.places())

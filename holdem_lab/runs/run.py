@@ -1,28 +1,22 @@
 """`Run`: the results of a simulation, a stored run, or imported hands."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from holdem_lab.analysis import chips, played_hands, results, styles
 from holdem_lab.game.rules import Rules
-from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS
-from holdem_lab.runs.source import Source
-from holdem_lab.support.errors import InputError, one_of, real_number, whole_number, yes_or_no
+from holdem_lab.runs.statistics import Statistics
 from holdem_lab.support.files import PathLike
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
 
 
-class Run:
+class Run(Statistics):
     """Tournaments and what was logged of them. `simulate`, `load` and `read_phh` make one."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
 
     @property
     def bots(self) -> tuple[str, ...]:
@@ -89,87 +83,11 @@ class Run:
         """A row for each decision. It needs `log="actions"`."""
         return self._frame("actions")
 
-    def win_rates(self, adjust: bool = False) -> pd.DataFrame:
-        """By bot: entries, win_rate, its standard error se, and a 95% interval from low to high.
-
-        `adjust=True` takes card luck out, for a narrower interval around the same true value. It needs `luck=True`.
-        """
-        return results.win_rates(self._standings_parts(adjust), adjust)
-
-    def prizes(self, adjust: bool = False) -> pd.DataFrame:
-        """By bot: entries, its mean share of the prizes (prize, se, low, high), and its return on the buy-in.
-
-        The return (roi, roi_se, roi_low, roi_high) is 0 for breaking even, with no rake. `adjust` is as in `win_rates`.
-        """
-        return results.prizes(self._standings_parts(adjust), adjust, self._seats())
-
-    def places(self) -> pd.DataFrame:
-        """By bot and place: count, entries, share, se, low and high. Players who tie both have the better place."""
-        return results.places(self._parts("standings"), self._seats())
-
-    def styles(
-        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None, detail: bool = False
-    ) -> pd.DataFrame:
-        """By bot, a column for each style statistic: vpip, pfr, three_bet, steal, af, cbet and so on.
-
-        Only hands count in which `min_players` were dealt in and the bot had `min_depth` big blinds. `by` splits the
-        rows by "position", "level" or "players". `detail=True` gives a row for each statistic instead, with count,
-        chances, value, se, low and high.
-        """
-        parts = self._player_hand_parts(styles.STYLE_COLUMNS, min_players, min_depth)
-        details = styles.style_details(parts, _groups(by, styles.GROUPINGS), self._source.unit)
-        return details if yes_or_no("detail", detail) else styles.one_column_each(details)
-
-    def chips_won(
-        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None
-    ) -> pd.DataFrame:
-        """By bot: hands, and its mean gain in one, in chips (chips, se, low, high) and big blinds (big_blinds...).
-
-        The arguments are those of `styles`: `by` splits the rows by "position", "level" or "players".
-        """
-        parts = self._player_hand_parts(chips.WON_COLUMNS, min_players, min_depth)
-        return chips.chips_won(parts, _groups(by, styles.GROUPINGS), self._source.unit)
-
-    def played_hands(
-        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None
-    ) -> pd.DataFrame:
-        """By bot and starting hand: hands, the share played (played, se, low, high) and the share raised (raised...).
-
-        These are `vpip` and `pfr`, over the hands whose cards are known. The arguments are those of `styles`.
-        """
-        parts = self._player_hand_parts(played_hands.COLUMNS, min_players, min_depth)
-        return played_hands.played_hands(parts, _groups(by, styles.GROUPINGS), self._source.unit)
-
-    def bluffs(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
-        """Bets and raises after the flop, by bot and kind of hand held. It needs `log="actions"`.
-
-        The kind is "made hand" (a pair or better), "semi-bluff" (only a draw) or "bluff" (neither). The columns are
-        bets, the share to which everyone folded (worked, se, low, high), and the big blinds gained from just before
-        the bet to the end of the hand (earned, earned_se...). `by` splits the rows by "street", "action" or "reason".
-        """
-        from holdem_lab.analysis import bluffs
-
-        return bluffs.bluffs(
-            self._parts("actions", bluffs.ACTION_COLUMNS),
-            self._parts("player_hands", bluffs.PLAYER_COLUMNS),
-            self._parts("hands", bluffs.HAND_COLUMNS),
-            _groups(by, bluffs.GROUPINGS),
-            self._source.unit,
-        )
-
-    def chip_flow(self) -> pd.DataFrame:
-        """By bot and opponent: meetings, and the net chips that the bot takes from them in one (chips, se, low, high).
-
-        A meeting is a tournament in which both played, or for imported hands a hand.
-        """
-        players = self._parts("player_hands", chips.FLOW_COLUMNS)
-        return chips.chip_flow(players, self._parts("hands", chips.FLOW_HAND_COLUMNS), self._source.unit)
-
     def report(self, path: PathLike | None = None) -> str:
         """One self-contained HTML page of settings, tables and plots. With `path`, it is saved there too."""
         from holdem_lab.runs.report import report
 
-        return report(self, path)
+        return report(self._source, path)
 
     def replay(self, tournament: int) -> "Replay":
         """One tournament hand by hand, whatever was logged. Print it, or let a notebook show it."""
@@ -188,25 +106,6 @@ class Run:
         # A shallow copy, so that sorting it in place or adding columns cannot upset the run's own statistics.
         return self._source.frame(name).copy(deep=False)
 
-    def _parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        self._source.require(name)
-        return self._source.parts(name, columns)
-
-    def _seats(self) -> int:
-        assert self.rules is not None and self.rules.seats is not None, "a run with standings has rules"
-        return self.rules.seats
-
-    def _standings_parts(self, adjust: bool) -> Iterator[pd.DataFrame]:
-        parts = self._parts("standings")
-        if yes_or_no("adjust", adjust) and not self._source.luck:
-            raise InputError("adjust: this run did not measure luck; simulate with luck=True")
-        return parts
-
-    def _player_hand_parts(self, columns: Sequence[str], min_players: int, min_depth: float) -> Iterator[pd.DataFrame]:
-        min_players = whole_number("min_players", min_players, MIN_SEATS, MAX_SEATS)
-        min_depth = real_number("min_depth", min_depth, 0, MAX_CHIPS)
-        return (styles.deep_enough(part, min_players, min_depth) for part in self._parts("player_hands", columns))
-
     def __repr__(self) -> str:
         return f"<Run: {self._source.describe()}>"
 
@@ -218,11 +117,6 @@ class Run:
         if self._source.has("player_hands"):
             html += _html_table("Styles over all hands", self.styles())
         return html
-
-
-def _groups(by: object, choices: Sequence[str]) -> list[str]:
-    asked = by if isinstance(by, list | tuple) else [by]
-    return list(dict.fromkeys(one_of("by", group, choices) for group in asked if group is not None))
 
 
 def _html_table(caption: str, frame: pd.DataFrame) -> str:

@@ -1,4 +1,6 @@
 import base64
+import subprocess
+import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -73,3 +75,8 @@ def test_an_imported_hand_with_no_cards_gives_what_it_can(tmp_path):
     texts = Read(run.report()).texts
     assert "Styles" in texts and "Standings" not in texts
     assert "No bet after the flop was made with known cards." in texts
+
+
+def test_the_report_does_not_import_the_run_that_imports_it():
+    code = "import sys, holdem_lab.runs.report; sys.exit('holdem_lab.runs.run' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
