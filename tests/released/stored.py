@@ -21,12 +21,14 @@ SEARCHES = {
     "unfinished_search": {"base": "dara", "seed": 22},
 }
 _PYTHON_BOTS = {"file_bot": ["own_bots.py:two_minds"], "object_bot": [Tilts(0.8)]}
+# Long tournaments and luck columns, so that even a few standings show a small change in what a Python bot is advised.
+_TELLING = {"log": "standings", "luck": True, "rules": hl.Rules(stack=6_000, hands_per_level=25)}
 _SIMULATIONS = {
     "standings": {"seed": 11, "log": "standings"},
     "hands": {"bots": ["ada", "champion", "random"], "seed": 12, "luck": True, "rules": hl.Rules(payouts=(2, 1))},
     "actions": {"seed": 13, "log": "actions", "rules": hl.Rules(seats=4, ante=20, big_blind_ante=True)},
-    "file_bot": {"bots": ["bruno", "cleo", *_PYTHON_BOTS["file_bot"]], "seed": 14, "log": "standings"},
-    "object_bot": {"bots": ["bruno", "dara", *_PYTHON_BOTS["object_bot"]], "seed": 15, "log": "standings"},
+    "file_bot": {"bots": ["bruno", "cleo", *_PYTHON_BOTS["file_bot"]], "seed": 14, **_TELLING},
+    "object_bot": {"bots": ["bruno", "dara", *_PYTHON_BOTS["object_bot"]], "seed": 15, **_TELLING},
     "interrupted": {"seed": 17, "log": "standings"},
 }
 RUNS = (*_SIMULATIONS, "experiment", "command")
