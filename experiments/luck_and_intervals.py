@@ -12,7 +12,7 @@ import holdem_lab as hl
 from experiments.publish import publish
 from holdem_lab.analysis.results import mean_by_bot
 from holdem_lab.bots.heuristic.profile import PERSONALITIES
-from holdem_lab.bots.lineup import entrant
+from holdem_lab.bots.lineup import policy_of
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
 from holdem_lab.support.parallel.workers import Workers
 
@@ -48,10 +48,10 @@ def coverage(standings: pd.DataFrame, adjust: bool) -> float:
 def paired_differences() -> tuple[np.ndarray, float]:
     """What `hl.compare` averages for Emil with `bluff` up by 0.04, and Emil's share of the prizes."""
     emil = hl.profile("emil")
-    setup = arena(entrant(hl.profile(emil, bluff=emil.bluff + 0.04)), None, None, 104)
+    setup = arena(policy_of(hl.profile(emil, bluff=emil.bluff + 0.04)), None, None, 104)
     numbers = range(REPEATS * REPEAT_SIZE + PAIRED_REFERENCE)
     with Workers() as workers:
-        batches = play_candidates(workers, [setup, seating(setup, entrant(emil))], numbers, lambda amount: None)
+        batches = play_candidates(workers, [setup, seating(setup, policy_of(emil))], numbers, lambda amount: None)
         bolder, usual = np.hstack(list(batches))
     return bolder - usual, float(usual.mean())
 

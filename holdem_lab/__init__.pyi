@@ -20,10 +20,10 @@ from .runs.importing import read_phh as read_phh
 from .runs.run import Run as Run
 from .runs.simulate import simulate as simulate
 from .runs.storage.loading import load as load
+from .studies.arena import objective as objective
 from .studies.compare import compare as compare
 from .studies.experiment import run_experiment as run_experiment
 from .studies.matchups import matchups as matchups
-from .studies.objective import objective as objective
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses
 from .studies.sweep import sweep as sweep
 from .studies.tune import tune as tune

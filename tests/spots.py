@@ -3,16 +3,18 @@
 import numpy as np
 
 import holdem_lab as hl
-from holdem_lab.bots.lineup import entrant, strategy_records
-from holdem_lab.bots.questions import decision_in
-from holdem_lab.bots.strategy import REASONS
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.python.adviser import decision_in
+from holdem_lab.bots.reasons import REASONS
+from holdem_lab.bots.seated import seated
 from holdem_lab.cards.deck import parse_cards
 from holdem_lab.cards.holdings import HOLDING_OF
-from holdem_lab.game.betting import CALLS, FOLDS, apply_choice
-from holdem_lab.game.hand import clear_table, open_next_street, post_forced_bets, show_board_card
+from holdem_lab.game.betting import CALL, FOLD, apply_choice
+from holdem_lab.game.hand import open_next_street, seat_players, show_board_card, start_hand
 from holdem_lab.game.pots import return_uncalled_bet
+from holdem_lab.game.table import STAKES
+from holdem_lab.reading import ranges
 from holdem_lab.reading.charts import make_charts
-from holdem_lab.reading.ranges import MIND
 from holdem_lab.reading.spot import SPOT, note_tell
 from holdem_lab.support.compiling.streams import root_stream
 
@@ -23,15 +25,12 @@ def spot_after(stacks, script="", blinds=(10, 20), ante=0, big_blind_ante=False)
     """In `script`, f folds, c checks or calls, a number raises to it, and cards deal the next street."""
     spot = np.zeros(1, dtype=SPOT)[0]
     table = spot["table"]
-    table["seats"], table["small_blind"], table["ante"] = len(stacks), blinds[0], ante
-    table["big_blind"] = table["min_bet"] = blinds[1]
-    table["players"]["stack"][: len(stacks)] = stacks
-    clear_table(table, 0)
-    post_forced_bets(table, big_blind_ante)
+    seat_players(table, np.array(stacks))
+    start_hand(table, np.array([(*blinds, ante, blinds[1], big_blind_ante)], dtype=STAKES)[0], 0, None)
     for word in script.split():
         if word in "fc" or word.isdigit():
             assert table["to_act"] >= 0
-            choice = FOLDS if word == "f" else CALLS if word == "c" else int(word)
+            choice = FOLD if word == "f" else CALL if word == "c" else int(word)
             note_tell(spot, choice)
             apply_choice(table, choice)
         else:
@@ -51,21 +50,21 @@ def holding(cards):
     return int(HOLDING_OF[tuple(parse_cards(cards))])
 
 
-def strategy(bot, **changes):
-    return strategy_records((entrant(hl.profile(bot, **changes) if changes else bot),))
+def seated_bot(bot, **changes):
+    return seated([policy_of(bot, changes=changes)])
 
 
 def new_mind():
-    return np.zeros(1, dtype=MIND)
+    return ranges.new_mind(CHARTS)
 
 
 def ask(spot, mind, record, held, key):
-    return decision_in(spot.base, mind, CHARTS, record, held, key)
+    return decision_in(spot.base, mind, record, held, key)
 
 
 def decisions(spot, cards, bot="emil", times=1, **changes):
     """(choice, equity, reason) on each of `times` random streams."""
-    mind, record = new_mind(), strategy(bot, **changes)
+    mind, record = new_mind(), seated_bot(bot, **changes)
     held = holding(cards) if isinstance(cards, str) else cards
     answers = [ask(spot, mind, record, held, root_stream(number)) for number in range(times)]
     return [(choice, equity, REASONS[reason]) for choice, equity, reason in answers]

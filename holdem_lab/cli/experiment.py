@@ -26,8 +26,8 @@ def run(
 ) -> None:
     """Run an experiment file, and print its results."""
     import holdem_lab as hl
-    from holdem_lab.studies.comparison import Comparison
-    from holdem_lab.studies.tuning import Tuning
+    from holdem_lab.studies.compare import Comparison
+    from holdem_lab.studies.tune import Tuning
 
     with on_cluster(scheduler):
         result = hl.run_experiment(experiment, tournaments=tournaments, jobs=jobs, out=out)

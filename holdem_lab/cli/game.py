@@ -27,11 +27,12 @@ def _play_game(game: LiveTournament) -> None:
     narrator = _Narrator(game)
     while view := game.play_on():
         narrator.catch_up()
-        game.choose(ask_choice(view))
+        game.choose(view, ask_choice(view))
     narrator.catch_up()
-    standings, place = game.standings(), game.places()[game.seat]
+    standings = game.standings()
+    place = standings[game.seat].place
     print("\nYou win!" if place == 1 else f"\nYou finish {ordinal(place)} of {len(standings)}.")
-    is_over = standings["hands_played"][game.seat] == standings["hands_played"].max()
+    is_over = standings[game.seat].hands_played == max(row.hands_played for row in standings)
     if is_over or ask_which("The others play on.", _FAST_FORWARD, _AGAIN) == _FAST_FORWARD:
         print("\n".join(standings_lines(standings, seat_labels(game.names()))))
         ask_which("The tournament is over.", _AGAIN)
@@ -51,7 +52,7 @@ class _Narrator:
             if record.hand > self._hand or not self._lines_told:
                 self._hand, self._lines_told = record.hand, 0
                 print(f"\n{hand_title(record)}")
-            lines = hand_lines(record, labels, viewer=game.seat) + departures(record, labels, game.places())
+            lines = hand_lines(record, labels, viewer=game.seat) + departures(record, labels, game.standings())
             for line in lines[self._lines_told :]:
                 print(line_text(line, name_width(labels.values())))
             self._lines_told = len(lines)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BotsArgument, parse_bots
+from holdem_lab.cli.bot_options import BotsArgument
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.support.errors import InputError, whole_number
 
@@ -29,10 +29,10 @@ def play(
     from holdem_lab.cli.game import play_games
     from holdem_lab.runs.live import live_setup
 
-    entrants = lineup(parse_bots(bots))
+    policies = lineup(bots or None)
     if opponents is not None:
         seats = whole_number("opponents", opponents, 1, MOST_OPPONENTS) + 1
         if rules.setdefault("seats", seats) != seats:
             raise InputError(f"seats: you and your opponents take {seats}, not {rules['seats']}; leave out --seats")
-    whole_number("seats", rules.setdefault("seats", min(len(entrants), MOST_OPPONENTS) + 1), 2, MOST_OPPONENTS + 1)
-    play_games(live_setup(entrants, rules, seed))
+    whole_number("seats", rules.setdefault("seats", min(len(policies), MOST_OPPONENTS) + 1), 2, MOST_OPPONENTS + 1)
+    play_games(live_setup(policies, rules, seed))

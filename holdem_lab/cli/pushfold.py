@@ -2,11 +2,10 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from holdem_lab.cli.bot_options import parse_bots
 from holdem_lab.cli.options import Format, FormatOption
 from holdem_lab.cli.output import Section, print_result
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
@@ -65,11 +64,11 @@ def pushfold(
 
 
 def _losses(depth: float, ante: float, bots: list[str] | None) -> Section:
-    from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile
+    from holdem_lab.bots.heuristic.profile import PERSONALITIES
     from holdem_lab.studies.push_fold_losses import push_fold_losses
 
     title = "Big blinds a hand that each profile's own ranges lose to a best response"
-    table = push_fold_losses(depth, ante, cast("list[str | Profile]", parse_bots(bots) or PERSONALITIES))
+    table = push_fold_losses(depth, ante, bots or PERSONALITIES)
     return Section("losses", title, table, {"pushed": ".1%", "called": ".1%"})
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BOT_HELP, parse_bots
+from holdem_lab.cli.bot_options import BOT_HELP
 from holdem_lab.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,12 +30,11 @@ def saved_source(
 ) -> "Source | None":
     """The stored run or hand histories that the first word names, which `out` may not replace. None for bots."""
     import holdem_lab as hl
-    from holdem_lab.bots.baselines import BASELINES
-    from holdem_lab.bots.heuristic.profile import shipped_profiles
+    from holdem_lab.bots.lineup import shipped_names
     from holdem_lab.histories.phh.files import SUFFIXES
 
     first, *rest = words or [""]
-    if first.lower() in (*BASELINES, *shipped_profiles()):
+    if first.lower() in shipped_names():
         return None
     if ":" in os.path.splitdrive(first)[1] and not os.path.lexists(first):  # my_bot.py:function, or emil:name=a/b
         return None
@@ -48,7 +47,7 @@ def saved_source(
     for name, value in {"seed": seed, "preflop_table": preflop_table, **rules}.items():
         if value is not None:
             raise InputError(f"--{name.replace('_', '-')}: {first} has its own settings, so leave this out")
-    return (hl.read_phh([first, *rest]) if is_histories else hl.load(first, bots=parse_bots(rest)))._source
+    return (hl.read_phh([first, *rest]) if is_histories else hl.load(first, bots=rest))._source
 
 
 def described_source(
@@ -59,5 +58,5 @@ def described_source(
     from holdem_lab.engine.setup import checked_setup
     from holdem_lab.runs.unplayed import Unplayed
 
-    entrants = lineup(parse_bots(words))
-    return Unplayed(checked_setup(entrants, rules=rules, seed=seed or 0, preflop_table=preflop_table), numbers)
+    policies = lineup(words or None)
+    return Unplayed(checked_setup(policies, rules=rules, seed=seed or 0, preflop_table=preflop_table), numbers)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BotsArgument, parse_bots
+from holdem_lab.cli.bot_options import BotsArgument
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_summary import print_run
@@ -37,7 +37,7 @@ def simulate(
 
     with on_cluster(scheduler):
         run = hl.simulate(
-            parse_bots(bots),
+            bots or None,
             tournaments=tournaments,
             seed=seed,
             rules=rules,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BOT_HELP, parse_bot, parse_bots
+from holdem_lab.cli.bot_options import BOT_HELP
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
@@ -49,7 +49,7 @@ def compare(
     """Say which of two bots is better, on the same cards."""
     import holdem_lab as hl
 
-    bots, game = (parse_bot(first), parse_bot(second)), _game(field, seed, rules, jobs)
+    bots, game = (first, second), _game(field, seed, rules, jobs)
     with on_cluster(scheduler):
         comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
     print_comparison(comparison, form)
@@ -85,7 +85,7 @@ def sweep(
     if plot and len(axes) > 2:
         raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
     with on_cluster(scheduler):
-        frame = hl.sweep(_profile(base), axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
+        frame = hl.sweep(base, axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
     print_shares(frame, form)
     if plot:
         from holdem_lab.analysis.plots.theme import save_figure
@@ -121,20 +121,11 @@ def tune(
 
     search: dict[str, Any] = {"budget": budget, "tournaments": tournaments, "name": name, "out": out}
     with on_cluster(scheduler):
-        tuning = hl.tune(_profile(base), parameters or None, **search, **_game(field, seed, rules, jobs))
+        tuning = hl.tune(base, parameters or None, **search, **_game(field, seed, rules, jobs))
     print_tuning(tuning, form)
     saved = f"The profile is in {out / 'profile.toml'}." if out else "To save the profile, tune with --out FOLDER."
     print(saved, file=sys.stderr)
 
 
 def _game(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> dict[str, Any]:
-    return {"field": parse_bots(field), "seed": seed, "rules": rules, "jobs": jobs}
-
-
-def _profile(text: str) -> Any:
-    from holdem_lab.bots.python.files import names_python_file
-
-    bot = parse_bot(text)
-    if isinstance(bot, str) and names_python_file(bot):
-        raise InputError(f"{shown(text)} is a Python bot, and only a profile has parameters; see hl.objective")
-    return bot
+    return {"field": field or None, "seed": seed, "rules": rules, "jobs": jobs}

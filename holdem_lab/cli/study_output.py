@@ -8,8 +8,8 @@ from holdem_lab.cli.output import Section, print_result
 if TYPE_CHECKING:
     import pandas as pd
 
-    from holdem_lab.studies.comparison import Comparison
-    from holdem_lab.studies.tuning import Tuning
+    from holdem_lab.studies.compare import Comparison
+    from holdem_lab.studies.tune import Tuning
 
 _DIFFERENCES = ("difference", "difference_low", "difference_high")
 _SHARES = dict.fromkeys(("prize", "first_prize", "second_prize", "fair_share", "se", "difference_se"), ".2%")

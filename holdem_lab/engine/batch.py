@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from holdem_lab.engine.luck import LUCK_SCRATCH
-from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, advance
+from holdem_lab.bots.python.history import History
+from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, SCRATCH, advance
 from holdem_lab.engine.python_seats import PythonSeats
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
 from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS
-from holdem_lab.reading.ranges import MIND
+from holdem_lab.reading.ranges import new_mind
 from holdem_lab.support.compiling.lock import call_in_turn
 from holdem_lab.support.parallel.workers import stop_if_abandoned
 
@@ -27,45 +27,42 @@ class Batch:
     def __init__(self, setup: Setup, numbers: range) -> None:
         self.setup = setup
         self.states = np.zeros(1, dtype=STATE)
-        self.state, self._answer = self.states[0], self.states["answer"]
+        self.state = self.states[0]
         self.state["tournament"] = numbers.start
-        self.state["spot"]["table"]["seats"] = setup.seats
-        settings, log = self.state["settings"], LOG_LEVELS.index(setup.log)
+        table, settings, log = self.state["spot"]["table"], self.state["settings"], LOG_LEVELS.index(setup.log)
+        table["seats"], table["prizes"] = setup.seats, prize_shares(setup.rules)
         settings["seed"], settings["stop"], settings["log"] = setup.seed, numbers.stop, log
-        settings["luck"], settings["pin_last"] = setup.luck, setup.pin_last
-        settings["prizes"] = prize_shares(setup.rules)
-        for name in ("stack", "hands_per_level", "max_hands", "big_blind_ante"):
-            settings[name] = getattr(setup.rules, name)
+        settings["luck"], settings["pin_last"], settings["is_watched"] = setup.luck, setup.pin_last, setup.runs_python
+        settings["hands_per_level"], settings["max_hands"] = setup.rules.hands_per_level, setup.rules.max_hands
+        settings["stacks"][: setup.seats] = setup.rules.stack
+        settings["chips"] = settings["stacks"].sum()
 
         entries = len(numbers) * setup.seats
         sizes = [entries, *(rows * entries * bool(log) + 2 * MAX_SEATS for rows in _USUAL_ROWS)]
         self._buffers = Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
-        self._steps = min(_ROLLOUTS_PER_CALL // int(setup.strategies["rollouts"].max()), _MAX_STEPS_PER_CALL)
-        scratch = np.zeros(1, dtype=MIND), np.zeros(1, dtype=LUCK_SCRATCH)
-        self._arguments = self.states, *scratch, setup.charts, setup.strategies, setup.levels
+        self._steps = min(_ROLLOUTS_PER_CALL // int(setup.seated["reader"]["rollouts"].max()), _MAX_STEPS_PER_CALL)
+        self._scratch, self._game = np.zeros(1, dtype=SCRATCH), (setup.seated, setup.levels)
+        self._scratch["mind"] = new_mind(setup.charts)
+        self.seats, self._history = PythonSeats(setup, self.states), History(())
 
     def play(self) -> bool:
-        """Plays on. True means that a seat driven from Python must `answer`; False, that the batch is done."""
-        while True:
-            status = call_in_turn(advance, *self._arguments, *self._buffers, self._steps)
-            if status == NEEDS_ANSWER:
-                return True
-            if status == FINISHED:
-                return False
+        """Plays on. True means that one of `seats` must answer; False, that the batch is done."""
+        while (status := self.advance(self._steps)) not in (NEEDS_ANSWER, FINISHED):
             if status == NEEDS_ROOM:
-                self._grow()
+                self._make_room()
+            elif status == NEW_TOURNAMENT:
+                self._history = self.seats.start_tournament()
             stop_if_abandoned()
+        return status == NEEDS_ANSWER
 
-    def answer(self, choice: int, equity: float, reason: int) -> None:
-        """Gives the waiting seat's choice, which the caller has checked to be legal."""
-        self._answer[0] = (choice, equity, reason, True)
+    def advance(self, steps: int) -> int:
+        logs = *self._buffers, self._history.hands, self._history.actions
+        return call_in_turn(advance, self.states, self._scratch, self._game, logs, steps)
 
     def play_to_the_end(self) -> None:
         """Plays every tournament, with the setup's Python bots answering for their seats."""
-        seats = PythonSeats(self.setup, self.states) if self.setup.runs_python else None
         while self.play():
-            assert seats is not None
-            self.answer(*seats.decide(self._buffers))
+            self.seats.ask_the_bot()
 
     def rows(self) -> Rows:
         """What has been recorded so far."""
@@ -73,7 +70,8 @@ class Batch:
             *(buffer[:count] for buffer, count in zip(self._buffers, self.state["written"].item(), strict=True))
         )
 
-    def _grow(self) -> None:
+    def _make_room(self) -> None:
+        self._history.make_room(self.state["seen_hands"], self.state["seen_actions"])
         for name, buffer in list(self._buffers._asdict().items())[1:]:
             if self.state["written"][name] + MAX_SEATS > len(buffer):
                 self._buffers = self._buffers._replace(**{name: np.concatenate([buffer, np.empty_like(buffer)])})

@@ -1,6 +1,7 @@
 """Turns the engine's rows into pandas frames."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from holdem_lab.bots.strategy import REASONS
-from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD
+from holdem_lab.bots.reasons import REASONS
+from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD, board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
 from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
@@ -68,6 +69,19 @@ def frames_of(batches: Sequence[dict[str, Columns]], names: Sequence[str]) -> di
                 columns[name] = _board_text(values) if name == "board" else values
         frames[frame] = pd.DataFrame(columns, copy=False)
     return frames
+
+
+def plain_values(rows: NDArray[np.void], columns: Sequence[str], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """Those of `columns` that the rows have, as a frame would hold them, with None for a missing value."""
+    labels = {name: (*kind.categories, None) for name, kind in CATEGORY_TYPES.items()} | {"bot": tuple(names)}
+
+    def column(name: str) -> list[Any]:
+        values = rows[name].tolist()
+        if name in labels:
+            return [labels[name][code] for code in values]
+        return [board_text(each) if name == "board" else None if math.isnan(each) else each for each in values]
+
+    return zip(*(column(name) for name in columns if name in (rows.dtype.names or ())), strict=True)
 
 
 def _board_text(boards: NDArray[np.int8]) -> Any:

@@ -129,30 +129,25 @@ def _share_pot(scratch: Record, seats: int, chips: float, samples: int) -> None:
 @inlined
 def _credit(state: State, seat: int, term: int, chips: float, prize_slope: float) -> None:
     """A share of the chips is worth the same share of a win."""
-    share = chips / _all_chips(state)
+    share = chips / state["settings"]["chips"]
     state["standings"][seat]["win_luck"][term] += share
     state["standings"][seat]["prize_luck"][term] += share * prize_slope
-
-
-@inlined
-def _all_chips(state: State) -> int:
-    return state["settings"]["stack"] * state["spot"]["table"]["seats"]
 
 
 @compiled
 def _prize_slope(state: State, fewer: int, more: int) -> float:
     """Prize gained for each share of the chips between two stacks. It is 1 when the winner takes all."""
-    total = _all_chips(state)
+    total = state["settings"]["chips"]
     return (_prize_for(state, min(more / total, 1.0)) - _prize_for(state, fewer / total)) * total / (more - fewer)
 
 
 @inlined
 def _prize_for(state: State, share: float) -> float:
     """The independent chip model, taking the other stacks as equal."""
-    players = state["spot"]["table"]["dealt_in"]
-    prize, unplaced = 0.0, 1.0
+    table = state["spot"]["table"]
+    players, prize, unplaced = table["dealt_in"], 0.0, 1.0
     for place in range(players - 1):
         chance = share / (share + (1 - share) * (players - 1 - place) / (players - 1))
-        prize += unplaced * chance * state["settings"]["prizes"][place]
+        prize += unplaced * chance * table["prizes"][place]
         unplaced *= 1 - chance
-    return prize + unplaced * state["settings"]["prizes"][players - 1]
+    return prize + unplaced * table["prizes"][players - 1]

@@ -1,75 +1,104 @@
-"""The engine's loop. It runs until the batch ends or it needs something from Python, and resumes where it stopped."""
+"""Plays a table with bots and dealt cards. The loop stops when it needs something from Python, and resumes there."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.decide import decide
-from holdem_lab.bots.strategy import FROM_PYTHON
+from holdem_lab.bots.policy import ASKS_PYTHON
+from holdem_lab.bots.seated import decide
 from holdem_lab.engine.addresses import decision_key
-from holdem_lab.engine.hand_steps import act, deal_next_street, end_hand, value_hands
-from holdem_lab.engine.luck import note_board_luck, note_hole_luck
+from holdem_lab.engine.luck import LUCK_SCRATCH, note_board_luck, note_hole_luck
 from holdem_lab.engine.rows import Rows
-from holdem_lab.engine.tournament import close_hand, start_hand, start_tournament
-from holdem_lab.game.table import MAX_SEATS, NOBODY, RIVER
-from holdem_lab.reading.ranges import forget_ranges
-from holdem_lab.support.compiling.kernel import One, kernel
+from holdem_lab.engine.state import State
+from holdem_lab.engine.step import cards_are_due, give_answer, step, value_hands
+from holdem_lab.engine.tournament import close_hand, deal_next_hand, start_tournament
+from holdem_lab.engine.transcript import Transcript, pose_question
+from holdem_lab.game.table import MAX_SEATS, NOBODY
+from holdem_lab.reading.ranges import MIND, forget_ranges
+from holdem_lab.support.compiling.kernel import One, Record, inlined, kernel
 
-FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER = range(4)
+# Why a loop stopped. It stops at a NEW_TOURNAMENT only if that is watched, and so needs a new transcript.
+FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER, NEW_TOURNAMENT = range(5)
+
+SCRATCH = np.dtype([("mind", MIND), ("luck", LUCK_SCRATCH)], align=True)
+
+
+class Game(NamedTuple):
+    """What all the tables of a batch share."""
+
+    bots: NDArray[np.void]
+    levels: NDArray[np.void]
+
+
+@inlined
+def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: Transcript) -> bool:
+    """Deals the next hand, or takes one step of this one. False means that Python must answer first."""
+    table = state["spot"]["table"]
+    if not state["in_hand"]:
+        deal_next_hand(state, game.levels)
+        forget_ranges(scratch["mind"])
+        if state["settings"]["luck"]:
+            note_hole_luck(state, scratch["mind"]["charts"])
+        return True
+    if table["to_act"] != NOBODY:
+        if not (state["answer"]["given"] or _ask_the_bot(state, scratch, game)):
+            return False
+    elif cards_are_due(table):
+        if state["settings"]["luck"]:
+            note_board_luck(state, scratch["luck"])
+    elif table["live"] > 1:
+        value_hands(state)
+    step(state, rows, transcript)
+    if not state["in_hand"]:
+        close_hand(state)
+    return True
+
+
+@inlined
+def _ask_the_bot(state: State, scratch: Record, game: Game) -> bool:
+    table = state["spot"]["table"]
+    seat = table["to_act"]
+    bot = game.bots[state["bot"][seat]]
+    key = decision_key(state["hand_key"], seat, table["street"], table["players"][seat]["decisions"])
+    if bot["decides"] == ASKS_PYTHON:
+        pose_question(state, key)
+        return False
+    choice, equity, reason = decide(state["spot"], scratch["mind"], bot, state["holding"][seat], key)
+    give_answer(state, choice, equity, reason)
+    return True
+
+
+@inlined
+def needs_room(state: State, rows: Rows, transcript: Transcript) -> bool:
+    written = state["written"]
+    return (
+        (written["actions"] == len(rows.actions))
+        | (written["hands"] == len(rows.hands))
+        | (written["player_hands"] + MAX_SEATS > len(rows.player_hands))
+        | (state["seen_hands"] == len(transcript.hands))
+        | (state["seen_actions"] == len(transcript.actions))
+    )
 
 
 @kernel
-def advance(
-    states: One,
-    minds: One,
-    luck_scratch: One,
-    all_charts: One,
-    strategies: NDArray[np.void],
-    levels: NDArray[np.void],
-    standings: NDArray[np.void],
-    hands: NDArray[np.void],
-    player_hands: NDArray[np.void],
-    actions: NDArray[np.void],
-    steps: int,
-) -> int:
-    """Takes up to `steps` steps, and says why it stopped. The rows come one by one, as a tuple is slow to pass in."""
-    state, mind, charts = states[0], minds[0], all_charts[0]
-    rows = Rows(standings, hands, player_hands, actions)
-    table, written, answer = state["spot"]["table"], state["written"], state["answer"]
+def advance(states: One, scratch: One, game: tuple, logs: tuple, steps: int) -> int:
+    """Takes up to `steps` steps, and says why it stopped. The tuples are plain: named ones are slow to pass in."""
+    state, rows, transcript = states[0], Rows(*logs[:4]), Transcript(*logs[4:])
     for _ in range(steps):
-        if (
-            written["actions"] == len(actions)
-            or written["hands"] == len(hands)
-            or written["player_hands"] + MAX_SEATS > len(player_hands)
-        ):
+        if needs_room(state, rows, transcript):
             return NEEDS_ROOM
-        if not state["in_hand"]:
+        if not state["in_tournament"]:
             if state["tournament"] == state["settings"]["stop"]:
                 return FINISHED
-            if not state["in_tournament"]:
-                start_tournament(state, strategies)
-            start_hand(state, levels)
-            forget_ranges(mind)
-            if state["settings"]["luck"]:
-                note_hole_luck(state, charts)
-        elif table["to_act"] != NOBODY:
-            seat = table["to_act"]
-            strategy = strategies[state["entrant"][seat]]
-            key = decision_key(state["hand_key"], seat, table["street"], table["players"][seat]["decisions"])
-            if strategy["kind"] != FROM_PYTHON:
-                choice, equity, reason = decide(state["spot"], mind, charts, strategy, state["holding"][seat], key)
-            elif answer["given"]:
-                choice, equity, reason, answer["given"] = answer["choice"], answer["equity"], answer["reason"], False
-            else:
-                state["decision_key"] = key
-                return NEEDS_ANSWER
-            act(state, rows, choice, equity, reason)
-        elif table["live"] > 1 and table["street"] < RIVER:
-            if state["settings"]["luck"]:
-                note_board_luck(state, luck_scratch[0])
-            deal_next_street(state)
-        else:
-            if table["live"] > 1:
-                value_hands(state)
-            end_hand(state, rows)
-            close_hand(state, rows)
+            start_tournament(state, Game(*game).bots)
+            if state["settings"]["is_watched"]:
+                return NEW_TOURNAMENT
+        if not play_on(state, scratch[0], Game(*game), rows, transcript):
+            return NEEDS_ANSWER
+        if not state["in_tournament"]:
+            for seat in range(state["spot"]["table"]["seats"]):
+                rows.standings[state["written"]["standings"]] = state["standings"][seat]
+                state["written"]["standings"] += 1
+            state["tournament"] += 1
     return OUT_OF_STEPS

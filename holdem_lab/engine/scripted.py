@@ -3,27 +3,27 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.strategy import NO_REASON
-from holdem_lab.engine.hand_steps import act, begin_hand, deal_next_street, end_hand, value_hands
+from holdem_lab.bots.reasons import NO_REASON
 from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
 from holdem_lab.engine.state import State
+from holdem_lab.engine.step import begin_hand, end_hand, give_answer, step, value_hands
+from holdem_lab.engine.transcript import Transcript
 from holdem_lab.game.betting import (
-    CALLS,
+    CALL,
     betting_is_open,
     deepest_opponent,
     max_raise_to,
     min_raise_to,
-    next_to_act,
     players_who_can_bet,
 )
-from holdem_lab.game.hand import post_ante, post_blinds
+from holdem_lab.game.hand import seat_players
 from holdem_lab.game.pots import BELOW_ALL_POTS, best_of, pot_above
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, NOBODY, RIVER, Table
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, NOBODY, RIVER, STAKES, Table
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import Record, compiled, inlined, kernel
 
 CHOOSES, DEALS_CARD, SHOWS, MUCKS = range(4)
-STEP = np.dtype(
+MOVE = np.dtype(
     [
         ("kind", np.int64),
         ("seat", np.int64),
@@ -33,8 +33,8 @@ STEP = np.dtype(
 )
 SCRIPT = np.dtype(
     [
-        *((name, np.int64) for name in ("tournament", "hand", "level", "seats", "steps")),
-        *((name, np.int64) for name in ("small_blind", "big_blind", "min_bet", "dead_antes")),
+        *((name, np.int64) for name in ("tournament", "hand", "level", "seats", "moves")),
+        ("stakes", STAKES),
         *((name, np.int64, MAX_SEATS) for name in ("stacks", "antes", "holdings", "bots")),
     ]
 )
@@ -53,7 +53,7 @@ SCRIPT = np.dtype(
     WINNER_UNKNOWN,
 ) = range(12)
 # The first rule that a hand broke, and the state of the betting then. `source` is -1 at the end of the hand.
-VERDICT = np.dtype([(name, np.int64) for name in ("fault", "source", "to_act", "price", "least", "most")])
+VERDICT = np.dtype([(name, np.int64) for name in ("fault", "source", "to_act", "top_bet", "least", "most")])
 
 # Hands are mucked in the order 1, 2, ..., so the last to be given up wins a pot that nobody claims.
 _NEVER_SHOWN = MAX_SEATS + 1  # beats those, and loses to the worst real hand
@@ -63,10 +63,11 @@ _NEVER_SHOWN = MAX_SEATS + 1  # beats those, and loses to the worst real hand
 def play_scripts(
     states: NDArray[np.void],
     scripts: NDArray[np.void],
-    steps: NDArray[np.void],
+    moves: NDArray[np.void],
     mucked: NDArray[np.int64],
     verdicts: NDArray[np.void],
     rows: Rows,
+    transcript: Transcript,
 ) -> None:
     """Seat 0 is left of the button. An illegal hand leaves no rows. `mucked` comes as zeros, by hand and seat."""
     state, first = states[0], 0
@@ -74,13 +75,14 @@ def play_scripts(
     for number in range(len(scripts)):
         script, verdict, actions_before = scripts[number], verdicts[number], state["written"]["actions"]
         _begin(state, script)
-        verdict["fault"], verdict["source"] = _play(state, rows, steps[first : first + script["steps"]], mucked[number])
-        first += script["steps"]
+        own_moves = moves[first : first + script["moves"]]
+        verdict["fault"], verdict["source"] = _play(state, rows, transcript, own_moves, mucked[number])
+        first += script["moves"]
         if verdict["fault"] == LEGAL:
-            end_hand(state, rows)
+            end_hand(state, rows, transcript)
         else:
             state["written"]["actions"] = actions_before
-            verdict["to_act"], verdict["price"], seat = table["to_act"], table["price"], max(table["to_act"], 0)
+            verdict["to_act"], verdict["top_bet"], seat = table["to_act"], table["top_bet"], max(table["to_act"], 0)
             verdict["least"], verdict["most"] = min_raise_to(table, seat), max_raise_to(table, seat)
 
 
@@ -88,42 +90,37 @@ def play_scripts(
 def _begin(state: State, script: Record) -> None:
     table = state["spot"]["table"]
     state["tournament"], state["hand"], state["level"] = script["tournament"], script["hand"], script["level"]
-    state["settings"]["big_blind_ante"] = script["dead_antes"] != 0
-    table["seats"], table["min_bet"], table["ante"] = script["seats"], script["min_bet"], 0
-    table["small_blind"], table["big_blind"] = script["small_blind"], script["big_blind"]
+    seat_players(table, script["stacks"][: script["seats"]])
     for seat in range(table["seats"]):
-        table["players"][seat]["stack"] = script["stacks"][seat]
-        state["holding"][seat], state["bot"][seat] = script["holdings"][seat], script["bots"][seat]
-    begin_hand(state, table["seats"] - 1)
-    for seat in range(table["seats"]):
-        table["ante"] = max(table["ante"], script["antes"][seat])
-        post_ante(table, seat, script["antes"][seat], state["settings"]["big_blind_ante"])
-    post_blinds(table)
-    table["to_act"] = next_to_act(table, table["big_blind_seat"])
+        state["holding"][seat], state["name"][seat] = script["holdings"][seat], script["bots"][seat]
+    begin_hand(state, script["stakes"], table["seats"] - 1, script["antes"])
 
 
 @inlined
-def _play(state: State, rows: Rows, steps: NDArray[np.void], mucked: NDArray[np.int64]) -> tuple[int, int]:
+def _play(
+    state: State, rows: Rows, transcript: Transcript, moves: NDArray[np.void], mucked: NDArray[np.int64]
+) -> tuple[int, int]:
     table = state["spot"]["table"]
     cards = mucks = 0
     has_showdown = False
-    for step in steps:
-        fault = _fault_in(table, step)
+    for move in moves:
+        fault = _fault_in(table, move)
         if fault != LEGAL:
-            return fault, step["source"]
-        if step["kind"] == DEALS_CARD:
-            state["coming_board"][cards] = step["value"]
+            return fault, move["source"]
+        if move["kind"] == DEALS_CARD:
+            state["coming_board"][cards] = move["value"]
             cards += 1
             if cards == BOARD_CARDS_BY_STREET[table["street"] + 1]:
-                deal_next_street(state)
-        elif step["kind"] != CHOOSES:
-            if table["live"] > 1 and table["players"][step["seat"]]["live"] and not mucked[step["seat"]]:
+                step(state, rows, transcript)
+        elif move["kind"] != CHOOSES:
+            if table["live"] > 1 and table["players"][move["seat"]]["live"] and not mucked[move["seat"]]:
                 has_showdown = True
-                mucks += step["kind"] == MUCKS
-                mucked[step["seat"]] = mucks * (step["kind"] == MUCKS)
+                mucks += move["kind"] == MUCKS
+                mucked[move["seat"]] = mucks * (move["kind"] == MUCKS)
         elif table["to_act"] != NOBODY:
-            is_answerable = deepest_opponent(table, step["seat"]) > table["price"]
-            act(state, rows, step["value"] if is_answerable else min(step["value"], CALLS), np.nan, NO_REASON)
+            is_answerable = deepest_opponent(table, move["seat"]) > table["top_bet"]
+            give_answer(state, move["value"] if is_answerable else min(move["value"], CALL), np.nan, NO_REASON)
+            step(state, rows, transcript)
     if not _betting_is_over(table) or (table["street"] < RIVER and table["live"] - mucks > 1):
         return UNFINISHED, -1
     return (LEGAL if _value_claims(state, mucked, has_showdown) else WINNER_UNKNOWN), -1
@@ -135,21 +132,21 @@ def _betting_is_over(table: Table) -> bool:
 
 
 @compiled
-def _fault_in(table: Table, step: Record) -> int:
-    seat, choice = step["seat"], step["value"]
-    if step["kind"] in (SHOWS, MUCKS):
+def _fault_in(table: Table, move: Record) -> int:
+    seat, choice = move["seat"], move["value"]
+    if move["kind"] in (SHOWS, MUCKS):
         return LEGAL if _betting_is_over(table) or not table["players"][seat]["live"] else SHOWN_TOO_SOON
     if table["to_act"] == NOBODY:
-        if step["kind"] == CHOOSES and _is_idle_check(table, seat, choice):
+        if move["kind"] == CHOOSES and _is_idle_check(table, seat, choice):
             return LEGAL
         if table["live"] < 2 or table["street"] == RIVER:
             return HAND_IS_OVER
-        if step["kind"] == DEALS_CARD:
+        if move["kind"] == DEALS_CARD:
             return LEGAL
         return BETTING_IS_OVER if _betting_is_over(table) else CARDS_ARE_DUE
-    if step["kind"] == DEALS_CARD or seat != table["to_act"]:
+    if move["kind"] == DEALS_CARD or seat != table["to_act"]:
         return OUT_OF_TURN
-    return LEGAL if choice <= CALLS else _fault_in_raise(table, seat, choice)
+    return LEGAL if choice <= CALL else _fault_in_raise(table, seat, choice)
 
 
 @inlined
@@ -157,7 +154,7 @@ def _is_idle_check(table: Table, seat: int, choice: int) -> bool:
     """Some programs let the last player with chips check when nobody can bet against them. It changes nothing."""
     player = table["players"][seat]
     is_unasked = player["live"] and player["stack"] > 0 and player["decisions"] == 0
-    return choice == CALLS and is_unasked and table["live"] > 1 and _betting_is_over(table)
+    return choice == CALL and is_unasked and table["live"] > 1 and _betting_is_over(table)
 
 
 @inlined
@@ -165,9 +162,9 @@ def _fault_in_raise(table: Table, seat: int, amount: int) -> int:
     deepest = deepest_opponent(table, seat)
     if amount > max_raise_to(table, seat):
         return BEYOND_THE_STACK
-    if deepest <= table["price"] and amount > deepest:
+    if deepest <= table["top_bet"] and amount > deepest:
         return LEGAL  # nobody can answer it, so it is read as a call
-    if amount <= table["price"]:
+    if amount <= table["top_bet"]:
         return NOT_A_RAISE
     if not betting_is_open(table, seat):
         return NOT_REOPENED

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.bots.lineup import Entrant, bot_names, strategy_records
+from holdem_lab.bots.policy import Policy, bot_names
+from holdem_lab.bots.seated import seated
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
@@ -21,13 +22,13 @@ MAX_TOURNAMENTS = 1_000_000_000
 
 @dataclass(frozen=True, eq=False)
 class Setup:
-    entrants: tuple[Entrant, ...]
+    bots: tuple[Policy, ...]
     rules: Rules  # with `seats` set
     seed: int
     log: str
     luck: bool
     preflop_table: pd.DataFrame = field(repr=False)
-    pin_last: bool = False  # the last entrant always plays, in seat `tournament % seats`
+    pin_last: bool = False  # the last bot always plays, in seat `tournament % seats`
     behaviour_version: int = BEHAVIOUR_VERSION  # of the release that made it, which a remote worker may not share
 
     @property
@@ -37,15 +38,15 @@ class Setup:
 
     @property
     def names(self) -> list[str]:
-        return bot_names(self.entrants)
+        return bot_names(self.bots)
 
     @property
     def runs_python(self) -> bool:
-        return any(each.runs_python for each in self.entrants)
+        return any(each.runs_python for each in self.bots)
 
     @cached_property
-    def strategies(self) -> NDArray[np.void]:
-        return strategy_records(self.entrants)
+    def seated(self) -> NDArray[np.void]:
+        return seated(self.bots)
 
     @cached_property
     def levels(self) -> NDArray[np.void]:
@@ -57,7 +58,7 @@ class Setup:
 
 
 def checked_setup(
-    entrants: tuple[Entrant, ...],
+    bots: tuple[Policy, ...],
     *,
     rules: object = None,
     seed: object = 0,
@@ -67,8 +68,8 @@ def checked_setup(
     pin_last: bool = False,
 ) -> Setup:
     return Setup(
-        entrants,
-        seated_rules(rules, len(entrants)),
+        bots,
+        seated_rules(rules, len(bots)),
         checked_seed(seed),
         one_of("log", log, LOG_LEVELS),
         yes_or_no("luck", luck),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from holdem_lab.bots.python.history import Question
 from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
 from holdem_lab.engine.rows import PLAYER_HAND, ROW_COUNTS, STANDING
 from holdem_lab.game.table import MAX_SEATS
@@ -16,17 +17,19 @@ SETTINGS = np.dtype(
     [
         ("seed", np.int64),
         ("stop", np.int64),  # the tournament after the batch's last
-        ("stack", np.int64),
+        ("stacks", np.int64, MAX_SEATS),
+        ("chips", np.int64),  # all of them
         ("hands_per_level", np.int64),
         ("max_hands", np.int64),
-        ("prizes", np.float64, MAX_SEATS),
         ("log", np.int64),
-        ("big_blind_ante", np.bool_),
+        ("is_watched", np.bool_),  # by Python, which reads the transcript
         ("luck", np.bool_),
-        ("pin_last", np.bool_),  # the last entrant always plays, in seat `tournament % seats`
+        ("pin_last", np.bool_),  # the last bot always plays, in seat `tournament % seats`
     ],
     align=True,
 )
+QUESTION = np.dtype([(name, np.bool_ if name == "can_raise" else np.int64) for name in Question._fields], align=True)
+# For the decision now due. Setting one forces that choice on whoever is to act.
 ANSWER = np.dtype(
     [("choice", np.int64), ("equity", np.float64), ("reason", np.int64), ("given", np.bool_)],
     align=True,
@@ -41,10 +44,12 @@ STATE = np.dtype(
         ("level", np.int64),
         ("step", np.int64),
         ("hand_key", np.int64),
-        ("decision_key", np.int64),  # the stream of the decision now due
-        ("answer", ANSWER),  # from a seat that Python drives
-        ("entrant", np.int64, MAX_SEATS),
-        ("bot", np.int64, MAX_SEATS),
+        ("seen_hands", np.int64),  # rows of this tournament's transcript
+        ("seen_actions", np.int64),
+        ("question", QUESTION),
+        ("answer", ANSWER),
+        ("bot", np.int64, MAX_SEATS),  # each seat's place in the lineup
+        ("name", np.int64, MAX_SEATS),
         ("holding", np.int64, MAX_SEATS),
         ("coming_board", np.int64, BOARD_SIZE),
         ("hole_masks", np.int64, WIDTH),

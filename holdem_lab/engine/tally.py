@@ -2,7 +2,7 @@
 
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
-from holdem_lab.game.betting import BET, CALL, FOLD, RAISE, may_raise, to_call
+from holdem_lab.game.betting import BET, CALLED, FOLDED, RAISED, may_raise, to_call
 from holdem_lab.game.table import CUTOFF, FLOP, PREFLOP, SMALL_BLIND, Table
 from holdem_lab.reading.draws import has_nothing
 from holdem_lab.support.compiling.kernel import Record, compiled, inlined
@@ -16,12 +16,12 @@ def tally_action(tally: Record, table: Table, action: int, holding: int) -> None
         _tally_preflop(tally, table, action)
     elif to_call(table, seat):
         tally["bets_faced"] += 1
-        tally["postflop_folds"] += action == FOLD
-        tally["postflop_calls"] += action == CALL
-        tally["postflop_raises"] += action == RAISE
+        tally["postflop_folds"] += action == FOLDED
+        tally["postflop_calls"] += action == CALLED
+        tally["postflop_raises"] += action == RAISED
         if table["players"][seat]["checked"] and may_raise(table, seat):
             tally["check_raise_chances"] += 1
-            tally["check_raise"] += action == RAISE
+            tally["check_raise"] += action == RAISED
     else:
         tally["postflop_raises"] += action == BET
         if table["street"] == FLOP and table["preflop_raiser"] == seat:
@@ -35,13 +35,13 @@ def tally_action(tally: Record, table: Table, action: int, holding: int) -> None
 def _tally_preflop(tally: Record, table: Table, action: int) -> None:
     seat = table["to_act"]
     tally["preflop_chances"] = 1
-    tally["vpip"] |= action >= CALL
-    tally["pfr"] |= action == RAISE
+    tally["vpip"] |= action >= CALLED
+    tally["pfr"] |= action == RAISED
     if table["raises"] == 1 and may_raise(table, seat):
-        tally["three_bet_chances"], tally["three_bet"] = 1, action == RAISE
+        tally["three_bet_chances"], tally["three_bet"] = 1, action == RAISED
     if CUTOFF <= table["players"][seat]["position"] <= SMALL_BLIND:
         anyone_entered = False
         for other in range(table["seats"]):
             anyone_entered |= table["players"][other]["entered"]
         if not anyone_entered:
-            tally["steal_chances"], tally["steal"] = 1, action == RAISE
+            tally["steal_chances"], tally["steal"] = 1, action == RAISED

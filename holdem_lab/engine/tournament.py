@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.engine.addresses import BUTTON_STREAM, DECK_STREAM, SEATING_STREAM, tournament_key
-from holdem_lab.engine.hand_steps import begin_hand
-from holdem_lab.engine.rows import LUCK_TERMS, Rows
+from holdem_lab.engine.rows import LUCK_TERMS
 from holdem_lab.engine.state import State
+from holdem_lab.engine.step import begin_hand
 from holdem_lab.game.draw import draw_seats
-from holdem_lab.game.hand import next_button, post_forced_bets
+from holdem_lab.game.hand import next_button, seat_players
 from holdem_lab.game.places import place_after_hand
 from holdem_lab.game.table import players_with_chips
 from holdem_lab.support.compiling.kernel import compiled, inlined
@@ -18,34 +18,32 @@ from holdem_lab.support.compiling.streams import random_below, shuffle_front, su
 
 
 @compiled
-def start_tournament(state: State, strategies: NDArray[np.void]) -> None:
-    table, settings, entrant = state["spot"]["table"], state["settings"], state["entrant"]
+def start_tournament(state: State, bots: NDArray[np.void]) -> None:
+    table, settings, bot = state["spot"]["table"], state["settings"], state["bot"]
     key, seats = tournament_key(settings["seed"], state["tournament"]), table["seats"]
     pinned = int(settings["pin_last"])
-    draw_seats(entrant, seats - pinned, len(strategies) - pinned, substream(key, SEATING_STREAM))
+    draw_seats(bot, seats - pinned, len(bots) - pinned, substream(key, SEATING_STREAM))
     if pinned:
-        entrant[seats - 1] = entrant[state["tournament"] % seats]
-        entrant[state["tournament"] % seats] = len(strategies) - 1
+        bot[seats - 1] = bot[state["tournament"] % seats]
+        bot[state["tournament"] % seats] = len(bots) - 1
+    seat_players(table, settings["stacks"][:seats])
     for seat in range(seats):
-        table["players"][seat]["stack"] = settings["stack"]
-        state["bot"][seat] = strategies[entrant[seat]]["bot"]
+        state["name"][seat] = bots[bot[seat]]["name"]
         standing = state["standings"][seat]
-        standing["tournament"], standing["seat"], standing["bot"] = state["tournament"], seat, state["bot"][seat]
+        standing["tournament"], standing["seat"], standing["bot"] = state["tournament"], seat, state["name"][seat]
         for term in range(LUCK_TERMS):
             standing["win_luck"][term] = standing["prize_luck"][term] = 0.0
     table["button"] = random_below(substream(key, BUTTON_STREAM), 0, seats)
-    state["hand"], state["in_tournament"] = 0, True
+    state["hand"] = state["seen_hands"] = state["seen_actions"] = 0
+    state["in_tournament"] = True
 
 
 @compiled
-def start_hand(state: State, levels: NDArray[np.void]) -> None:
+def deal_next_hand(state: State, levels: NDArray[np.void]) -> None:
     table, settings = state["spot"]["table"], state["settings"]
     state["level"] = state["hand"] // settings["hands_per_level"] + 1
-    level = levels[min(state["level"], len(levels)) - 1]
-    table["small_blind"], table["ante"] = level["small_blind"], level["ante"]
-    table["big_blind"] = table["min_bet"] = level["big_blind"]
-    begin_hand(state, next_button(table) if state["hand"] else table["button"])
-    post_forced_bets(table, settings["big_blind_ante"])
+    stakes = levels[min(state["level"], len(levels)) - 1]
+    begin_hand(state, stakes, next_button(table) if state["hand"] else table["button"], None)
     state["hand_key"] = substream(tournament_key(settings["seed"], state["tournament"]), state["hand"])
     _deal(state, substream(state["hand_key"], DECK_STREAM))
 
@@ -64,9 +62,9 @@ def _deal(state: State, key: int) -> None:
 
 
 @inlined
-def close_hand(state: State, rows: Rows) -> None:
+def close_hand(state: State) -> None:
     """Places whoever went out, and ends the tournament if it is won or has reached its last hand."""
-    table, prizes = state["spot"]["table"], state["settings"]["prizes"]
+    table = state["spot"]["table"]
     state["hand"] += 1
     survivors = players_with_chips(table)
     is_over = survivors == 1 or state["hand"] == state["settings"]["max_hands"]
@@ -76,13 +74,8 @@ def close_hand(state: State, rows: Rows) -> None:
             place, sharing = place_after_hand(table, seat)
             prize = 0.0
             for shared_place in range(place, place + sharing):
-                prize += prizes[shared_place - 1]
+                prize += table["prizes"][shared_place - 1]
             standing["place"], standing["hands_played"] = place, state["hand"]
             standing["prize"], standing["win"] = prize / sharing, (place == 1) / sharing
-        if is_over:
-            standing["capped"] = survivors > 1
-            rows.standings[state["written"]["standings"]] = standing
-            state["written"]["standings"] += 1
-    if is_over:
-        state["tournament"] += 1
-        state["in_tournament"] = False
+        standing["capped"] = is_over and survivors > 1
+    state["in_tournament"] = not is_over

@@ -1,7 +1,11 @@
-"""The start of a hand and of each street: the button, antes, blinds and the board."""
+"""The one way to set up a table, a hand and a street: the seats, the button, antes, blinds and the board."""
+
+import numpy as np
+from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS, UNKNOWN_CARD
 from holdem_lab.game.betting import next_to_act, pay
+from holdem_lab.game.counts import clear_counts
 from holdem_lab.game.table import (
     BIG_BLIND,
     BUTTON,
@@ -13,7 +17,7 @@ from holdem_lab.game.table import (
     next_with_chips,
     players_with_chips,
 )
-from holdem_lab.support.compiling.kernel import compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 
 @compiled
@@ -25,8 +29,33 @@ def next_button(table: Table) -> int:
 
 
 @compiled
-def clear_table(table: Table, button: int) -> None:
-    """Deals in everyone who has chips, and gives them their positions."""
+def seat_players(table: Table, stacks: NDArray[np.int64]) -> None:
+    """A new table, where nobody has played yet. A stack of 0 is an empty seat."""
+    table["seats"] = len(stacks)
+    for seat in range(len(stacks)):
+        table["players"][seat]["stack"] = stacks[seat]
+        clear_counts(table, seat)
+
+
+@compiled
+def start_hand(table: Table, stakes: Record, button: int, antes: NDArray[np.int64] | None) -> None:
+    """Deals in everyone who has chips, and takes the forced bets. A written hand lists each seat's own `antes`.
+
+    Antes come before the blinds, except a big-blind ante, which comes from what the blind leaves.
+    """
+    table["small_blind"], table["big_blind"], table["ante"] = stakes["small_blind"], stakes["big_blind"], stakes["ante"]
+    table["min_bet"], table["dead_antes"] = stakes["min_bet"], stakes["dead_antes"] != 0
+    _deal_in(table, button)
+    for seat in range(table["seats"]):
+        _post_ante(table, seat, table["ante"] * (not table["dead_antes"]) if antes is None else antes[seat])
+    _post_blinds(table)
+    if antes is None and table["dead_antes"]:
+        _post_ante(table, table["big_blind_seat"], table["ante"])
+    table["to_act"] = next_to_act(table, table["big_blind_seat"])
+
+
+@inlined
+def _deal_in(table: Table, button: int) -> None:
     for seat in range(table["seats"]):
         player = table["players"][seat]
         player["stack_before"], player["live"], player["entered"] = player["stack"], player["stack"] > 0, False
@@ -52,45 +81,32 @@ def clear_table(table: Table, button: int) -> None:
 def _clear_bets(table: Table) -> None:
     for seat in range(table["seats"]):
         player = table["players"][seat]
-        player["bet"] = player["decisions"] = player["price_when_acted"] = 0
+        player["bet"] = player["decisions"] = player["top_bet_when_acted"] = 0
         player["checked"] = False
-    table["price"] = table["raises"] = 0
+    table["top_bet"] = table["raises"] = 0
     table["min_raise"] = table["min_bet"]
 
 
 @compiled
-def post_ante(table: Table, seat: int, ante: int, is_dead: bool) -> None:
+def _post_ante(table: Table, seat: int, ante: int) -> None:
     """A dead ante goes to the main pot. Any other is matched like a bet, so a short one wins only its share."""
     player = table["players"][seat]
     player["ante"] = chips = min(ante, player["stack"])
     player["stack"] -= chips
     table["pot"] += chips
-    if is_dead:
+    if table["dead_antes"]:
         table["dead_money"] += chips
     else:
         player["paid"] += chips
 
 
-@compiled
-def post_blinds(table: Table) -> None:
-    """Behind a short big blind the price is still the full big blind."""
+@inlined
+def _post_blinds(table: Table) -> None:
+    """Behind a short big blind the bet to match is still the full big blind."""
     small, big = table["small_blind_seat"], table["big_blind_seat"]
     pay(table, small, min(table["small_blind"], table["players"][small]["stack"]))
     pay(table, big, min(table["big_blind"], table["players"][big]["stack"]))
-    table["price"] = table["big_blind"]
-
-
-@compiled
-def post_forced_bets(table: Table, big_blind_ante: bool) -> None:
-    """Antes come before the blinds, except a big-blind ante, which comes from what the blind leaves."""
-    if big_blind_ante:
-        post_blinds(table)
-        post_ante(table, table["big_blind_seat"], table["ante"], big_blind_ante)
-    else:
-        for seat in range(table["seats"]):
-            post_ante(table, seat, table["ante"], big_blind_ante)
-        post_blinds(table)
-    table["to_act"] = next_to_act(table, table["big_blind_seat"])
+    table["top_bet"] = table["big_blind"]
 
 
 @inlined

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS
+from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS, STAKES
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_HANDS = 1_000_000
-LEVEL = np.dtype([("small_blind", np.int64), ("big_blind", np.int64), ("ante", np.int64)])
 _GROWTH_SETTINGS = ("small_blind", "big_blind", "ante", "blind_growth")
 
 Blind = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
@@ -118,11 +117,12 @@ def prize_shares(rules: Rules) -> NDArray[np.float64]:
 
 
 def blind_levels(rules: Rules, seats: int) -> NDArray[np.void]:
-    """Every level that can be reached, the last of which repeats. Nothing exceeds all the chips in play."""
+    """The stakes of each level that can be reached; the last one repeats. Nothing exceeds all the chips in play."""
     chips = seats * rules.stack
     levels = [tuple(map(float, level)) for level in rules._first_levels()]
     if not rules.levels and rules.blind_growth > 1:
         # Growth compounds before rounding, so that small blinds with slow growth still rise.
         while len(levels) * rules.hands_per_level < rules.max_hands and any(0 < bet < chips for bet in levels[-1]):
             levels.append(tuple(min(bet * rules.blind_growth, chips) for bet in levels[-1]))
-    return np.array([tuple(min(int(bet + 0.5), chips) for bet in level) for level in levels], dtype=LEVEL)
+    rounded = ([min(int(bet + 0.5), chips) for bet in level] for level in levels)
+    return np.array([(small, big, ante, big, rules.big_blind_ante) for small, big, ante in rounded], dtype=STAKES)

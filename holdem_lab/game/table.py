@@ -25,12 +25,28 @@ PLAYER = np.dtype(
         ("bet", np.int64),  # on this street
         ("paid", np.int64),  # in this hand, less any dead ante: what the player can win from each other player
         ("won", np.int64),
-        ("price_when_acted", np.int64),
+        ("top_bet_when_acted", np.int64),
         ("decisions", np.int64),  # on this street
         ("position", np.int64),
         ("live", np.bool_),  # dealt in and not folded
         ("entered", np.bool_),  # called or raised before the flop
         ("checked", np.bool_),  # on this street
+    ],
+    align=True,
+)
+# How a seat has played in this tournament, as anyone at the table could have counted it.
+COUNTS = np.dtype(
+    [
+        ("hands", np.int32),  # with a decision before the flop
+        ("entered", np.int32),
+        ("raised", np.int32),
+        ("deep_all_ins", np.int32),
+        ("raises_faced", np.int32),
+        ("folds_to_raises", np.int32),
+        ("chances_to_bet", np.int32),  # from here on, after the flop
+        ("bets", np.int32),
+        ("bets_faced", np.int32),
+        ("folds_to_bets", np.int32),
     ],
     align=True,
 )
@@ -47,20 +63,24 @@ TABLE = np.dtype(
         ("big_blind", np.int64),
         ("ante", np.int64),
         ("min_bet", np.int64),
+        ("dead_antes", np.bool_),  # they go to the main pot, and are not matched like a bet
         ("street", np.int64),
         ("board", np.int64),  # a mask
         ("board_cards", np.int64, BOARD_SIZE),  # in the order dealt, then -1
         ("pot", np.int64),  # this street's bets included
         ("dead_money", np.int64),
-        ("price", np.int64),  # the bet to match
+        ("top_bet", np.int64),  # the bet to match on this street
         ("min_raise", np.int64),
         ("raises", np.int64),  # bets and raises on this street; the blinds do not count
         ("preflop_raiser", np.int64),
         ("to_act", np.int64),
+        ("prizes", np.float64, MAX_SEATS),  # each place's share
+        ("counts", COUNTS, MAX_SEATS),
     ],
     align=True,
 )
 Table = Record
+STAKES = np.dtype([(name, np.int64) for name in ("small_blind", "big_blind", "ante", "min_bet", "dead_antes")])
 
 
 @inlined

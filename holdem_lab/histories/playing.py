@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.bots.python.history import SEEN_ACTION, SEEN_HAND
 from holdem_lab.engine import scripted
 from holdem_lab.engine.frames import Columns, columns_of
 from holdem_lab.engine.rows import LOG_ACTIONS, ROW_TYPES, Rows
 from holdem_lab.engine.state import STATE
-from holdem_lab.game.betting import CALLS, FOLDS
+from holdem_lab.engine.transcript import Transcript
+from holdem_lab.game.betting import CALL, FOLD
 from holdem_lab.game.table import MAX_SEATS, NOBODY
 from holdem_lab.histories.amounts import Amount, amount_text
 from holdem_lab.histories.phh.reading import WrittenHand, action_place
@@ -23,7 +25,7 @@ _CAUSES = {
     scripted.BETTING_IS_OVER: "nobody can bet any more",
     scripted.HAND_IS_OVER: "the hand is over, but for showing cards",
     scripted.BEYOND_THE_STACK: "{actor} can bet at most {most}",
-    scripted.NOT_A_RAISE: "a raise must be to more than the bet of {price}",
+    scripted.NOT_A_RAISE: "a raise must be to more than the bet of {top_bet}",
     scripted.NOT_REOPENED: "{actor} has acted and faces less than a full raise, so may only call or fold",
     scripted.BELOW_THE_MINIMUM: "the smallest bet or raise is to {least}",
     scripted.SHOWN_TOO_SOON: "cards are shown or mucked only when the betting is over",
@@ -50,15 +52,18 @@ class Played(NamedTuple):
 
 def play_entries(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> Played:
     """Adds new players' names to `bot_numbers`."""
-    steps = [list(_steps(entry)) for entry in entries]
-    scripts = [_script(entry, len(own), bot_numbers) for entry, own in zip(entries, steps, strict=True)]
-    all_steps = np.array([step for own in steps for step in own], dtype=scripted.STEP)
+    moves = [list(_moves(entry)) for entry in entries]
+    scripts = [_script(entry, len(own), bot_numbers) for entry, own in zip(entries, moves, strict=True)]
+    all_moves = np.array([move for own in moves for move in own], dtype=scripted.MOVE)
     states = np.zeros(1, dtype=STATE)
     states["settings"]["log"] = LOG_ACTIONS
-    sizes = 0, len(entries), MAX_SEATS * len(entries), len(all_steps)
+    sizes = 0, len(entries), MAX_SEATS * len(entries), len(all_moves)
     rows = Rows(*(np.zeros(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
     mucked, verdicts = np.zeros((len(entries), MAX_SEATS), dtype=np.int64), np.zeros(len(entries), scripted.VERDICT)
-    scripted.play_scripts(states, np.array(scripts, dtype=scripted.SCRIPT), all_steps, mucked, verdicts, rows)
+    transcript = Transcript(np.zeros(0, SEEN_HAND), np.zeros(0, SEEN_ACTION))  # nobody is watching
+    scripted.play_scripts(
+        states, np.array(scripts, dtype=scripted.SCRIPT), all_moves, mucked, verdicts, rows, transcript
+    )
 
     rows = Rows(*(buffer[:count] for buffer, count in zip(rows, states["written"].item(), strict=True)))
     is_legal = verdicts["fault"] == scripted.LEGAL
@@ -69,18 +74,18 @@ def play_entries(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> Playe
     return Played(_columns(rows, legal, mucked[is_legal]), refusals, list(_mismatches(legal, rows)))
 
 
-def _steps(entry: Entry) -> Iterator[tuple[int, int, int, int]]:
+def _moves(entry: Entry) -> Iterator[tuple[int, int, int, int]]:
     scale = 10**entry.places
     for source, (verb, player, amount, cards) in enumerate(entry.hand.actions):
         if verb in ("f", "cc", "cbr"):
-            yield scripted.CHOOSES, player, int(amount * scale) or (FOLDS if verb == "f" else CALLS), source
+            yield scripted.CHOOSES, player, int(amount * scale) or (FOLD if verb == "f" else CALL), source
         elif verb == "db":
             yield from ((scripted.DEALS_CARD, 0, card, source) for card in cards)
         elif verb in ("show", "muck"):
             yield scripted.SHOWS if verb == "show" else scripted.MUCKS, player, 0, source
 
 
-def _script(entry: Entry, steps: int, bot_numbers: dict[str, int]) -> tuple[object, ...]:
+def _script(entry: Entry, moves: int, bot_numbers: dict[str, int]) -> tuple[object, ...]:
     hand, scale = entry.hand, 10**entry.places
 
     def chips(amounts: list[Amount]) -> list[int]:
@@ -89,8 +94,8 @@ def _script(entry: Entry, steps: int, bot_numbers: dict[str, int]) -> tuple[obje
     bots = [bot_numbers.setdefault(name, len(bot_numbers)) for name in hand.names]
     empty_seats = [0] * (MAX_SEATS - len(bots))
     by_seat = (values + empty_seats for values in (chips(hand.stacks), chips(hand.antes), hand.holdings, bots))
-    stakes = chips([hand.small_blind, hand.big_blind, hand.min_bet])
-    return entry.tournament, entry.number, hand.level, len(bots), steps, *stakes, hand.dead_antes, *by_seat
+    stakes = *chips([hand.small_blind, hand.big_blind, max(hand.antes), hand.min_bet]), hand.dead_antes
+    return entry.tournament, entry.number, hand.level, len(bots), moves, stakes, *by_seat
 
 
 def _columns(rows: Rows, entries: list[Entry], mucked: NDArray[np.int64]) -> dict[str, Columns]:
@@ -114,10 +119,10 @@ def _columns(rows: Rows, entries: list[Entry], mucked: NDArray[np.int64]) -> dic
 
 def _refusal(entry: Entry, verdict: np.void) -> str:
     fault, source, to_act, *chips = verdict.item()
-    price, least, most = (amount_text(amount, entry.places) for amount in chips)
+    top_bet, least, most = (amount_text(amount, entry.places) for amount in chips)
     actor = f"p{to_act + 1}"
     awaited = "board cards are due" if to_act == NOBODY else f"it is {actor}'s turn"
-    cause = _CAUSES[fault].format(actor=actor, price=price, least=least, most=most, awaited=awaited)
+    cause = _CAUSES[fault].format(actor=actor, top_bet=top_bet, least=least, most=most, awaited=awaited)
     texts = entry.hand.texts
     if source < 0:
         return f"{entry.label}: after {action_place(texts, len(texts) - 1) if texts else 'no actions'}: {cause}"

@@ -7,17 +7,17 @@ tells come in, and shared by every bot that reads alike.
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.strategy import Strategy
 from holdem_lab.cards.deck import CARD_MASKS
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, PREFLOP, RIVER, Table
 from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
 from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, score_board
-from holdem_lab.reading.charts import HOLDING_ROOM, Charts
+from holdem_lab.reading.charts import CHARTS, HOLDING_ROOM
+from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.reading.tells import meaning_of
-from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
+from holdem_lab.support.compiling.kernel import One, Record, compiled, hot_loop, inlined
 from holdem_lab.support.compiling.lanes import (
     FULL,
     WIDTH,
@@ -32,12 +32,14 @@ from holdem_lab.support.compiling.lanes import (
     store,
     store_half,
 )
+from holdem_lab.support.compiling.streams import substream
 
 _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
 _BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
 _UNROLLED = 6  # divides HOLDING_COUNT
 _UNREAD = -1
+_ROLLOUT_STREAM = 1
 _EVERY_HOLDING = np.where(np.arange(HOLDING_ROOM) < HOLDING_COUNT, FULL, 0).astype(np.uint16)
 
 RANGE = np.dtype(
@@ -49,10 +51,11 @@ RANGE = np.dtype(
     ],
     align=True,
 )
-# Scratch space. Nothing in it changes a result: it only saves working things out twice.
+# The preflop charts, and scratch space, which never changes a result: it only saves working things out twice.
 MIND = np.dtype(
     [
         ("deals", DEALS),
+        ("charts", CHARTS),
         ("ranges", RANGE, MAX_SEATS),
         ("scores", SCORES, RIVER + 1),
         ("bags", np.uint16, MAX_SEATS * _BAG_ROOM),
@@ -60,6 +63,12 @@ MIND = np.dtype(
     align=True,
 )
 Mind = Record
+
+
+def new_mind(charts: One) -> One:
+    mind = np.zeros(1, dtype=MIND)
+    mind["charts"], mind["ranges"]["reader"] = charts, _UNREAD
+    return mind
 
 
 @compiled
@@ -77,8 +86,11 @@ def is_in_the_pot(table: Table, seat: int) -> bool:
 
 
 @inlined
-def read_equity(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, holding: int, key: int) -> float:
-    """The equity of the player to act, against every opponent in the pot; against all if none has entered yet."""
+def read_equity(spot: Spot, mind: Mind, reader: Reader, holding: int, key: int) -> float:
+    """The equity of the player to act, against every opponent in the pot; against all if none has entered yet.
+
+    `key` is the decision's own, so whoever asks at one decision gets the same rollouts.
+    """
     table, deals = spot["table"], mind["deals"]
     anyone_in = False
     for seat in range(table["seats"]):
@@ -86,26 +98,27 @@ def read_equity(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, holdin
     players = 0
     for seat in range(table["seats"]):
         if seat != table["to_act"] and (is_in_the_pot(table, seat) if anyone_in else table["players"][seat]["live"]):
-            read_range(spot, mind, charts, reader, seat)
+            read_range(spot, mind, reader, seat)
             deals["bag_start"][players], deals["bag_size"][players] = seat * _BAG_ROOM, mind["ranges"][seat]["bag_size"]
             players += 1
     deals["players"] = players
-    return rollout_equity(deals, mind["bags"], HOLDING_MASKS[holding], table["board"], reader["rollouts"], key)
+    hole, key = HOLDING_MASKS[holding], substream(key, _ROLLOUT_STREAM)
+    return rollout_equity(deals, mind["bags"], hole, table["board"], reader["rollouts"], key)
 
 
 @inlined
-def read_range(spot: Spot, mind: Mind, charts: Charts, reader: Strategy, seat: int) -> None:
+def read_range(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
     """Brings one seat's range, and its bag, up to date."""
     known = mind["ranges"][seat]
-    if known["reader"] != reader["reader"]:
-        known["reader"], known["tells_read"], known["bag_size"] = reader["reader"], 0, 0
+    if known["reader"] != reader["number"]:
+        known["reader"], known["tells_read"], known["bag_size"] = reader["number"], 0, 0
         for start in range(0, HOLDING_ROOM, WIDTH):
             store(known["weights"], start, load(_EVERY_HOLDING, start))
     for number in range(known["tells_read"], spot["tell_count"][seat]):
         tell = spot["tells"][seat, number]
         scores = mind["scores"][tell["street"]]
         if tell["street"] == PREFLOP:
-            strength = charts["strength"][tell["opponents"]]
+            strength = mind["charts"]["strength"][tell["opponents"]]
         else:
             board = _board_on(spot["table"], tell["street"])
             if scores["board"] != board:
@@ -135,20 +148,21 @@ def _narrow(
 ) -> None:
     """Multiplies each weight by how likely its holding is to act that way. No possible holding falls to zero."""
     share, inside, outside, with_draw = meaning
+    # The likelihood is `outside` for weak holdings and `inside` for the best `share`, with a straight ramp between.
     ramp = max(int(share * blur * FULL), 1)
     ramp_start = max(int((1 - share) * FULL) - ramp // 2, 0)
-    slope, slope_fraction = divmod((FULL << 16) // ramp, 1 << 16)
+    slope, slope_fraction = divmod((FULL << 16) // ramp, 1 << 16)  # the whole part, and the rest out of 2**16
     least, rise = int(min(inside, outside) * FULL), int(abs(inside - outside) * FULL)
-    downhill = FULL if inside < outside else 0
+    upside_down = FULL if inside < outside else 0  # x ^ FULL is FULL - x: after a check, the ramp falls
     per_out = int(with_draw * FULL) // FULL_DRAW
     heaviest = splat(0)
     for start in range(0, HOLDING_COUNT, WIDTH):
         strong = load(strength, start)
-        along = smaller(excess(strong, ramp_start), ramp)
+        along_ramp = smaller(excess(strong, ramp_start), ramp)
         # Masking each factor keeps its `scale` one instruction: LLVM widens a factor that the loop never changes.
         possible = select(strong == 0, 0, FULL)
-        height = (along * slope + scale(along, possible & slope_fraction)) ^ downhill
-        likely = larger(scale(height, possible & rise) + least, load(draw, start) * per_out)
+        up_ramp = along_ramp * slope + scale(along_ramp, possible & slope_fraction)  # 0 at its foot, FULL at its top
+        likely = larger(scale(up_ramp ^ upside_down, possible & rise) + least, load(draw, start) * per_out)
         kept = possible & larger(scale(load(weights, start), likely), 1)
         heaviest = larger(heaviest, kept)
         store(weights, start, kept)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from holdem_lab.game.betting import BET, CALL, FOLDS, action_of, at_stake
+from holdem_lab.game.betting import BET, CALLED, FOLD, action_of, at_stake
 from holdem_lab.game.table import MAX_SEATS, RIVER, TABLE
 from holdem_lab.support.compiling.kernel import Record, compiled
 
@@ -37,7 +37,7 @@ def note_tell(spot: Spot, choice: int) -> None:
     table = spot["table"]
     seat = table["to_act"]
     player = table["players"][seat]
-    if choice == FOLDS or player["decisions"] >= TELLS_PER_STREET:
+    if choice == FOLD or player["decisions"] >= TELLS_PER_STREET:
         return
     tell = spot["tells"][seat, spot["tell_count"][seat]]
     spot["tell_count"][seat] += 1
@@ -45,10 +45,10 @@ def note_tell(spot: Spot, choice: int) -> None:
     tell["opponents"], tell["raises"] = table["live"] - 1, min(table["raises"], TELLS_PER_STREET)
 
     most = at_stake(table, seat)
-    total = min(max(choice, table["price"]), most)
-    owed = min(table["price"], most) - player["bet"]
+    total = min(max(choice, table["top_bet"]), most)
+    owed = min(table["top_bet"], most) - player["bet"]
     tell["all_in"], tell["big_blinds"], tell["size"] = total == most, total / table["big_blind"], 0.0
-    if tell["action"] == CALL:
+    if tell["action"] == CALLED:
         tell["size"] = owed / max(table["pot"] - owed, 1)
     elif tell["action"] >= BET:
-        tell["size"] = (total - table["price"]) / (table["pot"] + owed)
+        tell["size"] = (total - table["top_bet"]) / (table["pot"] + owed)

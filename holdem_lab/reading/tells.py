@@ -2,17 +2,17 @@
 
 import math
 
-from holdem_lab.bots.strategy import Strategy
-from holdem_lab.game.betting import CALL, CHECK
+from holdem_lab.game.betting import CALLED, CHECKED
 from holdem_lab.game.table import PREFLOP
 from holdem_lab.reading.charts import REFERENCE_OPPONENTS, narrowed, push_share
+from holdem_lab.reading.reader import Reader
 from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 _BLINDS = 1.5  # in big blinds: what a raise before the flop sets out to win
 
 
 @compiled
-def meaning_of(tell: Record, reader: Strategy) -> tuple[float, float, float, float]:
+def meaning_of(tell: Record, reader: Reader) -> tuple[float, float, float, float]:
     """The share of best holdings that the action marks out, then the weights kept inside it, outside it, and by draws.
 
     A bigger bet marks out fewer holdings. The weight outside shrinks faster still, so the range only gets stronger.
@@ -21,22 +21,22 @@ def meaning_of(tell: Record, reader: Strategy) -> tuple[float, float, float, flo
     if tell["street"] == PREFLOP:
         share = _preflop_share(tell, reader)
     else:
-        share = reader["read_call"] if tell["action"] == CALL else reader["read_bet"]
+        share = reader["read_call"] if tell["action"] == CALLED else reader["read_bet"]
         share *= size_factor
-    if tell["action"] == CHECK:
+    if tell["action"] == CHECKED:
         return share, reader["read_check"], 1.0, 0.0
-    for _ in range(tell["raises"] - (tell["action"] == CALL)):
+    for _ in range(tell["raises"] - (tell["action"] == CALLED)):
         share *= reader["read_raise"]
-    draws = reader["read_draws"] * size_factor * (1.0 if tell["action"] == CALL else share / reader["read_bet"])
+    draws = reader["read_draws"] * size_factor * (1.0 if tell["action"] == CALLED else share / reader["read_bet"])
     return share, 1.0, reader["read_bluffs"] * share * size_factor, 0.0 if tell["street"] == PREFLOP else draws
 
 
 @inlined
-def _preflop_share(tell: Record, reader: Strategy) -> float:
+def _preflop_share(tell: Record, reader: Reader) -> float:
     opponents = int(tell["opponents"])
-    usual = reader["read_limp"] if tell["action"] == CALL else reader["read_open"]
+    usual = reader["read_limp"] if tell["action"] == CALLED else reader["read_open"]
     deep = narrowed(usual, opponents / REFERENCE_OPPONENTS)
-    if tell["action"] == CHECK:
+    if tell["action"] == CHECKED:
         return deep
     # Past a short stack, more chips say less and less: few players keep their very best hands for a huge bet.
     risked = min(tell["big_blinds"], math.sqrt(tell["big_blinds"] * max(reader["read_short"], 1.0)))

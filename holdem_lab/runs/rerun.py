@@ -1,18 +1,16 @@
 """The `holdem-lab simulate` command that plays a run again, and whatever else that needs."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from holdem_lab.bots.heuristic.profile import Profile, shipped_profiles
-from holdem_lab.bots.python.files import names_python_file
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
 from holdem_lab.odds.preflop_table import checked_preflop_table
 from holdem_lab.runs.source import Source
 from holdem_lab.runs.storage.manifest import BotRecord
-from holdem_lab.runs.storage.recipe import new_manifest
+from holdem_lab.runs.storage.recipe import kind_of, new_manifest
 from holdem_lab.runs.storage.stored import Stored
 
 
@@ -48,33 +46,8 @@ def rerun(source: Source) -> Rerun:
 
 
 def _bot_argument(bot: BotRecord, names: list[str]) -> tuple[str, str]:
-    """How the command line names this bot, and what a reader must know about that."""
-    name, number = bot.name, names.index(bot.name) + 1
-    if bot.python is not None:
-        if names_python_file(given := bot.python.given_as):
-            return f"./{given}", f"“{name}” is written in Python: the command needs {given}, unchanged, in its folder."
-        stand_in = f"my_bots.py:bot{number}"
-        return stand_in, f"“{name}” is written in Python: put its own file and function in place of {stand_in}."
-    if bot.profile is None:
-        argument = typed = str(bot.baseline)
-    else:
-        # These characters separate a profile's changes, and the ends of a value are stripped.
-        can_be_typed = name == name.strip() and not set(name) & set(",:")
-        spares = (f"bot{spare}" for spare in count(number, len(names)))
-        typed = name if can_be_typed else next(spare for spare in spares if spare not in names)
-        argument = _profile_argument({"name": typed, **bot.profile})
-    return argument, "" if name == typed else f"In the command, “{name}” is called “{typed}”; play is the same."
-
-
-def _profile_argument(values: Mapping[str, object]) -> str:
-    """The shortest spelling, as a shipped profile with changes."""
-
-    def spelling(base: Profile) -> str:
-        usual = base.model_dump()
-        changes = ",".join(f"{key}={value}" for key, value in values.items() if value != usual.get(key))
-        return f"{base.name}:{changes}" if changes else base.name
-
-    return min(map(spelling, shipped_profiles().values()), key=len)
+    spares = (f"bot{spare}" for spare in count(names.index(bot.name) + 1, len(names)))
+    return kind_of(bot).typed(bot.name, bot.content, next(spare for spare in spares if spare not in names))
 
 
 def _rule_options(rules: Rules, bot_count: int) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from holdem_lab.bots.lineup import Bots, lineup
+from holdem_lab.bots.lineup import lineup
+from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.frames import frames_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules

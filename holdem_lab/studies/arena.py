@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from holdem_lab.analysis.estimates import estimates
-from holdem_lab.bots.lineup import Entrant, lineup
-from holdem_lab.engine.setup import Setup, checked_setup
-from holdem_lab.game.rules import seated_rules
+from holdem_lab.bots.lineup import lineup, policy_of
+from holdem_lab.bots.policy import Bot, Bots, Policy
+from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
+from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.playing import batches_of, play_columns
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.parallel.workers import Workers
@@ -20,20 +21,18 @@ from holdem_lab.support.progress import Advance
 CANDIDATE = "candidate"
 
 
-def arena(candidate: Entrant, field: object, rules: object, seed: object, luck: object = True) -> Setup:
+def arena(candidate: Policy, field: object, rules: object, seed: object, luck: object = True) -> Setup:
     """The game of a study. The candidate sits in seat `tournament % seats`, and the field is drawn for the rest."""
     others = lineup(field, "field")
     rules = seated_rules(rules, len(others) + 1, "field: with the candidate,")
     if any(each.name == CANDIDATE for each in others):
         raise InputError(f'field: the name "{CANDIDATE}" is kept for the bot under test; give that bot another')
-    return checked_setup(
-        (*others, replace(candidate, name=CANDIDATE)), rules=rules, seed=seed, luck=luck, pin_last=True
-    )
+    return checked_setup((*others, candidate.named(CANDIDATE)), rules=rules, seed=seed, luck=luck, pin_last=True)
 
 
-def seating(setup: Setup, candidate: Entrant) -> Setup:
+def seating(setup: Setup, candidate: Policy) -> Setup:
     """The same game with another candidate."""
-    return replace(setup, entrants=(*setup.entrants[:-1], replace(candidate, name=CANDIDATE)))
+    return replace(setup, bots=(*setup.bots[:-1], candidate.named(CANDIDATE)))
 
 
 def candidate_prizes(task: tuple[Setup, range]) -> NDArray[np.float64]:
@@ -76,3 +75,24 @@ class Means:
         sums = pd.DataFrame({"count": self.totals, "count_squared": self.squares, "product": self.totals})
         sums[["units", "chances", "chances_squared"]] = self.tournaments
         return estimates(sums)[["value", "se", "low", "high"]]
+
+
+def objective(
+    bot: Bot,
+    *,
+    field: Bots | None = None,
+    tournaments: int = 10_000,
+    seed: int = 0,
+    rules: Rules | None = None,
+    jobs: int | None = None,
+) -> float:
+    """The bot's luck-adjusted share of the prizes against `field`. Higher is better.
+
+    This is what `tune` maximises, for driving from scipy or Optuna. The same arguments give the same number, so an
+    optimiser will fit the seed's noise: check what it finds with `compare` on another seed.
+    """
+    setup, numbers, means = arena(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments)), Means()
+    with Workers(jobs, setup.runs_python) as workers:
+        for prizes in play_candidates(workers, [setup], numbers, lambda amount: None):
+            means.add(prizes)
+    return float(means.totals[0] / means.tournaments)

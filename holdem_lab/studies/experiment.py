@@ -1,13 +1,191 @@
-"""`run_experiment`: does what one TOML file describes."""
+"""`run_experiment`: does what one TOML file describes.
 
-from typing import Any
+The file's top level holds what every kind of experiment shares. A table named after a study makes it that study; with
+none, it simulates. To add a kind, subclass `Study` and give `Experiment` a field of that type.
+"""
 
-from holdem_lab.engine.setup import checked_tournaments
-from holdem_lab.studies.experiment_files import ExperimentFiles
-from holdem_lab.studies.experiment_format import Experiment
-from holdem_lab.support.errors import InputError
+from abc import abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+import pandas as pd
+from pydantic import Field, model_validator
+
+from holdem_lab.bots.heuristic.profile import names_a_file, profile, profile_from_mapping
+from holdem_lab.bots.lineup import MAX_BOTS, policy_of
+from holdem_lab.bots.policy import Policy
+from holdem_lab.bots.python.files import names_python_file
+from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
+from holdem_lab.game.rules import Rules
+from holdem_lab.runs.run import Run
+from holdem_lab.runs.simulate import simulate
+from holdem_lab.studies.compare import Comparison, compare
+from holdem_lab.studies.matchups import matchups
+from holdem_lab.studies.sweep import sweep
+from holdem_lab.studies.tune import Tuning, tune
+from holdem_lab.support.errors import MAX_SEED, InputError, shown
 from holdem_lab.support.files import PathLike, as_path, read_toml
 from holdem_lab.support.parallel.workers import checked_jobs
+from holdem_lab.support.settings import Number, Settings, Whole
+
+
+@dataclass(frozen=True)
+class ExperimentFiles:
+    """`key` is where a value stands in the experiment, such as "bots[2]". Errors start with it."""
+
+    folder: Path
+
+    def path(self, key: str, value: object) -> Path:
+        return self.folder / as_path(key, value.replace("\\", "/") if isinstance(value, str) else value)
+
+    def bots(self, key: str, value: object) -> list[Policy]:
+        """A list of bots, or a table of them by name."""
+        if not isinstance(value, list | dict) or not 1 <= len(value) <= MAX_BOTS:
+            raise InputError(f'{key}: must list 1 to {MAX_BOTS} bots, as in ["ada", "bruno"], not {shown(value)}')
+        if isinstance(value, dict):
+            return [self.bot(f"{key}.{name}", each, name) for name, each in value.items()]
+        return [self.bot(f"{key}[{number}]", each) for number, each in enumerate(value)]
+
+    def bot(self, key: str, value: object, name: str | None = None) -> Policy:
+        """A shipped bot's name, a profile file, `file.py:function`, or a table of `base` and parameters."""
+        if isinstance(value, dict):
+            value = self._inline_profile(key, value)
+        elif not isinstance(value, str):
+            raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
+        elif names_python_file(value) or names_a_file(value.strip()):
+            value = str(self.path(key, value.strip()))
+        try:
+            return policy_of(value, name)
+        except InputError as error:
+            raise InputError(f"{key}: {error}") from error.__cause__
+
+    def _inline_profile(self, key: str, values: dict[str, Any]) -> object:
+        if isinstance(base := values.get("base"), str) and names_a_file(base):
+            try:
+                start = profile(self.path("base", base)).model_dump()
+            except InputError as error:
+                raise InputError(f"{key}.base: {error}") from None
+            values = start | {parameter: value for parameter, value in values.items() if parameter != "base"}
+        try:
+            return profile_from_mapping(values, key)
+        except InputError as error:
+            raise InputError(str(error).replace(f"{key}: ", f"{key}.", 1)) from None
+
+
+class Study(Settings):
+    """One kind of experiment. Its fields are the keys of its own table."""
+
+    shared_keys: ClassVar[tuple[str, ...]]  # the top-level keys that it has a use for; any other is refused
+
+    @abstractmethod
+    def run(self, files: ExperimentFiles, **shared: Any) -> Any:
+        """`shared` is `jobs`, `progress`, and those of `shared_keys` that were given, with bots and paths resolved."""
+
+
+class Simulation(Study):
+    shared_keys = ("bots", "tournaments", "seed", "rules", "log", "luck", "preflop_table", "out")
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Run:
+        return simulate(**shared)
+
+
+class _AgainstAField(Study):
+    field: Any = None
+
+    def _field(self, files: ExperimentFiles, table: str) -> Any:
+        return None if self.field is None else files.bots(f"{table}.field", self.field)
+
+
+class Compare(_AgainstAField):
+    shared_keys = ("tournaments", "seed", "rules", "luck")
+
+    first: Any
+    second: Any
+    precision: Number | None = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Comparison:
+        bots: Any = files.bot("compare.first", self.first), files.bot("compare.second", self.second)
+        return compare(*bots, field=self._field(files, "compare"), precision=self.precision, **shared)
+
+
+class Sweep(_AgainstAField):
+    shared_keys = ("tournaments", "seed", "rules")
+
+    base: Any
+    grid: dict[str, Any]
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> pd.DataFrame:
+        return sweep(files.bot("sweep.base", self.base), self.grid, field=self._field(files, "sweep"), **shared)
+
+
+class Tune(_AgainstAField):
+    shared_keys = ("tournaments", "seed", "rules", "out")
+
+    base: Any
+    parameters: list[str] | None = None
+    budget: Whole | None = None
+    name: str | None = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Tuning:
+        given = self.model_dump(include={"parameters", "budget", "name"}, exclude_none=True)
+        return tune(files.bot("tune.base", self.base), field=self._field(files, "tune"), **given, **shared)
+
+
+class Matchups(Study):
+    shared_keys = ("bots", "tournaments", "seed", "rules")
+
+    kind: str = "heads-up"
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> pd.DataFrame:
+        return matchups(kind=self.kind, **shared)
+
+
+class Experiment(Settings):
+    """A key that is left out keeps the default of the function that runs the experiment."""
+
+    bots: Any = None
+    tournaments: Annotated[Whole, Field(ge=1, le=MAX_TOURNAMENTS)] | None = None
+    seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] | None = None
+    rules: Rules | None = None
+    log: str | None = None
+    luck: bool | None = None
+    preflop_table: str | None = None
+    out: str | None = None
+    compare: Compare | None = None
+    sweep: Sweep | None = None
+    tune: Tune | None = None
+    matchups: Matchups | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keys_in_their_tables(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """In TOML a key belongs to the last heading above it, which is easy to get wrong."""
+        for key, value in values.items():
+            if key in Rules.model_fields:
+                raise ValueError(f"{key}: belongs under [rules]")
+            for inner in value if key in cls.model_fields and key != "bots" and isinstance(value, dict) else ():
+                if inner in Simulation.shared_keys:
+                    raise ValueError(f"{key}.{inner}: belongs at the top of the file, above [{key}]")
+        return values
+
+    @model_validator(mode="after")
+    def _one_study(self) -> Self:
+        if len(names := list(self._studies())) > 1:
+            raise ValueError(f"[{names[0]}] and [{names[1]}]: a file describes one study; give each its own")
+        return self
+
+    def _studies(self) -> dict[str, Study]:
+        return {key: value for key, value in self if isinstance(value, Study)}
+
+    def study(self) -> Study:
+        return next(iter(self._studies().values()), Simulation())
+
+    def shared(self, files: ExperimentFiles) -> dict[str, Any]:
+        """The top-level keys that the file gives, as arguments. This is when its Python bots' files are run."""
+        resolvers = {"bots": files.bots, "preflop_table": files.path, "out": files.path}
+        given = {key: value for key, value in self if value is not None and not isinstance(value, Study)}
+        return {key: resolvers[key](key, value) if key in resolvers else value for key, value in given.items()}
 
 
 def run_experiment(

@@ -4,7 +4,8 @@ from itertools import combinations, permutations
 
 import pandas as pd
 
-from holdem_lab.bots.lineup import Bots, Entrant, lineup
+from holdem_lab.bots.lineup import lineup
+from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.studies.arena import Means, arena, play_candidates
@@ -46,7 +47,7 @@ def matchups(
 
     # Heads-up, what one bot wins the other loses, so each pairing is played once.
     pairs = list((combinations if is_heads_up else permutations)(by_name, 2))
-    fields = {name: [Entrant("opponent", each.player)] for name, each in by_name.items()}
+    fields = {name: [each.named("opponent")] for name, each in by_name.items()}
     setups = [arena(by_name[bot], fields[opponent], seated, seed) for bot, opponent in pairs]
     numbers, prizes = range(checked_tournaments(tournaments)), Means()
     with (

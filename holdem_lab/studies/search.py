@@ -1,4 +1,4 @@
-"""CMA-ES over a profile's parameters. It proposes profiles and learns from their scores; it plays nothing."""
+"""CMA-ES over a bot's parameters. It proposes bots and learns from their scores; it plays nothing."""
 
 import math
 import warnings
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.heuristic.profile import Profile, bounds, profile
+from holdem_lab.bots.policy import Policy
 from holdem_lab.support.errors import InputError, whole_number
 
 _FIRST_STEP = 0.15  # of each parameter's range
@@ -17,6 +17,8 @@ _HOLDOUT_SHARE = 0.2
 _USUAL_GENERATIONS, _FEWEST_GENERATIONS = 24, 3
 _FEWEST_TOURNAMENTS = 10
 MAX_BUDGET = 1_000_000_000
+
+Bounds = dict[str, tuple[float, float]]  # of the parameters that may change
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,14 @@ def plan_for(budget: object, parameter_count: int, tournaments: object) -> Plan:
 class Search:
     """The same seed and the same scores give the same proposals, which is how a stored search resumes."""
 
-    def __init__(self, start: Profile, parameters: Sequence[str], candidates: int, seed: int) -> None:
+    def __init__(self, start: Policy, bounds: Bounds, candidates: int, seed: int) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about its own plotting, which is not used
             import cma
 
-        self._start, self._parameters = start, parameters
-        self._low, self._high = np.array([bounds(name) for name in parameters], dtype=float).T
-        point = (np.array([getattr(start, name) for name in parameters]) - self._low) / (self._high - self._low)
+        self._start, self._bounds = start, bounds
+        self._low, self._high = np.array(list(bounds.values()), dtype=float).T
+        point = np.clip((np.array(list(start.values(bounds).values())) - self._low) / (self._high - self._low), 0, 1)
         generator = np.random.default_rng(seed)
         options = {
             "bounds": [0, 1],
@@ -79,23 +81,24 @@ class Search:
         self._strategy = cma.CMAEvolutionStrategy(point if len(point) > 1 else [point[0], 0.5], _FIRST_STEP, options)
         self._points: list[NDArray[np.float64]] = []
 
-    def propose(self) -> list[Profile]:
+    def propose(self) -> list[Policy]:
         self._points = self._strategy.ask()
-        return [self._profile_at(point) for point in self._points]
+        return [self._bot_at(point) for point in self._points]
 
     def learn(self, scores: Sequence[float]) -> None:
         """Takes the scores of the last proposals. Higher is better."""
         self._strategy.tell(self._points, [-score for score in scores])
 
     @property
-    def centre(self) -> Profile:
+    def centre(self) -> Policy:
         """The best guess so far. It averages many candidates, whereas the top scorer is mostly the luckiest."""
-        return self._profile_at(self._strategy.result.xfavorite)
+        return self._bot_at(self._strategy.result.xfavorite)
 
-    def _profile_at(self, point: NDArray[np.float64]) -> Profile:
+    def _bot_at(self, point: NDArray[np.float64]) -> Policy:
         values = self._low + np.clip(point[: len(self._low)], 0, 1) * (self._high - self._low)
-        changes = {
-            name: round(value, 0 if Profile.model_fields[name].annotation is int else _DECIMALS)
-            for name, value in zip(self._parameters, values.tolist(), strict=True)
-        }
-        return profile(self._start, **changes)
+        parameters, changes = self._start.parameters(), {}
+        for (name, (low, high)), value in zip(self._bounds.items(), values.tolist(), strict=True):
+            # Four decimals would be too coarse for a narrow range.
+            decimals = max(_DECIMALS, 2 - math.floor(math.log10(high - low)))
+            changes[name] = min(max(round(value, 0 if parameters[name].kind is int else decimals), low), high)
+        return self._start.changed(changes)

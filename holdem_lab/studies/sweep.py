@@ -1,4 +1,4 @@
-"""`sweep`: a profile's results over a grid of parameters."""
+"""`sweep`: a bot's results over a grid of parameters."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, profile
-from holdem_lab.bots.lineup import Bots, entrant
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
-from holdem_lab.support.errors import InputError, is_flat_list, one_of, shown
-from holdem_lab.support.files import PathLike
+from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
 
@@ -22,7 +21,7 @@ MAX_SETTINGS = 2_000
 
 
 def sweep(
-    base: str | PathLike | Profile,
+    base: Bot,
     grid: Mapping[str, Iterable[float]],
     *,
     field: Bots | None = None,
@@ -35,42 +34,45 @@ def sweep(
     """Plays every combination of the values in `grid` on the same `tournaments`, with luck taken out.
 
     The frame has a row for each setting: its parameters, `tournaments`, its share of the prizes (`prize`, `se`, `low`,
-    `high`), and its paired gain over the unchanged profile (`difference`, `difference_se`, `difference_low`,
+    `high`), and its paired gain over the unchanged bot (`difference`, `difference_se`, `difference_low`,
     `difference_high`). `plots.sweep` draws it.
 
     >>> len(sweep("ada", {"aggression": [0.4, 0.8], "bluff": [0, 0.1, 0.2]}, tournaments=10))
     6
     """
-    start, axes = profile(base), _checked_grid(grid)
-    candidates = [profile(start, **dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
-    if len(set(candidates)) < len(candidates):
+    start = policy_of(base)
+    axes = _checked_grid(grid, start)
+    candidates = [start.changed(dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    start_setting, *settings = (tuple(each.values(axes).values()) for each in (start, *candidates))
+    if len(set(settings)) < len(settings):
         raise InputError("grid: a value is given twice")
-    distinct = {each: row for row, each in enumerate(dict.fromkeys([start, *candidates]))}
-    setup, numbers = arena(entrant(start), field, rules, seed), range(checked_tournaments(tournaments))
-    setups = [seating(setup, entrant(each)) for each in distinct]
+    distinct = dict(zip(settings, candidates, strict=True)) | {start_setting: start}
+    row_of = {setting: row for row, setting in enumerate(distinct)}
+    setup, numbers = arena(start, field, rules, seed), range(checked_tournaments(tournaments))
+    setups = [seating(setup, each) for each in distinct.values()]
 
-    prizes, gains, rows = Means(), Means(), [distinct[each] for each in candidates]
+    prizes, gains, rows = Means(), Means(), [row_of[each] for each in settings]
     with (
         Workers(jobs, setup.runs_python) as workers,
         progress_bar("Sweeping", len(setups) * len(numbers), progress) as advance,
     ):
         for batch in play_candidates(workers, setups, numbers, advance):
             prizes.add(batch[rows])
-            gains.add(batch[rows] - batch[0])
-    settings = pd.DataFrame({name: [getattr(each, name) for each in candidates] for name in axes})
+            gains.add(batch[rows] - batch[row_of[start_setting]])
+    values = pd.DataFrame(settings, columns=list(axes))
     differences = gains.frame().add_prefix("difference_").rename(columns={"difference_value": "difference"})
     shares = prizes.frame().rename(columns={"value": "prize"})
-    return pd.concat([settings.assign(tournaments=len(numbers)), shares, differences], axis=1)
+    return pd.concat([values.assign(tournaments=len(numbers)), shares, differences], axis=1)
 
 
-def _checked_grid(grid: object) -> dict[str, list[Any]]:
+def _checked_grid(grid: object, bot: Policy) -> dict[str, list[Any]]:
     if not isinstance(grid, Mapping) or not grid:
         raise InputError(
             f'grid: give at least one parameter and its values, such as {{"bluff": [0, 0.1]}}, not {shown(grid)}'
         )
     axes = {}
     for name, values in grid.items():
-        parameter = one_of("grid", name, PARAMETERS)
+        parameter = bot.parameter_called(name, "grid")
         listed = list(values) if is_flat_list(values) else []
         if not listed or not all(np.isscalar(value) for value in listed):
             raise InputError(f"grid: {parameter} needs a list of at least one value, not {shown(values)}")

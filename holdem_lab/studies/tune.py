@@ -1,32 +1,62 @@
 """`tune`: searches for better parameters, then checks them on seeds that the search never saw."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from holdem_lab.bots.heuristic.profile import MAX_NAME_LENGTH, PARAMETERS, Profile, checked_name, profile
-from holdem_lab.bots.lineup import Bots, entrant
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bot, Bots, Policy, checked_name
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
-from holdem_lab.studies.compare import Pairs
-from holdem_lab.studies.search import Plan, Search, plan_for
-from holdem_lab.studies.tuning import Tuning
+from holdem_lab.studies.compare import Comparison, Pairs
+from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
 from holdem_lab.studies.tuning_store import Generation, TuningStore, tuning_store
 from holdem_lab.support.compiling.streams import root_stream
-from holdem_lab.support.errors import MAX_SEED, InputError, is_listed, one_of, shown
+from holdem_lab.support.errors import MAX_SEED, InputError, is_listed, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
 
-# More rollouts always help a little, so tuning them would only buy strength with time.
-STRATEGY_PARAMETERS = tuple(name for name in PARAMETERS if name != "rollouts")
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Tuning:
+    """What a search found.
+
+    - `bot`: the tuned bot, which goes wherever a bot does. `profile` is another name for it.
+    - `history`: by generation, the tournaments used so far, the candidates' mean `prize` with its `se`, and where the
+      search then stood in each parameter. These scores come from the search's own seeds, and prove nothing.
+    - `holdout`: the tuned bot against the one that it started from, on seeds that the search never saw.
+    """
+
+    bot: Any
+    history: pd.DataFrame
+    holdout: Comparison
+
+    @property
+    def profile(self) -> Any:
+        """The same as `bot`."""
+        return self.bot
+
+    @property
+    def improved(self) -> bool:
+        """Whether the holdout shows a gain, with its interval clear of zero."""
+        return self.holdout.settled and self.holdout.difference > 0
+
+    @property
+    def verdict(self) -> str:
+        """The result in plain words."""
+        return f"{'A gain' if self.improved else 'No gain was shown'} on unseen seeds. {self.holdout.verdict}"
+
+    def __repr__(self) -> str:
+        return self.verdict
 
 
 def tune(
-    base: str | PathLike | Profile,
+    base: Bot,
     parameters: Iterable[str] | None = None,
     *,
     field: Bots | None = None,
@@ -50,41 +80,40 @@ def tune(
     >>> tune("ada", ["aggression", "bluff"], budget=500).profile.name
     'ada-tuned'
     """
-    start, chosen = profile(base), _checked_parameters(parameters)
+    start = policy_of(base)
+    chosen = _checked_parameters(parameters, start)
     name = checked_name(f"{start.name}-tuned"[-MAX_NAME_LENGTH:] if name is None else name)
     plan = plan_for(budget, len(chosen), tournaments)
-    setup = arena(entrant(start), field, rules, seed)
+    setup = arena(start, field, rules, seed)
     total = plan.generations * plan.per_generation + 2 * plan.holdout
     with (
         Workers(jobs, setup.runs_python) as workers,
         tuning_store(out, setup, chosen, plan) as store,
         progress_bar(f"Tuning {start.name}", total, progress) as advance,
     ):
-        tuned = profile(_search(start, chosen, setup, plan, store, workers, advance), name=name)
+        tuned = _search(chosen, setup, plan, store, workers, advance).named(name)
         names = (name, start.name if start.name != name else f"the original {name}")
-        pairs = Pairs(names, seating(setup, entrant(tuned)), setup)
+        pairs = Pairs(names, seating(setup, tuned), setup)
         holdout = store.holdout or pairs.play_up_to(plan.holdout, workers, advance)
-        tuning = Tuning(tuned, _history(store.generations, plan), replace(holdout, first=names[0], second=names[1]))
-        store.finish(tuning)
+        tuning = Tuning(tuned.bot, _history(store.generations, plan), replace(holdout, first=names[0], second=names[1]))
+        store.finish(tuned, tuning.history, tuning.holdout)
     return tuning
 
 
-def _checked_parameters(parameters: object) -> list[str]:
-    if parameters is None:
-        return list(STRATEGY_PARAMETERS)
+def _checked_parameters(parameters: object, bot: Policy) -> Bounds:
     listed = [parameters] if isinstance(parameters, str) else parameters
+    if listed is None:
+        listed = [name for name, each in bot.parameters().items() if each.is_tuned]
     if isinstance(listed, dict) or not is_listed(listed) or not (names := list(listed)):
         raise InputError(f'parameters: list at least one by name, such as ["bluff"], not {shown(parameters)}')
-    asked = {one_of("parameters", each, PARAMETERS) for each in names}
-    return [name for name in PARAMETERS if name in asked]
+    asked = {bot.parameter_called(each) for each in names}
+    return {name: each.bounds for name, each in bot.parameters().items() if name in asked and each.bounds}
 
 
-def _search(
-    start: Profile, chosen: list[str], setup: Setup, plan: Plan, store: TuningStore, workers: Workers, advance: Advance
-) -> Profile:
+def _search(chosen: Bounds, setup: Setup, plan: Plan, store: TuningStore, workers: Workers, advance: Advance) -> Policy:
     # The search has a seed of its own, so that the caller's is unseen: here, and in any later comparison.
     setup = replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
-    search = Search(start, chosen, plan.candidates, setup.seed)
+    search = Search(setup.bots[-1], chosen, plan.candidates, setup.seed)
     for number in range(plan.generations):
         candidates = search.propose()
         is_stored = number < len(store.generations)
@@ -93,10 +122,10 @@ def _search(
             advance(plan.per_generation)
         else:
             numbers = range(number * plan.tournaments, (number + 1) * plan.tournaments)
-            scores, se = _scores([seating(setup, entrant(each)) for each in candidates], numbers, workers, advance)
+            scores, se = _scores([seating(setup, each) for each in candidates], numbers, workers, advance)
         if len(scores) == len(candidates):
             search.learn(scores)
-        generation = Generation(scores=scores, se=se, centre=search.centre.model_dump(include=set(chosen)))
+        generation = Generation(scores=scores, se=se, centre=search.centre.values(chosen))
         if not is_stored:
             store.add(generation)
         elif generation != store.generations[number]:

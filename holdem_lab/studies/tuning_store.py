@@ -1,25 +1,27 @@
 """The folder that a search writes to, and resumes from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
+import pandas as pd
 from pydantic import BaseModel, ValidationError
 
+from holdem_lab.bots.heuristic.policy import PROFILE_FILE
+from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.storage.manifest import Manifest
 from holdem_lab.runs.storage.recipe import differences, new_manifest
-from holdem_lab.studies.comparison import Comparison
-from holdem_lab.studies.search import Plan
-from holdem_lab.studies.tuning import Tuning
+from holdem_lab.studies.compare import Comparison
+from holdem_lab.studies.search import Bounds, Plan
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, read_text, write_text
 from holdem_lab.support.folders import claimed_folder
 
-SEARCH_FILE, PROFILE_FILE, HISTORY_FILE = "search.json", "profile.toml", "history.csv"
+SEARCH_FILE, HISTORY_FILE = "search.json", "history.csv"
 _MAX_BYTES = 500_000_000
 
 
@@ -51,12 +53,13 @@ class TuningStore:
         self.generations.append(generation)
         self._save()
 
-    def finish(self, tuning: Tuning) -> None:
-        self.holdout = tuning.holdout
+    def finish(self, tuned: Policy, history: pd.DataFrame, holdout: Comparison) -> None:
+        self.holdout = holdout
         self._save()
         if self.folder:
-            tuning.profile.to_toml(self.folder / PROFILE_FILE)
-            write_text(self.folder / HISTORY_FILE, tuning.history.to_csv(lineterminator="\n"))
+            name, text = tuned.file()
+            write_text(self.folder / name, text)
+            write_text(self.folder / HISTORY_FILE, history.to_csv(lineterminator="\n"))
 
     def _save(self) -> None:
         if self.folder and self._search:
@@ -65,7 +68,7 @@ class TuningStore:
 
 
 @contextmanager
-def tuning_store(out: PathLike | None, setup: Setup, parameters: Sequence[str], plan: Plan) -> Iterator[TuningStore]:
+def tuning_store(out: PathLike | None, setup: Setup, parameters: Bounds, plan: Plan) -> Iterator[TuningStore]:
     if out is None:
         yield TuningStore()
         return

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.heuristic.pricing import price_of_calling
 from holdem_lab.cards.holdings import STARTING_HAND_OF, STARTING_HANDS
-from holdem_lab.game.betting import CALLS, FOLDS
-from tests.spots import CHARTS, ask, decisions, holding, new_mind, spot_after, strategy, table_after
+from holdem_lab.game.betting import CALL, FOLD
+from holdem_lab.game.prices import price_of_calling
+from tests.spots import CHARTS, ask, decisions, holding, new_mind, seated_bot, spot_after, table_after
 
 FIVE = ["ada", "bruno", "cleo", "dara", "emil"]
 DEEP = [1500] * 6
@@ -13,18 +13,18 @@ CHECKED_TO = "c c Kd8s3c c"  # heads-up, and the button may bet
 
 
 def choices(spot, bot, **changes):
-    mind, record = new_mind(), strategy(bot, **changes)
+    mind, record = new_mind(), seated_bot(bot, **changes)
     return np.array([ask(spot, mind, record, held, held)[0] for held in range(1326)])
 
 
 @pytest.mark.parametrize("bot", FIVE)
 def test_later_position_plays_more_hands(bot):
-    played = [(choices(spot_after(DEEP, "f " * folds), bot) != FOLDS).mean() for folds in range(5)]
+    played = [(choices(spot_after(DEEP, "f " * folds), bot) != FOLD).mean() for folds in range(5)]
     assert (np.diff(played) > 0).all()
 
 
 def test_looseness_is_a_share_of_combinations():
-    played = choices(spot_after(DEEP, "f f"), "ada", looseness=0.3) != FOLDS
+    played = choices(spot_after(DEEP, "f f"), "ada", looseness=0.3) != FOLD
     assert played.mean() == pytest.approx(0.3, abs=6 / 1326)
 
 
@@ -41,11 +41,11 @@ def test_more_opponents_move_the_ranking_towards_the_one_against_three():
 @pytest.mark.parametrize(
     ("stacks", "script", "expected"),
     [
-        pytest.param([240, 1500, 1500], "", {FOLDS, 240}, id="its own stack"),
-        pytest.param([1500, 240, 100], "", {FOLDS, 1500}, id="the largest opponent's"),
-        pytest.param([1500, 1500, 240], "f", {FOLDS, 1500}, id="only live opponents"),
-        pytest.param([1500, 1500, 240], "c c", {CALLS, 240}, id="a free check"),
-        pytest.param([1500, 1500, 240], "40 f", {FOLDS, CALLS, 240}, id="facing a raise"),
+        pytest.param([240, 1500, 1500], "", {FOLD, 240}, id="its own stack"),
+        pytest.param([1500, 240, 100], "", {FOLD, 1500}, id="the largest opponent's"),
+        pytest.param([1500, 1500, 240], "f", {FOLD, 1500}, id="only live opponents"),
+        pytest.param([1500, 1500, 240], "c c", {CALL, 240}, id="a free check"),
+        pytest.param([1500, 1500, 240], "40 f", {FOLD, CALL, 240}, id="facing a raise"),
     ],
 )
 def test_at_twelve_big_blinds_there_are_no_small_raises(bot, stacks, script, expected):
@@ -70,8 +70,8 @@ def test_a_bot_calls_when_its_equity_beats_the_price():
     spot = spot_after([200, 200], "c c Kd8s3c c c 2h c c Js 180")
     answers = decisions(spot, "4c4h", times=50, call_margin=0, risk_margin=0)
     answers += decisions(spot, "KsQd", times=50, call_margin=0, risk_margin=0)
-    assert {choice for choice, _, _ in answers} == {CALLS, FOLDS}
-    assert all((choice == CALLS) == (equity >= 180 / 400) for choice, equity, _ in answers)
+    assert {choice for choice, _, _ in answers} == {CALL, FOLD}
+    assert all((choice == CALL) == (equity >= 180 / 400) for choice, equity, _ in answers)
 
 
 def test_before_the_flop_players_yet_to_act_add_a_margin_instead_of_a_hand():
@@ -80,8 +80,8 @@ def test_before_the_flop_players_yet_to_act_add_a_margin_instead_of_a_hand():
 
     stacks = [200] * 6
     assert answer(stacks, "200")[1] == answer(stacks, "200 f f f f")[1]
-    assert answer(stacks, "200", waiting_margin=0)[0] == CALLS
-    assert answer(stacks, "200", waiting_margin=0.1)[0] == FOLDS
+    assert answer(stacks, "200", waiting_margin=0)[0] == CALL
+    assert answer(stacks, "200", waiting_margin=0.1)[0] == FOLD
 
 
 def test_after_the_flop_every_live_opponent_counts():
@@ -130,7 +130,7 @@ def test_nobody_bluffs_a_raiser_who_is_all_in(raiser, bluffs):
 @pytest.mark.parametrize("bot", FIVE)
 def test_no_hand_is_too_poor_to_call_a_chip_into_a_large_pot(bot):
     spot = spot_after([1500, 1500, 1500, 21, 1500, 1500], "21 c c c c")
-    assert FOLDS not in choices(spot, bot, preflop_margin=0, future_margin=0)
+    assert FOLD not in choices(spot, bot, preflop_margin=0, future_margin=0)
 
 
 def test_a_strong_hand_bets_its_usual_size_for_value():
@@ -140,8 +140,8 @@ def test_a_strong_hand_bets_its_usual_size_for_value():
 
 def test_the_baselines_do_what_their_names_say():
     facing, free = spot_after([1500] * 2, "60"), spot_after([1500] * 2, "c")
-    assert [set(choices(spot, "caller")) for spot in (facing, free)] == [{CALLS}, {CALLS}]
-    assert [set(choices(spot, "folder")) for spot in (facing, free)] == [{FOLDS}, {CALLS}]
+    assert [set(choices(spot, "caller")) for spot in (facing, free)] == [{CALL}, {CALL}]
+    assert [set(choices(spot, "folder")) for spot in (facing, free)] == [{FOLD}, {CALL}]
     assert [set(choices(spot, "maniac")) for spot in (facing, free)] == [{1500}, {1500}]
 
 
@@ -149,7 +149,7 @@ def test_the_random_baseline_is_uniform_over_kinds_and_then_sizes():
     picked = np.array(
         [answer[0] for answer in decisions(spot_after([1500, 103], "60"), holding("AsAh"), "random", 6000)]
     )
-    chances = {FOLDS: 1 / 3, CALLS: 1 / 3, 100: 1 / 12, 101: 1 / 12, 102: 1 / 12, 103: 1 / 12}
+    chances = {FOLD: 1 / 3, CALL: 1 / 3, 100: 1 / 12, 101: 1 / 12, 102: 1 / 12, 103: 1 / 12}
     assert set(picked) == set(chances)
     for choice, chance in chances.items():
         assert abs((picked == choice).mean() - chance) < 4 * (chance * (1 - chance) / len(picked)) ** 0.5

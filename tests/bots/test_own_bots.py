@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.bots.lineup import entrant
+from holdem_lab.bots.lineup import policy_of
 
 SOURCE = """\
 from __future__ import annotations
@@ -44,7 +44,7 @@ def test_a_bot_in_a_file_plays_as_the_same_bot_in_memory(file):
         return hl.CALL if view.cards[0] in "AK" else hl.FOLD
 
     runs = [hl.simulate([bot, "random", bot], tournaments=5, jobs=1) for bot in (f"{file}:picky", picky)]
-    pd.testing.assert_frame_equal(runs[0].player_hands, runs[1].player_hands)
+    pd.testing.assert_frame_equal(runs[0].bot_hands, runs[1].bot_hands)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -63,7 +63,7 @@ def test_a_file_beside_a_bot_hides_nothing_that_is_installed(tmp_path, monkeypat
     monkeypatch.delitem(sys.modules, "colorsys", raising=False)
     (tmp_path / "colorsys.py").write_text("raise RuntimeError('hid the standard library')")
     (tmp_path / "bot.py").write_text("import colorsys\ndef play(view, rng):\n    pass")
-    assert entrant(f"{tmp_path / 'bot.py'}:play").name == "play"
+    assert policy_of(f"{tmp_path / 'bot.py'}:play").name == "play"
 
 
 def test_a_bots_own_helper_comes_before_one_in_the_working_folder(tmp_path, monkeypatch):
@@ -72,7 +72,7 @@ def test_a_bots_own_helper_comes_before_one_in_the_working_folder(tmp_path, monk
     (tmp_path / "bots/whose.py").write_text("NAME = 'inner'")
     (tmp_path / "bots/bot.py").write_text("import whose\ndef play(view, rng):\n    pass\nplay.name = whose.NAME")
     monkeypatch.syspath_prepend(tmp_path)
-    assert entrant(f"{tmp_path / 'bots/bot.py'}:play").name == "inner"
+    assert policy_of(f"{tmp_path / 'bots/bot.py'}:play").name == "inner"
     assert sys.path[0] == str(tmp_path)
 
 
@@ -83,17 +83,17 @@ def test_a_class_in_a_file_gives_each_tournament_a_fresh_object(file):
 
 
 def test_a_bot_in_a_file_reaches_a_process_that_cannot_read_the_file(file):
-    sent = pickle.dumps(entrant(f"{file}:picky").player)
+    sent = pickle.dumps(policy_of(f"{file}:picky").bot)
     file.unlink()
     worker = "import pickle, sys; print(pickle.load(sys.stdin.buffer)(type('View', (), {'starting_hand': 'AA'}), None))"
     assert subprocess.run([sys.executable, "-c", worker], input=sent, capture_output=True).stdout.strip() == b"CALL"
 
 
 def test_an_edited_file_is_read_again(file):
-    before = entrant(f"{file}:picky")
+    before = policy_of(f"{file}:picky")
     file.write_text("def picky(view, rng): return 'edited'")
-    assert entrant(f"{file}:picky").player(None, None) == "edited"
-    assert entrant(f"{file}:picky") != before
+    assert policy_of(f"{file}:picky").bot(None, None) == "edited"
+    assert policy_of(f"{file}:picky") != before
 
 
 def test_the_command_line_takes_a_bot_in_a_file(file, command):
@@ -119,4 +119,4 @@ def test_a_file_that_gives_no_bot_is_refused_with_the_cause(tmp_path, source, su
     if source is not None:
         (tmp_path / "bot.py").write_text(source)
     with pytest.raises(hl.InputError, match=cause):
-        entrant(f"{tmp_path / 'bot.py'}{suffix}")
+        policy_of(f"{tmp_path / 'bot.py'}{suffix}")

@@ -4,13 +4,13 @@ import pytest
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_OF
 from holdem_lab.engine.batch import Batch
-from holdem_lab.engine.machine import FINISHED, advance
+from holdem_lab.engine.machine import FINISHED
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.game.table import NOBODY
 
 
 def step(batch):
-    return advance(*batch._arguments, *batch._buffers, 1)
+    return batch.advance(1)
 
 
 def shuffle_what_is_hidden(state, rng):
@@ -36,7 +36,6 @@ def test_changing_cards_that_a_bot_cannot_see_never_changes_its_decision(luck):
             altered = Batch(setup, range(6))
             for name in state.dtype.names:
                 altered.state[name] = state[name]
-            altered._arguments[1]["ranges"]["reader"] = -1
             shuffle_what_is_hidden(altered.state, rng)
             step(altered)
         if step(real) == FINISHED:

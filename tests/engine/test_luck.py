@@ -3,7 +3,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.analysis.results import win_rates
-from holdem_lab.bots.lineup import entrant, lineup
+from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
@@ -67,10 +67,10 @@ def test_plain_and_adjusted_intervals_cover_the_truth(seats):
 
 def test_paired_intervals_cover_the_value_from_a_separate_run():
     rules, wider = hl.Rules(stack=100, seats=2, hands_per_level=1), hl.profile("emil", push_width=0.7)
-    setup, repeats = arena(entrant(wider), None, rules, 1), Means()
+    setup, repeats = arena(policy_of(wider), None, rules, 1), Means()
     with Workers() as workers:
         pairs = play_candidates(
-            workers, [setup, seating(setup, entrant("emil"))], range(REPEATS * SIZE), lambda _: None
+            workers, [setup, seating(setup, policy_of("emil"))], range(REPEATS * SIZE), lambda _: None
         )
         first, second = np.hstack(list(pairs))
     repeats.add((first - second).reshape(REPEATS, SIZE))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.game.betting import CALLS, FOLDS, apply_choice, max_raise_to, may_raise, min_raise_to
+from holdem_lab.game.betting import CALL, FOLD, apply_choice, max_raise_to, may_raise, min_raise_to
 from holdem_lab.game.hand import open_next_street
 from holdem_lab.game.pots import pay_pots, return_uncalled_bet
 from holdem_lab.game.table import NOBODY, RIVER
@@ -57,10 +57,10 @@ def test_whole_tournaments_keep_the_invariants(seed):
 
 
 def offered(table, rng):
-    seat, choices = table["to_act"], [FOLDS, CALLS, CALLS, CALLS]
+    seat, choices = table["to_act"], [FOLD, CALL, CALL, CALL]
     if may_raise(table, seat):
         least, most = min_raise_to(table, seat), max_raise_to(table, seat)
-        assert table["price"] < least <= most
+        assert table["top_bet"] < least <= most
         choices += [least, most, rng.integers(least, most + 1)]
     return choices
 

@@ -10,7 +10,7 @@ from holdem_lab.reading.draws import has_draw, has_nothing
 from holdem_lab.reading.ranges import _narrow
 from holdem_lab.support.compiling.kernel import kernel
 from tests import naive
-from tests.spots import ask, decisions, holding, new_mind, spot_after, strategy
+from tests.spots import ask, decisions, holding, new_mind, seated_bot, spot_after
 
 DEEP = [5000, 5000]
 
@@ -21,7 +21,7 @@ def equity(script, cards, stacks=DEEP):
 
 def mind_after(script, cards="AsAh"):
     mind = new_mind()
-    ask(spot_after(DEEP, script), mind, strategy("emil"), holding(cards), 0)
+    ask(spot_after(DEEP, script), mind, seated_bot("emil"), holding(cards), 0)
     return mind[0]
 
 

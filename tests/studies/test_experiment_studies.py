@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.studies.experiment_format import Experiment
+from holdem_lab.studies.experiment import Experiment
 from holdem_lab.support.files import read_toml
 
 EXPERIMENTS = sorted((Path(__file__).parents[2] / "experiments").glob("*.toml"))

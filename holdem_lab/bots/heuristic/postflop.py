@@ -1,58 +1,59 @@
 """How a profile plays after the flop."""
 
-from holdem_lab.bots.heuristic.pricing import betting_to_come, edge_of, pot_sized, price_of_calling
-from holdem_lab.bots.strategy import BLUFF, NO_BET, POT_ODDS, SEMI_BLUFF, SLOW_PLAY, VALUE, Strategy
-from holdem_lab.game.betting import CALLS, FOLDS, anyone_is_all_in, may_raise, next_to_act, to_call
+from holdem_lab.bots.heuristic.pricing import betting_to_come, edge_of, pot_sized
+from holdem_lab.bots.reasons import BLUFF, NO_BET, POT_ODDS, SEMI_BLUFF, SLOW_PLAY, VALUE
+from holdem_lab.game.betting import CALL, FOLD, anyone_is_all_in, may_raise, next_to_act, to_call
+from holdem_lab.game.prices import price_of_calling
 from holdem_lab.game.table import FLOP, RIVER, Table
 from holdem_lab.reading.draws import has_draw
-from holdem_lab.support.compiling.kernel import compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 
 @compiled
-def _bluffing(table: Table, strategy: Strategy, hole: int, is_weak: bool) -> tuple[float, int]:
+def _bluffing(table: Table, profile: Record, hole: int, is_weak: bool) -> tuple[float, int]:
     """The chance of betting a hand that is not worth a value bet, and the reason that it would have."""
     if anyone_is_all_in(table):  # an all-in player cannot be made to fold
         return 0.0, BLUFF
     if has_draw(hole, table["board"]):
-        return strategy["semi_bluff"], SEMI_BLUFF
-    return (strategy["bluff"] if is_weak and table["live"] - 1 <= strategy["bluff_opponents"] else 0.0), BLUFF
+        return profile["semi_bluff"], SEMI_BLUFF
+    return (profile["bluff"] if is_weak and table["live"] - 1 <= profile["bluff_opponents"] else 0.0), BLUFF
 
 
 @inlined
-def _value_edge(strategy: Strategy) -> float:
-    return strategy["bet_edge"] * (1 - strategy["aggression"])
+def _value_edge(profile: Record) -> float:
+    return profile["bet_edge"] * (1 - profile["aggression"])
 
 
 @inlined
-def _raise_edge(strategy: Strategy) -> float:
-    return _value_edge(strategy) + strategy["raise_edge"] * (1 - _value_edge(strategy))
+def _raise_edge(profile: Record) -> float:
+    return _value_edge(profile) + profile["raise_edge"] * (1 - _value_edge(profile))
 
 
 @inlined
-def bet_or_check(table: Table, strategy: Strategy, hole: int, equity: float, chance: float) -> tuple[int, int]:
+def bet_or_check(table: Table, profile: Record, hole: int, equity: float, chance: float) -> tuple[int, int]:
     seat = table["to_act"]
     edge = edge_of(equity, table["live"] - 1)
-    if edge >= _raise_edge(strategy) and chance < strategy["trap"] and next_to_act(table, seat) != seat:
-        return CALLS, SLOW_PLAY
+    if edge >= _raise_edge(profile) and chance < profile["trap"] and next_to_act(table, seat) != seat:
+        return CALL, SLOW_PLAY
     has_initiative = table["street"] == FLOP and table["preflop_raiser"] == seat
-    if edge >= _value_edge(strategy) - strategy["initiative"] * has_initiative:
-        return pot_sized(table, strategy), VALUE
-    bluffing, reason = _bluffing(table, strategy, hole, edge < 0)
-    return (pot_sized(table, strategy), reason) if chance < bluffing else (CALLS, NO_BET)
+    if edge >= _value_edge(profile) - profile["initiative"] * has_initiative:
+        return pot_sized(table, profile), VALUE
+    bluffing, reason = _bluffing(table, profile, hole, edge < 0)
+    return (pot_sized(table, profile), reason) if chance < bluffing else (CALL, NO_BET)
 
 
 @inlined
-def answer_a_bet(table: Table, strategy: Strategy, hole: int, equity: float, chance: float) -> tuple[int, int]:
+def answer_a_bet(table: Table, profile: Record, hole: int, equity: float, chance: float) -> tuple[int, int]:
     seat = table["to_act"]
     to_come = betting_to_come(table, seat)
-    needed = price_of_calling(table, seat) + strategy["call_margin"]
-    needed += strategy["future_margin"] * to_come * (table["street"] < RIVER)
-    needed += strategy["risk_margin"] * to_call(table, seat) / table["players"][seat]["stack"]
+    needed = price_of_calling(table, seat) + profile["call_margin"]
+    needed += profile["future_margin"] * to_come * (table["street"] < RIVER)
+    needed += profile["risk_margin"] * to_call(table, seat) / table["players"][seat]["stack"]
     if may_raise(table, seat):
-        if edge_of(equity, table["live"] - 1) >= _raise_edge(strategy):
-            return pot_sized(table, strategy), VALUE
+        if edge_of(equity, table["live"] - 1) >= _raise_edge(profile):
+            return pot_sized(table, profile), VALUE
         if table["raises"] == 1 and to_come == 1:
-            bluffing, reason = _bluffing(table, strategy, hole, equity < needed)
-            if chance < bluffing * strategy["bluff_raise"]:
-                return pot_sized(table, strategy), reason
-    return (CALLS if equity >= needed else FOLDS), POT_ODDS
+            bluffing, reason = _bluffing(table, profile, hole, equity < needed)
+            if chance < bluffing * profile["bluff_raise"]:
+                return pot_sized(table, profile), reason
+    return (CALL if equity >= needed else FOLD), POT_ODDS

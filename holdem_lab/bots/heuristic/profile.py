@@ -6,20 +6,13 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from holdem_lab.bots.policy import checked_name
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import PathLike, as_path, read_toml, write_text
 from holdem_lab.support.settings import Number, Settings, Whole
 
 PERSONALITIES = ("ada", "bruno", "cleo", "dara", "emil")
-MAX_NAME_LENGTH = 100
 _FOLDER = Path(__file__).with_name("profiles")
-
-
-def checked_name(name: object) -> str:
-    """Any printable text may name a bot. It is never used as a path or as markup."""
-    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise InputError(f"a bot's name is 1 to {MAX_NAME_LENGTH} printable characters, not {shown(name)}")
-    return name
 
 
 def _parameter(default: float, low: float, high: float, meaning: str) -> Any:
@@ -91,7 +84,6 @@ class Profile(Settings):
 
 
 PARAMETERS = tuple(name for name in Profile.model_fields if name != "name")
-READING_PARAMETERS = tuple(name for name in PARAMETERS if name.startswith("read_"))
 
 
 def bounds(parameter: str) -> tuple[float, float]:

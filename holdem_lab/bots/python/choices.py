@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from holdem_lab.game.betting import CALLS, FOLDS
+from holdem_lab.game import betting
 from holdem_lab.game.table import MAX_CHIPS
 from holdem_lab.support.errors import InputError, shown, whole_number
 
@@ -50,8 +50,8 @@ def raise_to(amount: int) -> Choice:
 
 def choice_of(number: int) -> Choice:
     """From the one number that the rules take a choice as."""
-    return FOLD if number == FOLDS else CALL if number == CALLS else raise_to(number)
+    return FOLD if number == betting.FOLD else CALL if number == betting.CALL else raise_to(number)
 
 
 def number_of(choice: Choice) -> int:
-    return FOLDS if choice.action == "fold" else choice.amount
+    return betting.FOLD if choice.action == "fold" else choice.amount

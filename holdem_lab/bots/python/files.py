@@ -1,14 +1,13 @@
-"""Users' own bots: their names, a check of their shape, and loading one from `my_bot.py:function`."""
+"""Loads a bot from `my_bot.py:function`."""
 
 import hashlib
-import inspect
 import linecache
 import sys
 import traceback
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -22,28 +21,6 @@ from holdem_lab.support.modules import importing_from
 MAX_SOURCE_BYTES = 10_000_000
 PythonBot = Callable[..., Any]
 _PACKAGE = Path(__file__).parents[2]
-
-
-def python_name(bot: PythonBot) -> str:
-    """Its `name` if it has one, or else that of its function or class."""
-    while isinstance(bot, partial) and not hasattr(bot, "name"):
-        bot = bot.func
-    names = getattr(bot, "name", None), getattr(bot, "__name__", None), type(bot).__name__
-    return next(name for name in names if isinstance(name, str))
-
-
-def checked_callable(bot: PythonBot) -> PythonBot:
-    if isinstance(bot, type):
-        raise InputError(f"{bot.__name__} is a class; pass one of its objects, such as {bot.__name__}()")
-    try:
-        signature = inspect.signature(bot, follow_wrapped=False)
-    except (TypeError, ValueError):  # written in C, so only calling it can tell
-        return bot
-    try:
-        signature.bind("view", "rng")
-    except TypeError:
-        raise InputError(f"a bot is called as bot(view, rng), but {python_name(bot)} takes {signature}") from None
-    return bot
 
 
 def failure_text(error: BaseException) -> str:
@@ -65,19 +42,19 @@ class FileBot:
 
     @property
     def name(self) -> str:
-        given = getattr(self._bot(), "name", None)
+        given = getattr(self.loaded(), "name", None)
         return given if isinstance(given, str) else self.attribute
 
     def __call__(self, view: Any, rng: Any) -> Any:
-        return self._bot()(view, rng)
+        return self.loaded()(view, rng)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> PythonBot:
-        return deepcopy(self._bot(), memo)
+        return deepcopy(self.loaded(), memo)
 
     def __repr__(self) -> str:
         return f"{self.path.name}:{self.attribute}"
 
-    def _bot(self) -> PythonBot:
+    def loaded(self) -> PythonBot:
         return _loaded(self)
 
 
@@ -91,7 +68,7 @@ def file_bot(text: str) -> FileBot:
     if not attribute.isidentifier():
         raise InputError(f"{shown(text)}: name the function after the file, as in my_bot.py:function")
     bot = FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
-    checked_callable(_loaded(bot))
+    bot.loaded()
     return bot
 
 

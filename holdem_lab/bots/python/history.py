@@ -21,6 +21,20 @@ SEEN_HAND = np.dtype(
 _USUAL_HANDS, _USUAL_ACTIONS = 64, 512
 
 
+class Question(NamedTuple):
+    """What the engine tells Python of a decision, besides the spot."""
+
+    seat: int
+    to_call: int
+    can_raise: bool
+    min_raise_to: int
+    max_raise_to: int
+    holding: int
+    key: int  # of its random stream
+    hand: int
+    seen_actions: int
+
+
 class Action(NamedTuple):
     """One decision. `amount` is the player's total for the street after it; `to_call` and `pot` are from before."""
 
@@ -58,11 +72,12 @@ class History:
         self.hands, self.actions = np.zeros(_USUAL_HANDS, SEEN_HAND), np.zeros(_USUAL_ACTIONS, SEEN_ACTION)
         self._past_hands: list[PastHand] = []
 
-    def make_room(self, hands: int, actions: int) -> None:
-        if hands > len(self.hands):
-            self.hands = np.concatenate([self.hands, np.zeros(hands, SEEN_HAND)])
-        if actions > len(self.actions):
-            self.actions = np.concatenate([self.actions, np.zeros(actions, SEEN_ACTION)])
+    def make_room(self, seen_hands: int, seen_actions: int) -> None:
+        """For at least one more row of each kind."""
+        if seen_hands >= len(self.hands):
+            self.hands = np.concatenate([self.hands, np.zeros(seen_hands, SEEN_HAND)])
+        if seen_actions >= len(self.actions):
+            self.actions = np.concatenate([self.actions, np.zeros(seen_actions, SEEN_ACTION)])
 
     def actions_of(self, hand: int, seen_actions: int) -> tuple[Action, ...]:
         """Those of a hand that are among the tournament's first `seen_actions`."""

@@ -5,19 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from holdem_lab.bots.heuristic.pricing import price_of_calling
-from holdem_lab.bots.heuristic.profile import Profile
+from holdem_lab.bots.policy import Bot
 from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.choices import Choice, choice_of
-from holdem_lab.bots.python.history import Action, History, PastHand
-from holdem_lab.bots.strategy import NO_REASON
+from holdem_lab.bots.python.history import Action, History, PastHand, Question
+from holdem_lab.bots.reasons import NO_REASON
 from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.game.prices import price_of_calling
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import POSITIONS, STREETS, Table
 from holdem_lab.reading.spot import SPOT
 from holdem_lab.support.compiling.kernel import One
-from holdem_lab.support.files import PathLike
 
 
 class Watched(NamedTuple):
@@ -34,22 +33,20 @@ class View:
     Amounts are chips. Tuples have an entry for each seat, including those whose player is out.
     """
 
-    def __init__(self, watched: Watched, spot: bytes, glance: tuple[Any, ...]) -> None:
-        self._watched, self._spot = watched, spot
-        self._seat, self._to_call, self._can_raise, self._least, self._most = glance[:5]
-        self._holding, self._key, self._hand, self._seen_actions = glance[5:]
+    def __init__(self, watched: Watched, spot: bytes, question: Question) -> None:
+        self._watched, self._spot, self._question = watched, spot, question
         self._equity = math.nan
         self._advice: dict[int, tuple[float, int]] = {}
 
     @property
     def cards(self) -> str:
         """The bot's own two cards, such as "AhKd"."""
-        return HOLDING_NAMES[self._holding]
+        return HOLDING_NAMES[self._question.holding]
 
     @property
     def starting_hand(self) -> str:
         """Their row in the preflop table, such as "AKo"."""
-        return STARTING_HANDS[STARTING_HAND_OF[self._holding]]
+        return STARTING_HANDS[STARTING_HAND_OF[self._question.holding]]
 
     @property
     def board(self) -> str:
@@ -64,12 +61,12 @@ class View:
     @property
     def hand(self) -> int:
         """This hand's number in the tournament, from 0."""
-        return self._hand
+        return self._question.hand
 
     @property
     def seat(self) -> int:
         """The bot's own seat."""
-        return self._seat
+        return self._question.seat
 
     @property
     def position(self) -> str:
@@ -134,7 +131,7 @@ class View:
     @property
     def to_call(self) -> int:
         """What `CALL` costs, at most the bot's stack. `FOLD` and `CALL` are always legal."""
-        return self._to_call
+        return self._question.to_call
 
     @property
     def price(self) -> float:
@@ -144,27 +141,27 @@ class View:
     @property
     def can_raise(self) -> bool:
         """Whether a bet or raise is legal."""
-        return self._can_raise
+        return self._question.can_raise
 
     @property
     def min_raise_to(self) -> int:
         """The least to raise to, when `can_raise`."""
-        return self._least
+        return self._question.min_raise_to
 
     @property
     def max_raise_to(self) -> int:
         """The most to raise to, when `can_raise`: all-in."""
-        return self._most
+        return self._question.max_raise_to
 
     @property
     def actions(self) -> tuple[Action, ...]:
         """This hand's actions so far, each with street, seat, bot, action, amount, to_call and pot."""
-        return self._watched.history.actions_of(self._hand, self._seen_actions)
+        return self._watched.history.actions_of(self._question.hand, self._question.seen_actions)
 
     @property
     def history(self) -> tuple[PastHand, ...]:
         """This tournament's earlier hands as a spectator saw them: with no cards but those shown down."""
-        return self._watched.history.hands_before(self._hand, self._seen_actions)
+        return self._watched.history.hands_before(self._question.hand, self._question.seen_actions)
 
     def equity(self) -> float:
         """The bot's expected share of the pot, from 300 rollouts against the ranges that the betting suggests.
@@ -172,12 +169,14 @@ class View:
         Before the flop only opponents who have entered or are all-in count, or all of them while there is none.
         """
         if math.isnan(self._equity):
-            self._equity = self._watched.adviser.equity(self._spots(), self._holding, self._key)
+            self._equity = self._watched.adviser.equity(self._spots(), self._question.holding, self._question.key)
         return self._equity
 
-    def ask(self, bot: str | PathLike | Profile) -> Choice:
+    def ask(self, bot: Bot) -> Choice:
         """What a profile or baseline would do here: exactly what it would have done in this seat."""
-        number, equity, reason = self._watched.adviser.decision(bot, self._spots(), self._holding, self._key)
+        number, equity, reason = self._watched.adviser.decision(
+            bot, self._spots(), self._question.holding, self._question.key
+        )
         self._advice[number] = equity, reason
         return choice_of(number)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from holdem_lab.cards.hand_value import evaluate
+from holdem_lab.game.hand import seat_players
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS, TABLE
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord
@@ -134,7 +135,8 @@ def _shown(label: str, player: PlayerRecord, board: str) -> Line:
 def _pots(record: HandRecord) -> list[int]:
     """The main pot and the side pots, by the rule that paid them."""
     table = np.zeros(1, dtype=TABLE)[0]
-    table["seats"], table["pot"] = len(record.players), record.pot
+    seat_players(table, np.array([player.stack_after for player in record.players]))
+    table["pot"] = record.pot
     for player, each in zip(table["players"], record.players, strict=False):
         dead = each.ante * record.dead_antes
         table["dead_money"] += dead

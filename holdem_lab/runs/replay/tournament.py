@@ -1,10 +1,9 @@
 """`Replay`: one tournament in full."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
-
-import pandas as pd
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.runs.hand_records import checked_tournament, hand_records
@@ -29,7 +28,7 @@ class Replay:
 
     _title: str
     _records: list[HandRecord]
-    _standings: pd.DataFrame | None  # imported hands have none
+    _standings: list[Any] | None  # imported hands have none
     _only: HandRecord | None = None
 
     def hand(self, number: int) -> "Replay":
@@ -85,10 +84,9 @@ class Replay:
         return seat_labels({player.seat: player.bot for player in seated.players})
 
     def _hands(self) -> Iterator[tuple[HandRecord, list[Line]]]:
-        places = {} if self._standings is None else self._standings.set_index("seat")["place"].to_dict()
         for record in [self._only] if self._only else self._records:
             labels = self._labels(record)
-            yield record, [*hand_lines(record, labels), *departures(record, labels, places)]
+            yield record, [*hand_lines(record, labels), *departures(record, labels, self._standings or ())]
 
     def _outcome(self, record: HandRecord) -> str:
         labels = self._labels(record)
@@ -102,18 +100,19 @@ class Replay:
         return standings_lines(self._standings, self._labels(self._records[0]))
 
 
-def departures(record: HandRecord, labels: Mapping[int, str], places: Mapping[int, int]) -> list[Line]:
+def departures(record: HandRecord, labels: Mapping[int, str], standings: Iterable[Any]) -> list[Line]:
+    places = {row.seat: row.place for row in standings}
     out = [player.seat for player in record.players if not player.stack_after and player.seat in places]
     return [Line(labels[seat], f"out in {ordinal(places[seat])} place") for seat in out]
 
 
-def standings_lines(standings: pd.DataFrame, labels: Mapping[int, str]) -> list[str]:
+def standings_lines(standings: list[Any], labels: Mapping[int, str]) -> list[str]:
     lines = [
         f"{ordinal(row.place)}: {labels[row.seat]}, after {row.hands_played:,} hand{'s' * (row.hands_played != 1)}"
         + (f", with {row.prize:.0%} of the prizes" if row.prize else "")
-        for row in standings.sort_values("place", kind="stable").itertuples()
+        for row in sorted(standings, key=attrgetter("place"))
     ]
-    return lines + ["The limit on hands was reached, so places went by chips."] * bool(standings["capped"].any())
+    return lines + ["The limit on hands was reached, so places went by chips."] * any(row.capped for row in standings)
 
 
 def replay(source: Source, tournament: int) -> Replay:
@@ -121,4 +120,5 @@ def replay(source: Source, tournament: int) -> Replay:
     records = list(hand_records(source, [number]))
     if not source.has("standings"):
         return Replay(f"Imported hands, tournament {number}", records, None)
-    return Replay(f"Tournament {number} of seed {source.seed}", records, source.tournament("standings", number))
+    standings = list(source.tournament("standings", number).itertuples())
+    return Replay(f"Tournament {number} of seed {source.seed}", records, standings)

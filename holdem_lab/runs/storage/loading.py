@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from holdem_lab.bots.lineup import Bots, lineup
+from holdem_lab.bots.lineup import lineup
+from holdem_lab.bots.policy import Bots
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.storage.manifest import MANIFEST, Manifest, Part, has_manifest, read_manifest
 from holdem_lab.runs.storage.parts import damage_error, fault_of

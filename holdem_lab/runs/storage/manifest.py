@@ -50,18 +50,18 @@ def part_path(frame: str, numbers: range) -> str:
     return f"{frame}/{numbers[0]:09}-{numbers[-1]:09}.parquet"
 
 
-class PythonRecord(_Record):
-    given_as: str
-    sha256: str
-
-
 class BotRecord(_Record):
-    """A name, and one of the other three."""
+    """A name, and under the key of its kind whatever that kind records."""
 
     name: str
-    profile: dict[str, int | float] | None = None
-    baseline: str | None = None
-    python: PythonRecord | None = None
+
+    @property
+    def kind(self) -> str:
+        return next(iter(self.model_extra or ()), "")
+
+    @property
+    def content(self) -> Any:
+        return (self.model_extra or {}).get(self.kind)
 
 
 class Manifest(_Record):

@@ -1,0 +1,135 @@
+"""`Policy`: all that the rest of the package may ask of a bot. Each kind of bot is one subclass."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any, ClassVar, NamedTuple, Self
+
+from holdem_lab.support.compiling.kernel import Record
+from holdem_lab.support.errors import InputError, one_of, shown
+
+MAX_NAME_LENGTH = 100
+# How a seated bot decides.
+PLAYS_A_PROFILE, PLAYS_A_BASELINE, ASKS_PYTHON = range(3)
+
+# A bot as users give it: a name, a file, a Profile, a callable, or the `.bot` of a study.
+Bot = str | PathLike[str] | Callable[..., Any] | Any
+Bots = Iterable[Bot] | Mapping[str, Bot]
+
+
+def checked_name(name: object) -> str:
+    """Any printable text may name a bot. It is never used as a path or as markup."""
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"a bot's name is 1 to {MAX_NAME_LENGTH} printable characters, not {shown(name)}")
+    return name
+
+
+class Parameter(NamedTuple):
+    value: Any
+    kind: type  # float, int, bool, str, or object for any other
+    bounds: tuple[float, float] | None = None
+    is_tuned: bool = True  # when the caller names no parameter
+
+
+@dataclass(frozen=True)
+class Policy(ABC):
+    """A named bot. It never changes, and two that play alike under one name are equal."""
+
+    name: str
+
+    KIND: ClassVar[str]  # its key in a manifest
+
+    @classmethod
+    def read(cls, bot: object, changes: Mapping[str, Any]) -> "Policy | None":
+        """The bot that a user gave, with changes to its parameters. None if it is of another kind."""
+        return None
+
+    @property
+    def bot(self) -> Bot:
+        """What a user is handed, which `read` takes back."""
+        return self
+
+    @property
+    def runs_python(self) -> bool:
+        """Whether the engine must stop and ask `player()` for its choices."""
+        return False
+
+    def player(self) -> Callable[..., Any]:
+        """A fresh callable for one seat of one tournament."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def seat(self, record: Record) -> None:
+        """Fills in its part of a `SEATED` record."""
+
+    def parameters(self) -> dict[str, Parameter]:
+        return {}
+
+    def values(self, names: Iterable[str]) -> dict[str, Any]:
+        parameters = self.parameters()
+        return {name: parameters[name].value for name in names}
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with other values of some parameters."""
+        for name in changes:
+            self.parameter_called(name)
+        return self
+
+    def parameter_called(self, name: object, argument: str = "parameters") -> str:
+        if not (parameters := self.parameters()):
+            raise InputError(f"{argument}: {shown(self.name)} has no parameters to change")
+        return one_of(argument, name, parameters)
+
+    def named(self, name: object) -> Self:
+        return replace(self, name=checked_name(name))
+
+    def file(self) -> tuple[str, str]:
+        """The name and text of the file that a search leaves it in."""
+        raise NotImplementedError
+
+    def record(self) -> Any:
+        """All that identifies it, as JSON for a manifest."""
+        raise NotImplementedError
+
+    @classmethod
+    def restored(cls, name: str, record: Any, supplied: Sequence["Policy"]) -> "Policy":
+        """The bot of a `record`. It runs no code that a manifest names: Python bots come from `supplied`."""
+        raise NotImplementedError
+
+    @classmethod
+    def differences(cls, name: str, stored: Any, asked: Any) -> Iterator[str]:
+        """Each way in which two records differ, in words."""
+        if stored != asked:
+            yield f"its {shown(name)} is another bot"
+
+    @classmethod
+    def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:
+        """How the command line gives the bot of a `record`, and anything that a reader must know about that."""
+        raise NotImplementedError
+
+
+class OpenSeat(Policy):
+    """No bot at all: whoever drives the table answers for this seat."""
+
+    @property
+    def runs_python(self) -> bool:
+        return True
+
+    def seat(self, record: Record) -> None:
+        record["decides"] = ASKS_PYTHON
+
+
+def bot_names(policies: Iterable[Policy]) -> list[str]:
+    """Each name once, in order."""
+    return list(dict.fromkeys(each.name for each in policies))
+
+
+def changed_values(prefix: str, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in asked.items():
+        if stored.get(key) != value:
+            yield f"its {prefix}{key} is {shown(stored.get(key))}, not {shown(value)}"
+
+
+def renaming_caveat(name: str, typed: str) -> str:
+    return "" if name == typed else f"In the command, “{name}” is called “{typed}”; play is the same."

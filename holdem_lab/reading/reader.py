@@ -1,0 +1,20 @@
+"""A reader: the numbers by which a bot turns its opponents' actions into ranges. `Profile` says what each means."""
+
+import numpy as np
+
+from holdem_lab.support.compiling.kernel import Record
+
+READING_PARAMETERS = (
+    *("read_open", "read_limp", "read_push", "read_push_caution", "read_short"),
+    *("read_bet", "read_call", "read_raise", "read_size", "read_check", "read_bluffs", "read_draws", "read_blur"),
+)
+
+READER = np.dtype(
+    [
+        ("number", np.int64),  # equal for readers that read alike, so that they can share the work
+        ("rollouts", np.int64),
+        *((name, np.float64) for name in READING_PARAMETERS),
+    ],
+    align=True,
+)
+Reader = Record
