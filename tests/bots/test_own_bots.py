@@ -44,7 +44,7 @@ def test_a_bot_in_a_file_plays_as_the_same_bot_in_memory(file):
         return hl.CALL if view.cards[0] in "AK" else hl.FOLD
 
     runs = [hl.simulate([bot, "random", bot], tournaments=5, jobs=1) for bot in (f"{file}:picky", picky)]
-    pd.testing.assert_frame_equal(runs[0].bot_hands, runs[1].bot_hands)
+    pd.testing.assert_frame_equal(runs[0].player_hands, runs[1].player_hands)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -112,6 +112,10 @@ def test_history_is_the_same_whatever_is_logged():
     assert histories("standings") == histories("hands") == histories("actions")
 
 
+def all_fields(kind):
+    return [inner for name in kind.base.names or () for inner in (name, *all_fields(kind.base[name]))]
+
+
 def test_a_view_holds_no_path_to_the_engines_state_or_log(watched):
     view, _ = watched[1][-1]
     reached, unread = {}, [view]
@@ -120,7 +124,7 @@ def test_a_view_holds_no_path_to_the_engines_state_or_log(watched):
         if id(held) not in reached and not isinstance(held, type | types.ModuleType | types.FunctionType):
             reached[id(held)] = held
             unread += [*gc.get_referents(held), getattr(held, "base", None)]
-    fields = {name for each in reached.values() if isinstance(each, np.ndarray) for name in each.dtype.names or ()}
+    fields = {name for each in reached.values() if isinstance(each, np.ndarray) for name in all_fields(each.dtype)}
     assert "strength" in fields  # the search does reach arrays
     assert not fields & {"holding", "coming_board", "deck", "cards", "reason"}
 
