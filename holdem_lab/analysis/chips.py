@@ -8,9 +8,8 @@ import pandas as pd
 from holdem_lab.analysis.columns import side_by_side
 from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums
 from holdem_lab.analysis.parts import HAND_KEY, in_step, rows_of
-from holdem_lab.analysis.styles import GROUPINGS
 
-WON_COLUMNS = (*HAND_KEY, "bot", "stack_before", "stack_after", "big_blind", *GROUPINGS)
+WON_COLUMNS = ("stack_after", "starting_hand")
 FLOW_COLUMNS = (*HAND_KEY, "bot", "stack_before", "stack_after", "ante", "won")
 FLOW_HAND_COLUMNS = (*HAND_KEY, "dead_antes")
 
@@ -22,9 +21,10 @@ def in_big_blinds(chips: pd.Series, big_blind: pd.Series) -> tuple[pd.Series, pd
 
 
 def chips_won(player_hands: Iterable[pd.DataFrame], by: Sequence[str], unit: Sequence[str]) -> pd.DataFrame:
-    """The mean gain in a hand, for each bot and group."""
+    """The mean gain in a hand, for each bot and group. Unknown cards belong to no starting hand."""
 
     def sums(part: pd.DataFrame) -> pd.DataFrame:
+        part = part.dropna(subset=by) if "starting_hand" in by else part
         gain = part["stack_after"] - part["stack_before"]
         ratios = {"chips": (gain, 1), "big_blinds": in_big_blinds(gain, part["big_blind"])}
         return ratio_sums(part, ["bot", *by], ratios, unit)

@@ -6,10 +6,8 @@ import pandas as pd
 
 from holdem_lab.analysis.columns import side_by_side
 from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums
-from holdem_lab.analysis.parts import HAND_KEY
-from holdem_lab.analysis.styles import GROUPINGS
 
-COLUMNS = (*HAND_KEY, "bot", "starting_hand", "stack_before", "big_blind", *GROUPINGS, "preflop_chances", "vpip", "pfr")
+COLUMNS = ("starting_hand", "preflop_chances", "vpip", "pfr")
 
 
 def played_hands(player_hands: Iterable[pd.DataFrame], by: Sequence[str], unit: Sequence[str]) -> pd.DataFrame:

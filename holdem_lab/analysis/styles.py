@@ -20,16 +20,7 @@ STATISTICS = {
     "wtsd": ("showdown", "saw_flop"),
     "wsd": ("showdown_won", "showdown"),
 }
-GROUPINGS = ("position", "level", "players")
-_COUNT_COLUMNS = tuple(dict.fromkeys(column for pair in STATISTICS.values() for column in pair))
-STYLE_COLUMNS = ("tournament", "hand", "bot", "stack_before", "big_blind", *GROUPINGS, *_COUNT_COLUMNS)
-
-
-def deep_enough(player_hands: pd.DataFrame, min_players: int, min_depth: float) -> pd.DataFrame:
-    """The rows with at least `min_players` dealt in, where the bot itself has at least `min_depth` big blinds."""
-    kept = player_hands["players"] >= min_players
-    kept &= player_hands["stack_before"] >= float(min_depth) * player_hands["big_blind"]
-    return player_hands if kept.all() else player_hands[kept]
+COLUMNS = tuple(dict.fromkeys(column for pair in STATISTICS.values() for column in pair))
 
 
 def style_details(player_hands: Iterable[pd.DataFrame], by: Sequence[str], unit: Sequence[str]) -> pd.DataFrame:

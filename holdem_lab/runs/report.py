@@ -1,10 +1,12 @@
 """Gathers what a run's log allows into its report."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from holdem_lab import __version__
 from holdem_lab.analysis.report import sections
 from holdem_lab.analysis.report.blocks import Section
+from holdem_lab.analysis.report.findings import METHOD, Findings
 from holdem_lab.analysis.report.page import page
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.rerun import rerun, rule_text
@@ -21,30 +23,48 @@ def report(source: Source, path: PathLike | None) -> str:
     path = None if path is None else as_path("path", path)
     if not len(source.numbers):
         raise InputError("this run holds no tournament yet, so there is nothing to report")
+    shown, findings, method = _contents(source)
     html = page(
         description=printable(source.describe()),
         unit=source.unit[-1],
         notes=list(_notes(source)),
         settings=_settings(source),
         rerun=rerun(source),
-        sections=list(_sections(Statistics(source), source)),
+        sections=shown,
+        findings=findings,
+        method=method,
     )
     if path is not None:
         write_text(path, html)
     return html
 
 
-def _sections(run: Statistics, source: Source) -> Iterator[Section]:
+def _contents(source: Source) -> tuple[list[Section], list[str], str]:
+    """The sections, the findings, and how those were reached. Each frame is worked out once, for both."""
+    run, unit = Statistics(source), source.unit[-1]
+    finder = Findings(len(source.numbers) if unit == "tournament" else len(source.frame("hands")), unit)
+    shown: list[Section] = []
+    found: list[Iterator[str]] = []
     if source.has("standings"):
-        adjusted = run.win_rates(adjust=True) if source.luck else None
-        yield sections.who_wins(run.win_rates(), adjusted, run.prizes(adjust=source.luck), run.places())
+        adjusted, prizes = run.win_rates(adjust=True) if source.luck else None, run.prizes(adjust=source.luck)
+        shown.append(sections.who_wins(run.win_rates(), adjusted, prizes, run.places()))
+        found.append(finder.who_wins(prizes, run._seats(), source.luck))
     if source.has("player_hands"):
-        yield sections.styles(run.styles(detail=True))
-        splits = [run.chips_won(by="position"), run.chips_won(by=None if source.rules is None else "level")]
-        yield sections.chips_won(splits, run.chip_flow(), source.unit[-1])
-        yield sections.played_hands(run.played_hands())
+        styles, flow = run.styles(detail=True), run.chip_flow()
+        overall = run.chips_won(by="level" if source.has("standings") else None)
+        splits = [run.chips_won(by="position"), run.chips_won(by="depth")]
+        streets = [run.chips_won(by="street")] if source.has("actions") else []
+        shown.append(sections.styles(styles))
+        shown.append(sections.chips_won([overall, *splits, *streets], flow, unit))
+        shown.append(sections.played_hands(run.played_hands()))
+        found += [] if source.has("standings") else [finder.who_gains(overall)]
+        found += [finder.styles(styles), finder.where_chips_go(splits), finder.chip_flow(flow)]
     if source.has("actions"):
-        yield sections.bluffs(run.bluffs())
+        shown.append(sections.bluffs(bluffs := run.bluffs()))
+        found.append(finder.bluffs(bluffs))
+    if too_few := finder.too_few():
+        return shown, [too_few], ""
+    return shown, list(chain.from_iterable(found)), METHOD
 
 
 def _notes(source: Source) -> Iterator[str]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from holdem_lab.analysis import chips, played_hands, results, styles
-from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS
+from holdem_lab.analysis import chips, groups, played_hands, results, styles
+from holdem_lab.analysis.groups import HandFilter
 from holdem_lab.runs.source import Source
-from holdem_lab.support.errors import InputError, one_of, real_number, whole_number, yes_or_no
+from holdem_lab.support.errors import InputError, one_of, yes_or_no
 
 
 class Statistics:
@@ -35,37 +35,59 @@ class Statistics:
         return results.places(self._parts("standings"), self._seats())
 
     def styles(
-        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None, detail: bool = False
+        self,
+        min_players: int = 2,
+        min_depth: float = 0,
+        by: str | Sequence[str] | None = None,
+        detail: bool = False,
+        *,
+        max_players: int | None = None,
+        max_depth: float | None = None,
     ) -> pd.DataFrame:
         """By bot, a column for each style statistic: vpip, pfr, three_bet, steal, af, cbet and so on.
 
-        Only hands count in which `min_players` were dealt in and the bot had `min_depth` big blinds. `by` splits the
-        rows by "position", "level" or "players". `detail=True` gives a row for each statistic instead, with count,
-        chances, value, se, low and high.
+        Only hands count in which `min_players` to `max_players` were dealt in and the bot had `min_depth` to
+        `max_depth` big blinds. `by` splits the rows by "position", "level", "players" or "depth". `detail=True` gives a
+        row for each statistic instead, with count, chances, value, se, low and high.
         """
-        parts = self._player_hand_parts(styles.STYLE_COLUMNS, min_players, min_depth)
-        details = styles.style_details(parts, _groups(by, styles.GROUPINGS), self._source.unit)
+        kept, split = HandFilter(min_players, max_players, min_depth, max_depth), _groups(by, groups.GROUPINGS)
+        details = styles.style_details(self._player_hands(styles.COLUMNS, kept, split), split, self._source.unit)
         return details if yes_or_no("detail", detail) else styles.one_column_each(details)
 
     def chips_won(
-        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None
+        self,
+        min_players: int = 2,
+        min_depth: float = 0,
+        by: str | Sequence[str] | None = None,
+        *,
+        max_players: int | None = None,
+        max_depth: float | None = None,
     ) -> pd.DataFrame:
         """By bot: hands, and its mean gain in one, in chips (chips, se, low, high) and big blinds (big_blinds...).
 
-        The arguments are those of `styles`: `by` splits the rows by "position", "level" or "players".
+        The arguments are those of `styles`. `by` may also be "starting_hand", or "street": the one on which the bot
+        folded or was folded to, or else "showdown". That one needs `log="actions"`.
         """
-        parts = self._player_hand_parts(chips.WON_COLUMNS, min_players, min_depth)
-        return chips.chips_won(parts, _groups(by, styles.GROUPINGS), self._source.unit)
+        kept = HandFilter(min_players, max_players, min_depth, max_depth)
+        split = _groups(by, (*groups.GROUPINGS, "street", "starting_hand"))
+        return chips.chips_won(self._player_hands(chips.WON_COLUMNS, kept, split), split, self._source.unit)
 
     def played_hands(
-        self, min_players: int = 2, min_depth: float = 0, by: str | Sequence[str] | None = None
+        self,
+        min_players: int = 2,
+        min_depth: float = 0,
+        by: str | Sequence[str] | None = None,
+        *,
+        max_players: int | None = None,
+        max_depth: float | None = None,
     ) -> pd.DataFrame:
         """By bot and starting hand: hands, the share played (played, se, low, high) and the share raised (raised...).
 
         These are `vpip` and `pfr`, over the hands whose cards are known. The arguments are those of `styles`.
         """
-        parts = self._player_hand_parts(played_hands.COLUMNS, min_players, min_depth)
-        return played_hands.played_hands(parts, _groups(by, styles.GROUPINGS), self._source.unit)
+        kept, split = HandFilter(min_players, max_players, min_depth, max_depth), _groups(by, groups.GROUPINGS)
+        parts = self._player_hands(played_hands.COLUMNS, kept, split)
+        return played_hands.played_hands(parts, split, self._source.unit)
 
     def bluffs(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
         """Bets and raises after the flop, by bot and kind of hand held. It needs `log="actions"`.
@@ -106,10 +128,21 @@ class Statistics:
             raise InputError("adjust: this run did not measure luck; simulate with luck=True")
         return parts
 
-    def _player_hand_parts(self, columns: Sequence[str], min_players: int, min_depth: float) -> Iterator[pd.DataFrame]:
-        min_players = whole_number("min_players", min_players, MIN_SEATS, MAX_SEATS)
-        min_depth = real_number("min_depth", min_depth, 0, MAX_CHIPS)
-        return (styles.deep_enough(part, min_players, min_depth) for part in self._parts("player_hands", columns))
+    def _player_hands(self, columns: Sequence[str], kept: HandFilter, by: Sequence[str]) -> Iterator[pd.DataFrame]:
+        """The rows that count, with `columns` and those that `by` names."""
+        columns = (*groups.COLUMNS, *columns)
+        if "street" not in by:
+            parts = self._parts("player_hands", columns)
+        elif self._source.has("actions"):
+            players = self._parts("player_hands", (*columns, *groups.STREET_COLUMNS))
+            parts = groups.with_street(players, self._parts("actions", groups.STREET_ACTION_COLUMNS))
+        else:
+            raise InputError(
+                f'by: "street" needs the actions, which tell when each player folded, and this run has '
+                f'log="{self._source.log}"; simulate with log="actions"'
+            )
+        parts = map(kept, parts)
+        return map(groups.with_depth, parts) if "depth" in by else parts
 
 
 def _groups(by: object, choices: Sequence[str]) -> list[str]:

@@ -1,4 +1,5 @@
 import base64
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -8,7 +9,7 @@ import pytest
 
 import holdem_lab as hl
 
-NAMES = ("<script>", "$x^$")
+NAMES = ("<script>", "$张^$")
 
 
 class Read(HTMLParser):
@@ -52,6 +53,29 @@ def test_the_page_shows_the_runs_own_figures(run, page):
     rate, roi = run.win_rates(adjust=True).loc[NAMES[0]], run.prizes(adjust=True).loc[NAMES[0], "roi"]
     row = page.texts[page.texts.index(NAMES[0]) :][:10]
     assert {f"{rate.win_rate:.1%}", f"{100 * rate.low:.1f} to {rate.high:.1%}", f"{roi:+.1%}"} <= set(row)
+
+
+def test_the_text_of_every_chart_can_be_read_on_a_phone(page):
+    room = 390 - 2 * 16  # a phone's width, less the page's margins
+    for address in (each for each in page.addresses if each.startswith("data:")):
+        svg = base64.b64decode(address.partition(",")[2]).decode()
+        width = float(ElementTree.fromstring(svg).get("viewBox").split()[2])
+        assert min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg))) * room / width >= 8.5
+
+
+@pytest.mark.parametrize(
+    ("bots", "tournaments", "opening"),
+    [
+        ({"<b>": "ada", "timid": "folder"}, 40, "The best is <b>, clear of every other"),
+        ({"<b>": "ada", "timid": "folder"}, 5, "5 tournaments are too few"),
+        (dict.fromkeys("abc", "maniac"), 200, "Nobody is clearly the best"),
+        (["maniac", "maniac"], 40, "Only one bot played"),
+    ],
+)
+def test_the_page_opens_with_no_more_than_the_run_shows(bots, tournaments, opening):
+    texts = list(filter(None, Read(hl.simulate(bots, tournaments=tournaments, log="standings").report()).texts))
+    assert texts.index("Findings") < texts.index("Settings")
+    assert texts[texts.index("Findings") + 1].startswith(opening)
 
 
 def test_a_page_holds_what_was_logged_and_says_what_was_not(tmp_path):

@@ -1,7 +1,8 @@
 """Plots. Each takes an optional `ax` to draw on and returns the figure."""
 
 from holdem_lab.analysis.plots.chips import chip_flow, chips_won
-from holdem_lab.analysis.plots.grid import hand_grid
+from holdem_lab.analysis.plots.choices import leaks, values
+from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
 from holdem_lab.analysis.plots.studies import sweep, tuning
@@ -13,12 +14,15 @@ __all__ = [
     "chip_flow",
     "chips_won",
     "hand_grid",
+    "leaks",
     "matchups",
     "places",
     "played_hands",
     "prizes",
+    "strategy",
     "style_map",
     "sweep",
     "tuning",
+    "values",
     "win_rates",
 ]

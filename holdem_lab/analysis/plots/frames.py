@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
+from rich.cells import cell_len
 
 from holdem_lab.analysis.columns import most_seen
+from holdem_lab.analysis.plots.fonts import drawable
 from holdem_lab.analysis.plots.theme import bot_colours, literal
-from holdem_lab.support.errors import InputError
+from holdem_lab.support.errors import InputError, shown, suggestion
+from holdem_lab.support.text import printable
 
 MOST_BOTS = 12
 INTERVALS = "95% intervals"
@@ -50,10 +53,28 @@ class Cast:
         return rows.droplevel("bot") if rows.index.nlevels > 1 else rows
 
 
+def one_bot(frame: pd.DataFrame, bot: str | None) -> tuple[str, pd.DataFrame]:
+    """The label and the rows of `bot`, which need not be named if it is alone in the frame."""
+    bots = frame.index.get_level_values("bot")
+    names = list(bots.unique())
+    if bot is None and len(names) == 1:
+        bot = names[0]
+    if not isinstance(bot, str) or bot not in names:
+        cause = "name the one to draw" if bot is None else f"{shown(bot)} is not in the frame"
+        raise InputError(f"bot: {cause}; {suggestion(bot or '', names[:20])}")
+    return short_labels([bot])[bot], frame[bots == bot]
+
+
+def _shortened(text: str) -> str:
+    if cell_len(text) <= _LONGEST_LABEL:
+        return text
+    half = max(2, _LONGEST_LABEL * len(text) // cell_len(text) // 2)  # a Chinese letter is as wide as two
+    return f"{text[:half]}…{text[1 - half :]}"
+
+
 def short_labels(names: Sequence[str]) -> dict[str, str]:
     """Each name as literal text. A long one loses its middle, and is numbered if it then reads like another."""
-    half = _LONGEST_LABEL // 2
-    texts = [text if len(text) <= _LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}" for text in map(str, names)]
+    texts = [_shortened(drawable(printable(str(name)))) for name in names]
     return {
         name: literal(text if texts.count(text) == 1 else f"{text} ({number})")
         for number, (name, text) in enumerate(zip(names, texts, strict=True), start=1)

@@ -10,13 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from rich.cells import cell_len
 
+from holdem_lab.analysis.plots.fonts import add_fonts
 from holdem_lab.analysis.plots.frames import Cast, short_labels
 from holdem_lab.analysis.plots.intervals import WIDTH, interval_of
-from holdem_lab.analysis.plots.theme import figure_and_axes
+from holdem_lab.analysis.plots.theme import figure_and_axes, is_narrow
 
 MARGINS = "± gives the 95% interval"
 _MOST_WRITTEN = 15  # rows or columns whose numbers can still be read
+_MOST_WRITTEN_IF_NARROW = 7
 _MOST_TICKS = 20
 _LETTERS_ACROSS = 48
 
@@ -34,7 +37,9 @@ def draw_heat_map(
     cells = intervals.reindex(pd.MultiIndex.from_product([list(rows), list(columns)]))
     values = np.ma.masked_invalid(cells["value"].to_numpy(float).reshape(len(rows), len(columns)))
     margins = ((cells["high"] - cells["low"]) / 2).to_numpy(float).reshape(values.shape)
-    is_crowded = len(columns) * max(map(len, columns.values())) > _LETTERS_ACROSS
+    narrow = isinstance(ax, Axes) and is_narrow(ax)
+    is_crowded = len(columns) * max(map(cell_len, columns.values())) > _LETTERS_ACROSS / (1 + 0.6 * narrow)
+    is_written = max(values.shape) <= (_MOST_WRITTEN_IF_NARROW if narrow else _MOST_WRITTEN)
     extra = 0.2 * min(max(len(columns) - 6, 0), 10)
     figure, ax = figure_and_axes(ax, (WIDTH + extra, min(2.2 + 0.5 * len(rows), 7.5) + is_crowded))
 
@@ -45,16 +50,17 @@ def draw_heat_map(
     colours = colormaps["Blues" if centre is None else "RdBu"].with_extremes(bad="#DDDDDD")
     mesh = ax.pcolormesh(values, cmap=colours, norm=norm, edgecolors="white", linewidth=0.5)
     scale = PercentFormatter(1) if number_format.endswith("%") else StrMethodFormatter("{x:,g}")
-    bar = figure.colorbar(mesh, ax=ax, label=scale_label, format=scale)
-    if spanned.size and spanned.min() < spanned.max():
-        bar.ax.set_ylim(spanned.min(), spanned.max())  # a centred scale would run on to shares below zero
+    if not (narrow and is_written):  # the numbers need the room more
+        bar = figure.colorbar(mesh, ax=ax, label=scale_label, format=scale)
+        if spanned.size and spanned.min() < spanned.max():
+            bar.ax.set_ylim(spanned.min(), spanned.max())  # a centred scale would run on to shares below zero
     slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
     ax.set_xticks(*_ticks(list(columns.values())), **slant)
     ax.set_yticks(*_ticks(list(rows.values())))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
-    if max(values.shape) <= _MOST_WRITTEN:
+    if is_written:
         texts = {
             cell: format(values[cell], number_format)
             + ("" if np.isnan(margins[cell]) else f"\n±{margins[cell]:{number_format.lstrip('+z')}}")
@@ -72,6 +78,7 @@ def draw_heat_map(
 
 def _size_once_laid_out(figure: Figure, ax: Axes) -> np.ndarray:
     """In points. Long names take room from the cells."""
+    add_fonts(figure)
     position, in_layout = ax.get_position(), ax.get_in_layout()
     if layout := figure.get_layout_engine():
         layout.execute(figure)

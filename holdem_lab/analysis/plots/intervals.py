@@ -10,15 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import blended_transform_factory, offset_copy
+from rich.cells import cell_len
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS
-from holdem_lab.analysis.plots.frames import Cast
-from holdem_lab.analysis.plots.theme import figure_and_axes, literal
+from holdem_lab.analysis.plots.frames import INTERVALS, Cast
+from holdem_lab.analysis.plots.theme import figure_and_axes, is_narrow, literal
 
 WIDTH = 7.0
 CHART_INCHES = (WIDTH, 4.4)
 INK = "#444444"
 MARKERS = "osD^vP<X>*ph"  # shapes tell bots apart where colours are near, and in print
+_AXIS_POINTS = 30  # the height of the numbers and the label beneath a plot
+_LETTERS_IN_AN_INCH, _LETTERS_IN_A_MARK = 14, 5
 _ROW_MARKS: tuple[dict[str, Any], ...] = (
     {"marker": "o"},
     {"marker": "D", "mfc": "white"},
@@ -45,11 +49,33 @@ def dress(ax: Axes, title: str, x_label: str, y_label: str, grid: Any = "both") 
     ax.spines[["top", "right"]].set_visible(False)
 
 
-def legend(ax: Axes, handles: Mapping[str, Any]) -> None:
-    """Beside the plot, where it can hide nothing."""
+def legend(ax: Axes, handles: Mapping[str, Any], beneath: bool = False) -> None:
+    """Where it can hide nothing: beside the plot, or beneath one that needs all its width."""
     labels = [f" {label}" for label in handles]  # matplotlib may skip a label that starts with an underscore
-    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "handletextpad": 0.3}
-    ax.legend(list(handles.values()), labels, frameon=False, fontsize="small", **place)
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    if beneath or is_narrow(ax):
+        figure = ax.figure.figure
+        under_the_label = offset_copy(ax.transAxes, figure, y=-_AXIS_POINTS, units="points")
+        across = figure.transFigure if figure.axes == [ax] else ax.transAxes
+        columns = int(figure.get_figwidth() * _LETTERS_IN_AN_INCH / (max(map(cell_len, labels)) + _LETTERS_IN_A_MARK))
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": max(columns, 1), "columnspacing": 0.8}
+        place["bbox_transform"] = blended_transform_factory(across, under_the_label)
+    ax.legend(list(handles.values()), labels, frameon=False, fontsize="small", handletextpad=0.3, **place)
+
+
+def label_rows(ax: Axes, labels: Sequence[str]) -> None:
+    """Names the rows 0, 1, 2 and so on from the top."""
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    ax.xaxis.set_major_locator(MaxNLocator(4 if is_narrow(ax) else 6, steps=[1, 2, 5, 10]))
+
+
+def margins_of(interval: pd.DataFrame, number_format: str) -> str:
+    """A title's line for a plot that has no room to draw its intervals."""
+    margins = reach(interval).max(axis=0)[interval["se"].notna()]
+    if not margins.size:
+        return ""
+    return f"\n{INTERVALS}: ±{np.median(margins):{number_format}} (median), ±{margins.max():{number_format}} (most)"
 
 
 def reference_line(ax: Axes, value: float, upright: bool = False) -> Line2D:
@@ -71,9 +97,7 @@ def draw_rows(
             handles[label] = Line2D([], [], color=INK, ms=5, **mark)
     if reference is not None:
         handles[reference[0]] = reference_line(ax, reference[1], upright=True)
-    ax.set_yticks(range(len(cast.names)), list(cast.labels.values()))
-    ax.set_ylim(len(cast.names) - 0.5, -0.5)
-    ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    label_rows(ax, list(cast.labels.values()))
     if handles:
         legend(ax, handles)
     return figure, ax
@@ -93,10 +117,10 @@ def draw_lines(ax: Axes | None, cast: Cast, column: str) -> tuple[Figure, Axes]:
             across, own["value"], reach(own), color=cast.colours[name], fmt=marker, ms=4, linewidth=1.1
         )
     if is_number:
-        ax.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
+        ax.xaxis.set_major_locator(MaxNLocator(8 if is_narrow(ax) else 12, integer=True, min_n_ticks=1))
         ax.set_xlim(groups[0] - 0.5, groups[-1] + 0.5)
     else:
-        ax.set_xticks(range(len(groups)), [literal(group) for group in groups])
+        ax.set_xticks(range(len(groups)), [literal(group) for group in groups], size="small" if is_narrow(ax) else None)
         ax.set_xlim(-0.5, len(groups) - 0.5)
     legend(ax, handles)
     return figure, ax

@@ -2,18 +2,28 @@
 
 from itertools import cycle
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
-from holdem_lab.analysis.plots.frames import INTERVALS, Cast, checked_frame, short_labels
-from holdem_lab.analysis.plots.grid import hand_grid
-from holdem_lab.analysis.plots.intervals import CHART_INCHES, MARKERS, draw_rows, dress, interval_of, legend, reach
+from holdem_lab.analysis.plots.fonts import in_any_script
+from holdem_lab.analysis.plots.frames import INTERVALS, Cast, checked_frame, one_bot
+from holdem_lab.analysis.plots.grid import draw_grid
+from holdem_lab.analysis.plots.intervals import (
+    CHART_INCHES,
+    MARKERS,
+    draw_rows,
+    dress,
+    interval_of,
+    legend,
+    margins_of,
+    reach,
+)
 from holdem_lab.analysis.plots.theme import figure_and_axes
-from holdem_lab.support.errors import InputError, one_of, shown, suggestion
+from holdem_lab.support.errors import one_of
 
 MEANINGS = {
     "vpip": "hands played",
@@ -29,11 +39,12 @@ MEANINGS = {
     "wsd": "showdowns won",
 }
 _BLUFF_MEASURES = {
-    "worked": ("How often a bet wins at once", "Share of bets and raises to which everyone folded"),
-    "earned": ("What a bet earns", "Big blinds gained from the bet to the end of the hand"),
+    "worked": ("How often a bet wins at once", "Share to which everyone folded"),
+    "earned": ("What a bet earns", "Big blinds gained from then on"),
 }
 
 
+@in_any_script
 def style_map(frame: pd.DataFrame, ax: Axes | None = None, *, x: str = "vpip", y: str = "af") -> Figure:
     """Places each bot by two statistics of `run.styles(detail=True)`: by default, looseness and aggression."""
     x, y = one_of("x", x, MEANINGS), one_of("y", y, MEANINGS)
@@ -55,28 +66,21 @@ def style_map(frame: pd.DataFrame, ax: Axes | None = None, *, x: str = "vpip", y
     return figure
 
 
+@in_any_script
 def played_hands(
     frame: pd.DataFrame, ax: Axes | None = None, *, bot: str | None = None, measure: str = "played"
 ) -> Figure:
     """Draws one bot of `run.played_hands()` on the 13 × 13 grid. `measure` is "played" or "raised"."""
     measure = one_of("measure", measure, ("played", "raised"))
     columns = ["played", *ERROR_COLUMNS, *estimate_columns("raised")]
-    bots = checked_frame(frame, "run.played_hands()", ["bot", "starting_hand"], columns).index.get_level_values("bot")
-    names = list(bots.unique())
-    if bot is None and len(names) == 1:
-        bot = names[0]
-    if not isinstance(bot, str) or bot not in names:
-        cause = "name the one to draw" if bot is None else f"{shown(bot)} is not in the frame"
-        raise InputError(f"bot: {cause}; {suggestion(bot or '', names[:20])}")
-    own = interval_of(frame[bots == bot].droplevel("bot"), measure)
-    figure = hand_grid(own["value"], ax, title="", number_format=".0%", limits=(0, 1))
-    title = f"{short_labels([bot])[bot]}: how often each hand is {measure}\nsuited above the diagonal"
-    if (margins := reach(own).max(axis=0)[own["se"].notna()]).size:
-        title += f"; {INTERVALS} reach ±{np.median(margins):.0%} (median), ±{margins.max():.0%} (most)"
-    (ax or figure.axes[0]).set_title(title, size="medium", wrap=True)
+    label, rows = one_bot(checked_frame(frame, "run.played_hands()", ["bot", "starting_hand"], columns), bot)
+    own = interval_of(rows.droplevel("bot"), measure)
+    figure, ax = draw_grid(ax, own["value"], ".0%", "Blues", Normalize(0, 1))
+    ax.set_title(f"{label}: how often each hand is {measure}{margins_of(own, '.0%')}", size="medium", wrap=True)
     return figure
 
 
+@in_any_script
 def bluffs(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "worked") -> Figure:
     """Draws `run.bluffs()`: how often each kind of bet "worked", or what it "earned"."""
     measure = one_of("measure", measure, _BLUFF_MEASURES)

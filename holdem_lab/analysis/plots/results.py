@@ -7,11 +7,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
+from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, Cast, checked_frame
 from holdem_lab.analysis.plots.heat_map import MARGINS, draw_matrix
 from holdem_lab.analysis.plots.intervals import draw_lines, draw_rows, dress, interval_of
 
 
+@in_any_script
 def win_rates(frame: pd.DataFrame, ax: Axes | None = None, *, adjusted: pd.DataFrame | None = None) -> Figure:
     """Draws `run.win_rates()`. Give `adjusted=run.win_rates(adjust=True)` to see the two side by side."""
     given = {"plain": frame} if adjusted is None else {"luck taken out": adjusted, "plain": frame}
@@ -26,6 +28,7 @@ def win_rates(frame: pd.DataFrame, ax: Axes | None = None, *, adjusted: pd.DataF
     return figure
 
 
+@in_any_script
 def prizes(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws the return on the buy-in from `run.prizes()`."""
     cast = Cast(checked_frame(frame, "run.prizes()", ["bot"], ["entries", *estimate_columns("roi")]), "entries")
@@ -35,6 +38,7 @@ def prizes(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     return figure
 
 
+@in_any_script
 def places(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `run.places()`: how often each bot finishes in each place."""
     cast = Cast(checked_frame(frame, "run.places()", ["bot", "place"], ["entries", "share", *ERROR_COLUMNS]), "entries")
@@ -44,6 +48,7 @@ def places(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     return figure
 
 
+@in_any_script
 def matchups(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws the matrix from `matchups()`. Blue is more than a fair share of the prizes for the row's bot."""
     columns = ["tournaments", "prize", *ERROR_COLUMNS, "fair_share"]

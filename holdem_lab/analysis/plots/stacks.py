@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import short_labels
 from holdem_lab.analysis.plots.theme import bot_colours, figure_and_axes, literal
 
@@ -13,6 +14,7 @@ CHART_INCHES = (8.0, 3.6)
 _MOST_LINES = 14
 
 
+@in_any_script
 def stack_chart(chips: Mapping[str, Mapping[int, int]], ax: Axes | None, title: str, measure: str) -> Figure:
     """`chips` gives each player's chips by the number of hands played. Of many players, the most seen are drawn."""
     figure, ax = figure_and_axes(ax, CHART_INCHES)

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.analysis.estimates import CONFIDENCE
+from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, checked_frame
 from holdem_lab.analysis.plots.heat_map import MARGINS, draw_heat_map
 from holdem_lab.analysis.plots.intervals import CHART_INCHES, INK, dress, interval_of, reach, reference_line
@@ -17,6 +18,7 @@ from holdem_lab.support.errors import InputError, one_of
 _MEASURES = {"prize": "Share of the prizes", "difference": "Gain over the unchanged profile"}
 
 
+@in_any_script
 def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize") -> Figure:
     """Draws the frame from `sweep()`: a curve for one parameter, a heat map for two.
 

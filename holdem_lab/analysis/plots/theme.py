@@ -7,6 +7,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from holdem_lab.analysis.plots.fonts import drawable
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import PathLike, as_path, replacing
 from holdem_lab.support.progress import in_notebook
@@ -22,6 +23,7 @@ PROFILE_COLOURS = {
     "champion": "#000000",
 }
 _OTHER_COLOURS = ("#332288", "#88CCEE", "#882255", "#999933", "#777777", "#44AA99", "#DDCC77", "#AA4499", "#117733")
+_NARROW_INCHES = 5
 _PICTURE_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 
 
@@ -33,7 +35,7 @@ def bot_colours(names: Iterable[str]) -> dict[str, str]:
 
 def literal(text: object) -> str:
     """A user's text as matplotlib must be given it, so that `$x^$` is drawn and not read as a formula."""
-    return printable(str(text)).replace("$", r"\$")
+    return drawable(printable(str(text))).replace("$", r"\$")
 
 
 def figure_and_axes(ax: Axes | None, size: tuple[float, float]) -> tuple[Figure, Axes]:
@@ -48,6 +50,12 @@ def figure_and_axes(ax: Axes | None, size: tuple[float, float]) -> tuple[Figure,
     if not isinstance(ax, Axes):
         raise InputError(f"ax: must be one matplotlib Axes, not {shown(ax)}")
     return ax.figure.figure, ax
+
+
+def is_narrow(ax: Axes) -> bool:
+    """Whether `ax` has a figure to itself that leaves no room at its side, as on a phone."""
+    figure = ax.figure.figure
+    return figure.get_figwidth() < _NARROW_INCHES and figure.axes == [ax]
 
 
 def picture_path(name: str, path: PathLike) -> Path:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,11 +10,13 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from holdem_lab.analysis.plots.fonts import text_left_to_the_browser
 from holdem_lab.analysis.plots.intervals import interval_of
 from holdem_lab.support.text import printable
 
 # Text is left for the browser to draw, in any script. The fixed salt makes the same run give the same page.
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "holdem_lab"}
+_WIDTH = 4.0  # inches: a phone shows the text at about its own size, and a wide screen sets charts side by side
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,10 @@ def table(caption: str, columns: Mapping[str, pd.Series]) -> Table:
     return Table(caption, list(columns), rows)
 
 
-def picture(plot: Callable[..., Figure], frame: pd.DataFrame, inches: tuple[float, float], **options: Any) -> Picture:
+def picture(plot: Callable[..., Figure], frame: pd.DataFrame, height: float, **options: Any) -> Picture:
     """Draws on a figure that pyplot never hears of, so it needs no display and shows up in no notebook."""
-    ax, drawing = Figure(figsize=inches, layout="constrained").subplots(), io.BytesIO()
-    with rc_context(_SVG_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+    ax, drawing = Figure(figsize=(_WIDTH, height), layout="constrained").subplots(), io.BytesIO()
+    with rc_context(_SVG_SETTINGS), text_left_to_the_browser():
         plot(frame, ax, **options).savefig(drawing, format="svg", metadata=dict.fromkeys(("Date", "Creator")))
     description = ax.get_title().replace("\n", "; ").replace(r"\$", "$")
     return Picture(description, "data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode())

@@ -5,12 +5,11 @@ import pandas as pd
 from holdem_lab.analysis.columns import most_seen
 from holdem_lab.analysis.plots import chips, play, results
 from holdem_lab.analysis.plots.frames import MOST_BOTS
-from holdem_lab.analysis.plots.grid import GRID_INCHES
-from holdem_lab.analysis.plots.intervals import CHART_INCHES, WIDTH
 from holdem_lab.analysis.report.blocks import Section, cells, counts, picture, table
 from holdem_lab.analysis.styles import STATISTICS
 
 _MOST_LISTED = 100  # as many bots as a simulation can have
+_GRID_HEIGHT = 4.7
 
 
 def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.DataFrame, places: pd.DataFrame) -> Section:
@@ -22,9 +21,9 @@ def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.Data
         text += " Card luck is taken out of the prize share and the return."
     columns |= {"Prize share": cells(prizes, "prize", "z.1%"), "Return": cells(prizes, "roi", "+z.1%")}
     pictures = [
-        picture(results.win_rates, plain.loc[best_first.index], CHART_INCHES, adjusted=adjusted),
-        picture(results.prizes, best_first, CHART_INCHES),
-        picture(results.places, places, CHART_INCHES),
+        picture(results.win_rates, plain.loc[best_first.index], _rows_height(plain, 0.3), adjusted=adjusted),
+        picture(results.prizes, best_first, _rows_height(plain, 0.3)),
+        picture(results.places, places, _chart_height(places)),
     ]
     return Section("Standings", text, [table("Best share of the prizes first", columns)], pictures)
 
@@ -36,16 +35,18 @@ def styles(details: pd.DataFrame) -> Section:
         for name in STATISTICS
     }
     meanings = "; ".join(f"{name}: {meaning}" for name, meaning in play.MEANINGS.items())
-    pictures = [picture(play.style_map, details, CHART_INCHES), picture(play.style_map, details, CHART_INCHES, y="pfr")]
+    pictures = [picture(play.style_map, details, _chart_height(details), y=y) for y in ("af", "pfr")]
     return Section("Styles", f"{meanings}. A dash means no chances.", [table(caption, columns)], pictures)
 
 
 def chips_won(splits: list[pd.DataFrame], flow: pd.DataFrame, meeting: str) -> Section:
-    pictures = [picture(chips.chips_won, frame, CHART_INCHES) for frame in splits]
+    pictures = [picture(chips.chips_won, frame, _chart_height(frame)) for frame in splits]
     text = "Gains are net of blinds and antes."
+    if any("street" in frame.index.names for frame in splits):
+        text += " The street reached is the one on which the bot folded or was folded to, or else the showdown."
     if len(flow):
-        pictures.append(picture(chips.chip_flow, flow, _tall_enough(flow)))
-        text += f" A meeting is a {meeting} in which both played."
+        pictures.append(picture(chips.chip_flow, flow, _rows_height(flow, 0.3) + 0.5))
+        text += f" Chips taken from another are net, for each {meeting} in which both played."
     return Section("Chips", text, pictures=pictures)
 
 
@@ -54,8 +55,12 @@ def played_hands(frame: pd.DataFrame) -> Section:
         return Section("Starting hands", "No decision before the flop was made with known cards.")
     listed, text = _listed(frame, "hands", "Calls and raises before the flop, where the cards are known", MOST_BOTS)
     bots = listed.index.get_level_values("bot").unique()
-    pictures = [picture(play.played_hands, listed, GRID_INCHES, bot=bot) for bot in bots]
-    return Section("Starting hands", f"{text}. Grey hands never came up.", pictures=pictures)
+    pictures = [picture(play.played_hands, listed, _GRID_HEIGHT, bot=bot) for bot in bots]
+    return Section(
+        "Starting hands",
+        f"{text}. Suited hands are above the diagonal, and hatched ones never came up.",
+        pictures=pictures,
+    )
 
 
 def bluffs(frame: pd.DataFrame) -> Section:
@@ -71,7 +76,9 @@ def bluffs(frame: pd.DataFrame) -> Section:
         "A made hand is a pair or better, a semi-bluff has only a draw, and a bluff has neither. A bet works when "
         "everyone folds to it. It earns the big blinds gained from then to the end of the hand; giving up earns 0."
     )
-    pictures = [picture(play.bluffs, frame, _tall_enough(frame), measure=measure) for measure in ("worked", "earned")]
+    pictures = [
+        picture(play.bluffs, frame, _rows_height(frame, 0.45), measure=measure) for measure in ("worked", "earned")
+    ]
     return Section("Bluffs", text, [table(caption, columns)], pictures)
 
 
@@ -81,8 +88,14 @@ def _listed(frame: pd.DataFrame, weight: str, caption: str, limit: int = _MOST_L
     return most_seen(frame, weight, limit), caption
 
 
-def _tall_enough(frame: pd.DataFrame) -> tuple[float, float]:
-    return WIDTH, max(CHART_INCHES[1], 1.5 + 0.5 * min(_bot_count(frame), MOST_BOTS))
+def _rows_height(frame: pd.DataFrame, row: float) -> float:
+    """In inches, for a row for each bot."""
+    return max(3.4, 1.6 + row * min(_bot_count(frame), MOST_BOTS))
+
+
+def _chart_height(frame: pd.DataFrame) -> float:
+    """In inches, with room beneath for a legend of the bots."""
+    return 3.3 + 0.1 * min(_bot_count(frame), MOST_BOTS)
 
 
 def _bot_count(frame: pd.DataFrame) -> int:

@@ -43,6 +43,8 @@ def marks(ax):
         lambda run, ax: results.places(run.places(), ax),
         lambda run, ax: chips.chips_won(run.chips_won(), ax),
         lambda run, ax: chips.chips_won(run.chips_won(by="position"), ax),
+        lambda run, ax: chips.chips_won(run.chips_won(by="street"), ax),
+        lambda run, ax: chips.chips_won(run.chips_won(by="depth"), ax),
         lambda run, ax: play.style_map(run.styles(detail=True), ax),
         lambda run, ax: play.bluffs(run.bluffs(), ax, measure="earned"),
     ],
@@ -90,6 +92,23 @@ def test_the_grid_shows_the_bot_asked_for(run, ax):
     written = dict(zip(*[iter(text.get_text() for text in ax.texts)] * 2, strict=True))
     expected = {hand: f"{share:.0%}" for hand, share in frame.loc["ada", "raised"].items()}
     assert {hand: share for hand, share in written.items() if share} == expected
+
+
+def test_chips_by_starting_hand_are_a_grid_whose_colours_turn_at_zero(run, ax):
+    frame = run.chips_won(by="starting_hand")
+    chips.chips_won(frame, ax, bot="ada")
+    written = dict(zip(*[iter(text.get_text() for text in ax.texts)] * 2, strict=True))
+    expected = {hand: f"{gain:+z.1f}" for hand, gain in frame.loc["ada", "big_blinds"].items()}
+    assert {hand: gain for hand, gain in written.items() if gain} == expected
+    assert ax.collections[0].norm(0) == 0.5
+
+
+def test_on_a_narrow_figure_the_legend_lies_beneath_and_leaves_the_plot_its_width(run):
+    figure = results.places(run.places(), ax := Figure((4, 4), layout="constrained").subplots())
+    figure.draw_without_rendering()
+    legend = ax.get_legend().get_window_extent()
+    assert 0 <= legend.y0 < legend.y1 <= ax.xaxis.label.get_window_extent().y0
+    assert ax.bbox.width > 0.75 * figure.bbox.width
 
 
 def test_long_names_that_differ_only_in_the_middle_stay_apart():
