@@ -10,7 +10,7 @@ from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, Cast, checked_frame, one_bot
 from holdem_lab.analysis.plots.grid import draw_grid
-from holdem_lab.analysis.plots.heat_map import MARGINS, draw_matrix
+from holdem_lab.analysis.plots.heat_map import draw_matrix, margins_line
 from holdem_lab.analysis.plots.intervals import draw_lines, draw_rows, dress, interval_of, margins_of, reference_line
 from holdem_lab.analysis.plots.theme import literal
 
@@ -69,7 +69,7 @@ def chip_flow(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     cast = Cast(checked_frame(frame, "run.chip_flow()", ["bot", "opponent"], columns), "meetings")
     number_format = "+z,.0f" if cast.frame["chips"].abs().max() >= 10 else "+z.1f"
     figure, ax = draw_matrix(ax, cast, "chips", number_format, "Net chips in a meeting", 0)
-    margins = f"\n{MARGINS}" if ax.texts else margins_of(interval_of(cast.frame, "chips"), number_format.lstrip("+z"))
+    margins = margins_line(ax, interval_of(cast.frame, "chips"), number_format.lstrip("+z"))
     ax.set_title(f"Who takes chips from whom{margins}{cast.note}", size="medium", wrap=True)
     ax.set(xlabel="Taken from", ylabel="Taken by")
     return figure

@@ -114,8 +114,8 @@ def _frame_cells(ax: Axes, is_missing: NDArray[np.bool_], handles: list[Patch], 
         ax.legend(handles=handles, ncols=len(handles), frameon=False, fontsize="small", columnspacing=1, **place)
 
 
-def _cell(cell: int, top: float = 0, height: float = 1) -> Rectangle:
-    row, column = divmod(cell, GRID_SIZE)
+def _cell(cell: int | np.integer, top: float = 0, height: float = 1) -> Rectangle:
+    row, column = divmod(int(cell), GRID_SIZE)
     return Rectangle((column, row + top), 1, height)
 
 

@@ -14,12 +14,11 @@ from rich.cells import cell_len
 
 from holdem_lab.analysis.plots.fonts import add_fonts
 from holdem_lab.analysis.plots.frames import Cast, short_labels
-from holdem_lab.analysis.plots.intervals import WIDTH, interval_of
+from holdem_lab.analysis.plots.intervals import WIDTH, interval_of, margins_of
 from holdem_lab.analysis.plots.theme import figure_and_axes, is_narrow
 
-MARGINS = "± gives the 95% interval"
 _MOST_WRITTEN = 15  # rows or columns whose numbers can still be read
-_MOST_WRITTEN_IF_NARROW = 7
+_NARROW_LETTERS, _LETTERS_IN_A_CELL = 44, 5  # what fits across a narrow figure, and what a cell's numbers take of it
 _MOST_TICKS = 20
 _LETTERS_ACROSS = 48
 
@@ -38,8 +37,10 @@ def draw_heat_map(
     values = np.ma.masked_invalid(cells["value"].to_numpy(float).reshape(len(rows), len(columns)))
     margins = ((cells["high"] - cells["low"]) / 2).to_numpy(float).reshape(values.shape)
     narrow = isinstance(ax, Axes) and is_narrow(ax)
-    is_crowded = len(columns) * max(map(cell_len, columns.values())) > _LETTERS_ACROSS / (1 + 0.6 * narrow)
-    is_written = max(values.shape) <= (_MOST_WRITTEN_IF_NARROW if narrow else _MOST_WRITTEN)
+    is_crowded = _letters_across(columns) > _LETTERS_ACROSS / (1 + narrow)
+    is_written = max(values.shape) <= _MOST_WRITTEN
+    if narrow:
+        is_written &= max(map(cell_len, rows.values())) + _LETTERS_IN_A_CELL * len(columns) <= _NARROW_LETTERS
     extra = 0.2 * min(max(len(columns) - 6, 0), 10)
     figure, ax = figure_and_axes(ax, (WIDTH + extra, min(2.2 + 0.5 * len(rows), 7.5) + is_crowded))
 
@@ -51,13 +52,16 @@ def draw_heat_map(
     mesh = ax.pcolormesh(values, cmap=colours, norm=norm, edgecolors="white", linewidth=0.5)
     scale = PercentFormatter(1) if number_format.endswith("%") else StrMethodFormatter("{x:,g}")
     if not (narrow and is_written):  # the numbers need the room more
-        bar = figure.colorbar(mesh, ax=ax, label=scale_label, format=scale)
+        bar = figure.colorbar(mesh, ax=ax, label=scale_label, format=scale, location="bottom" if narrow else "right")
         if spanned.size and spanned.min() < spanned.max():
-            bar.ax.set_ylim(spanned.min(), spanned.max())  # a centred scale would run on to shares below zero
+            # A centred scale would run on to shares below zero.
+            (bar.ax.set_xlim if narrow else bar.ax.set_ylim)(spanned.min(), spanned.max())
     slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
     ax.set_xticks(*_ticks(list(columns.values())), **slant)
     ax.set_yticks(*_ticks(list(rows.values())))
     ax.tick_params(length=0)
+    if narrow and not is_written:
+        ax.tick_params(labelsize="small")
     ax.spines[:].set_visible(False)
 
     if is_written:
@@ -74,6 +78,11 @@ def draw_heat_map(
             style = {"color": colour, "size": size, "ha": "center", "va": "center"}
             ax.text(column + 0.5, row + 0.5, text, style, in_layout=False)
     return figure, ax
+
+
+def margins_line(ax: Axes, intervals: pd.DataFrame, number_format: str) -> str:
+    """A title's line on the intervals, whether or not the cells had room for them."""
+    return "\n± gives the 95% interval" if ax.texts else margins_of(intervals, number_format)
 
 
 def _size_once_laid_out(figure: Figure, ax: Axes) -> np.ndarray:
@@ -97,9 +106,16 @@ def draw_matrix(
     everyone = short_labels(cast.names if cast.note else list(dict.fromkeys(cast.names + opponents)))
     across = [name for name in everyone if cast.note or name in opponents]
     labels = {name: everyone[name] for name in cast.names}, {name: everyone[name] for name in across}
+    if isinstance(ax, Axes) and is_narrow(ax) and across == cast.names and _letters_across(everyone) > _NARROW_LETTERS:
+        numbers = {name: str(number) for number, name in enumerate(across, start=1)}
+        labels = {name: f"{everyone[name]} ({numbers[name]})" for name in across}, numbers
     figure, ax = draw_heat_map(ax, interval_of(cast.frame, column), labels, number_format, scale_label, centre)
     ax.invert_yaxis()
     return figure, ax
+
+
+def _letters_across(labels: dict) -> int:
+    return len(labels) * max(map(cell_len, labels.values()))
 
 
 def _ticks(labels: Sequence[str]) -> tuple[np.ndarray, Sequence[str]]:

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, Cast, checked_frame
-from holdem_lab.analysis.plots.heat_map import MARGINS, draw_matrix
+from holdem_lab.analysis.plots.heat_map import draw_matrix, margins_line
 from holdem_lab.analysis.plots.intervals import draw_lines, draw_rows, dress, interval_of
 
 
@@ -56,7 +56,8 @@ def matchups(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     fair_share = float(frame["fair_share"].iloc[0])
     others = round(1 / fair_share) - 1
     figure, ax = draw_matrix(ax, cast, "prize", ".1%", f"Share of the prizes (fair: {fair_share:.1%})", fair_share)
+    margins = margins_line(ax, interval_of(cast.frame, "prize"), ".1%")
     title = "Heads-up" if others == 1 else f"One against a table of {others}"
-    ax.set_title(f"{title}, luck taken out\n{MARGINS}{cast.note}", size="medium")
+    ax.set_title(f"{title}, luck taken out{margins}{cast.note}", size="medium", wrap=True)
     ax.set(xlabel="Opponent" if others == 1 else "Opponent in every other seat", ylabel="Bot")
     return figure

@@ -10,7 +10,7 @@ from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.analysis.estimates import CONFIDENCE
 from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, checked_frame
-from holdem_lab.analysis.plots.heat_map import MARGINS, draw_heat_map
+from holdem_lab.analysis.plots.heat_map import draw_heat_map, margins_line
 from holdem_lab.analysis.plots.intervals import CHART_INCHES, INK, dress, interval_of, reach, reference_line
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
 from holdem_lab.support.errors import InputError, one_of
@@ -48,8 +48,7 @@ def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize"
         across, up = ({value: f"{value:.4g}" for value in sorted(frame[name].unique())} for name in swept)
         number_format, centre = ("+z.1%", 0) if is_gain else (".1%", None)
         figure, ax = draw_heat_map(ax, intervals.swaplevel(), (up, across), number_format, _MEASURES[measure], centre)
-        margins = MARGINS if ax.texts else f"{INTERVALS} reach up to ±{reach(intervals).max():.1%}"
-        ax.set_title(f"{title}\n{size}; {margins}", size="medium", wrap=True)
+        ax.set_title(f"{title}\n{size}{margins_line(ax, intervals, '.1%')}", size="medium", wrap=True)
         ax.set(xlabel=literal(swept[0]), ylabel=literal(swept[1]))
     return figure
 

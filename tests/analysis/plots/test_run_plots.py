@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,6 +111,16 @@ def test_on_a_narrow_figure_the_legend_lies_beneath_and_leaves_the_plot_its_widt
     legend = ax.get_legend().get_window_extent()
     assert 0 <= legend.y0 < legend.y1 <= ax.xaxis.label.get_window_extent().y0
     assert ax.bbox.width > 0.75 * figure.bbox.width
+
+
+def test_on_a_narrow_figure_a_crowds_matrix_numbers_its_columns_and_keeps_their_labels_apart():
+    names = [f"a long name for bot {letter}" for letter in "abcdefghij"]
+    index = pd.MultiIndex.from_product([names, names], names=["bot", "opponent"])
+    frame = pd.DataFrame({"meetings": 9, "chips": 1.0, "se": 1, "low": 0, "high": 2}, index)
+    chips.chip_flow(frame, ax := Figure((4, 5), layout="constrained").subplots()).draw_without_rendering()
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
+    assert (ax.get_yticklabels()[2].get_text(), ax.get_xticklabels()[2].get_text()) == (f"{names[2]} (3)", "3")
 
 
 def test_long_names_that_differ_only_in_the_middle_stay_apart():
