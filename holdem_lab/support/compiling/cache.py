@@ -8,9 +8,11 @@ import hashlib
 import os
 import re
 import sys
-import tempfile
+import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,11 @@ import numba
 numba_config: Any = numba.config  # its settings are made at run time, where mypy cannot see them
 
 CACHE_VARIABLE = "HOLDEM_LAB_CACHE"
-_IMPORT = re.compile(r"^(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+# The most that Numba adds to our folder's path: a folder of its own, a file's name, and a suffix while it writes.
+LONGEST_ENTRY = 140
+# Patterns and not a parser, which would slow every start. To match too much costs only a needless compilation.
+_COMMENT_OR_LINE_JOIN = re.compile(r"#.*|\\\n")
+_IMPORT = re.compile(r"(?:from +(\.*) *([\w.]*) +)?import\b *(\([^)]*\)|[\w., ]*)")
 
 
 @cache
@@ -28,7 +34,7 @@ def cache_folder(module: str) -> Path | None:
     file = getattr(sys.modules.get(module), "__file__", None)
     if file is None or not Path(file).is_file():
         return None
-    root = Path(file).parents[module.count(".")]
+    root = Path(file).parents[module.count(".") + (Path(file).stem == "__init__")]
     digest = hashlib.sha256(f"{numba.__version__} {numba_config.BOUNDSCHECK}".encode())
     for path in sorted(_with_imports(Path(file), root)):
         digest.update(_source(path).encode())
@@ -43,16 +49,24 @@ def _homes(file: Path) -> Iterator[Path]:
         yield Path(chosen)
         return
     yield file.parent / "__pycache__" / "kernels"
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    yield Path(user_cache) / "holdem_lab"
+    from platformdirs import user_cache_path
+
+    yield user_cache_path("holdem_lab", appauthor=False)
 
 
 def _is_writable(folder: Path) -> bool:
+    """Tried with a path as long as Numba's, as Windows may stop at 260 characters.
+
+    `tempfile` will not do: on Windows it takes a refusal for a clash of names, and tries billions more.
+    """
+    trial = folder / uuid.uuid4().hex.ljust(LONGEST_ENTRY, "_")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        trial.touch(exist_ok=False)
     except OSError:
         return False
+    with suppress(OSError):  # a virus scanner may have it open
+        trial.unlink()
     return True
 
 
@@ -67,11 +81,14 @@ def _with_imports(file: Path, root: Path) -> set[Path]:
 
 @cache
 def _imports(file: Path, root: Path) -> set[Path]:
-    modules = []
-    for package, names, plain in _IMPORT.findall(_source(file)):
-        modules += [package or plain, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
-    paths = (root / (module.replace(".", "/") + ".py") for module in modules)
-    return {path for path in paths if path.is_file()}
+    modules: list[Path] = []
+    for dots, package, listed in _IMPORT.findall(_COMMENT_OR_LINE_JOIN.sub(" ", _source(file))):
+        base = file.parent.joinpath(*[".."] * (len(dots) - 1)) if dots else root
+        base = Path(os.path.normpath(base.joinpath(*package.split("."))))
+        for name in re.findall(r"[\w.]+", listed) or [""]:
+            modules += accumulate(name.split("."), Path.joinpath, initial=base)  # `import a.b` gives `a` too
+    paths = (path for module in set(modules) - {root} for path in (Path(f"{module}.py"), module / "__init__.py"))
+    return {path for path in paths if os.path.isfile(path)}  # noqa: PTH113 (Path.is_file raises on a name too long)
 
 
 @cache

@@ -9,7 +9,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from holdem_lab.support.compiling.cache import cache_folder, numba_config
-from holdem_lab.support.compiling.link_only import link_only
+from holdem_lab.support.compiling.link_only import if_known, link_only
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,7 +19,7 @@ Record = Any
 One = Any
 
 # No reference counting: these functions allocate nothing, and counting would cost more than most of them do.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"} | if_known(_nrt=False, no_cfunc_wrapper=True)
 
 
 def kernel(function: Function) -> Function:
@@ -29,7 +29,7 @@ def kernel(function: Function) -> Function:
 
 def allocating_kernel(function: Function) -> Function:
     """A `kernel` that may create arrays."""
-    return _entry_point(function, _OPTIONS | {"_nrt": True})
+    return _entry_point(function, _OPTIONS | if_known(_nrt=True))
 
 
 def compiled(function: Function) -> Function:

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
@@ -103,7 +102,7 @@ def _instruction(emit: Callable[..., ir.Value], result: types.Type = _LANES) -> 
 
 def _call(builder: ir.IRBuilder, name: str, result: ir.Type, *values: ir.Value) -> ir.Value:
     signature = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+    return builder.call(builder.module.globals.get(name) or ir.Function(builder.module, signature, name), values)
 
 
 def _llvm(name: str) -> Callable[..., ir.Value]:
@@ -177,7 +176,9 @@ def _address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any, k
     _align_the_stack(builder.function)
     array = context.make_array(signature.args[0])(context, builder, values[0])
     start = context.cast(builder, values[1], signature.args[1], types.intp)
-    if context.enable_boundscheck:
+    if getattr(context, "enable_boundscheck", False):
+        from numba.core import cgutils  # internal to Numba, so only the bounds checks may depend on it
+
         for index in (start, builder.add(start, start.type(span - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
     return builder.bitcast(builder.gep(array.data, [start]), kind.as_pointer())
