@@ -1,20 +1,39 @@
 """A user's own modules: which they are, and how a file of theirs finds those beside it."""
 
+import os
+import pkgutil
 import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 
 _PACKAGE = __name__.partition(".")[0]
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_STATED_LIBRARY = sysconfig.get_path("stdlib")
+# Homebrew's Python states a path through a symlink, and Windows keeps the compiled modules in a folder of their own.
+_REAL_LIBRARY = tuple(
+    os.path.realpath(folder) + os.sep for folder in (Path(pkgutil.__file__).parent, Path(sys.base_exec_prefix, "DLLs"))
+)
+_follows_links = ContextVar("follows_links", default=True)
 
 
 def is_installed(module_name: str, file: str) -> bool:
     """This package counts as installed, wherever it lies."""
-    return module_name.partition(".")[0] == _PACKAGE or file.startswith(_STANDARD_LIBRARY) or "-packages" in file
+    if module_name.partition(".")[0] == _PACKAGE or file.startswith(_STATED_LIBRARY) or "-packages" in file:
+        return True
+    return _follows_links.get() and os.path.realpath(file).startswith(_REAL_LIBRARY)
+
+
+@contextmanager
+def as_release_0_2() -> Iterator[None]:
+    """That release took a standard library behind a symlink for the user's code, and stored bots' hashes to match."""
+    token = _follows_links.set(False)
+    try:
+        yield
+    finally:
+        _follows_links.reset(token)
 
 
 def users_modules() -> list[ModuleType]:
@@ -35,7 +54,7 @@ def importing_from(folder: Path) -> Iterator[None]:
     """
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
-    names = {module.name for module in iter_modules([str(folder)])} - {"__main__"}
+    names = {module.name for module in pkgutil.iter_modules([str(folder)])} - {"__main__"}
     places = [(number, place) for number, place in enumerate(sys.path) if _is_rival(place, folder, names)]
     namesakes = [module for module in users_modules() if _is_namesake(module, folder, names)]
     for _, place in places:
@@ -55,7 +74,7 @@ def importing_from(folder: Path) -> Iterator[None]:
 
 def _is_rival(place: str, folder: Path, names: set[str]) -> bool:
     is_another_of_the_users = not is_installed("", str(place)) and Path(place).resolve() != folder.resolve()
-    return is_another_of_the_users and any(module.name in names for module in iter_modules([str(place)]))
+    return is_another_of_the_users and any(module.name in names for module in pkgutil.iter_modules([str(place)]))
 
 
 def _is_namesake(module: ModuleType, folder: Path, names: set[str]) -> bool:
