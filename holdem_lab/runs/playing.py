@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.frames import Columns, columns_of
@@ -13,35 +13,14 @@ from holdem_lab.support.parallel.workers import Workers
 
 Played = dict[str, Columns]  # a batch: the columns of each logged frame
 
-_LARGEST_BATCH = 100
-_TAPER = 4  # a run's last batches are this many times smaller than its first
-_FEWEST_BATCHES = 16  # so that a small run still keeps several workers busy
-
-_BATCH_SECONDS = 0.2
-_BATCH_BYTES = 2_000_000
-_WAVE_BYTES = 128_000_000
-_FEWEST_IN_A_WAVE, _MOST_IN_A_WAVE = 4, 64  # batches for each worker
+_FEWEST_BATCHES, _LARGEST_BATCH = 16, 100
+_BATCH_SECONDS, _BATCH_BYTES = 0.2, 2_000_000
+_UNREAD_BYTES, _UNREAD_BATCHES = 128_000_000, 8  # the workers may be this far ahead, or this many each
 
 
 def batches_of(numbers: range, setups: int = 1) -> Iterator[range]:
-    """Batches for each of `setups` to play. They never change a result, as each tournament has its own streams."""
-    return _cut(numbers, _batch_size(len(numbers) * setups))
-
-
-def tapering_batches(numbers: range) -> Iterator[range]:
-    """Batches that shrink towards the end, so that no worker waits long for another's last one."""
-    smallest = -(-_batch_size(len(numbers)) // _TAPER)
-    while numbers:
-        size = max(_batch_size(len(numbers)), smallest)
-        yield numbers[:size]
-        numbers = numbers[size:]
-
-
-def _batch_size(tournaments: int) -> int:
-    return min(-(-tournaments // _FEWEST_BATCHES), _LARGEST_BATCH)
-
-
-def _cut(numbers: range, size: int) -> Iterator[range]:
+    """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change."""
+    size = min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH)
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
@@ -52,37 +31,35 @@ def play_columns(setup: Setup, numbers: range) -> Played:
     return columns_of(play_batch(setup, numbers), setup.log, setup.luck)
 
 
-def play_in_order(setup: Setup, batches: Iterable[range], workers: Workers) -> Iterator[tuple[range, Played]]:
-    """Each batch's numbers, and what was played."""
-    return workers.map(partial(_play_numbered, setup), batches)
-
-
-def _play_numbered(setup: Setup, numbers: range) -> tuple[range, Played]:
-    return numbers, play_columns(setup, numbers)
-
-
 def bytes_of(played: Played) -> int:
     return sum(column.nbytes for columns in played.values() for column in columns.values())
 
 
 def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) -> Iterator[tuple[range, Played]]:
-    """Like `play_in_order`, in flat memory however slowly the batches are read.
+    """Each batch's numbers and what was played, in order, and in flat memory however slowly they are read.
 
-    joblib lets results pile up, so the next wave of batches starts only when the last has been read. Each wave is
-    sized by the one before, since a tournament may take a millisecond or a minute, and a kilobyte or ten megabytes.
+    A tournament may take a millisecond or a minute, and a kilobyte or ten megabytes, so batches start at one and are
+    sized by the last that was read. That never changes a result, as each tournament has its own streams.
     """
-    size, rounds = 1, _FEWEST_IN_A_WAVE
-    for left in stretches:
-        while left:
-            count = workers.count()
-            wave, left = left[: size * rounds * count], left[size * rounds * count :]
-            even_share = -(-len(wave) // (_FEWEST_IN_A_WAVE * count))
-            started, total_bytes = monotonic(), 0
-            for numbers, played in play_in_order(setup, _cut(wave, min(size, even_share)), workers):
-                total_bytes += bytes_of(played)
+    size, fitting, read = 1, 0, 0
+
+    def wave(numbers: range, count: int) -> Iterator[range]:
+        # joblib asks for batches as workers come free and lets results pile up, so a wave ends if its reader lags.
+        while numbers and numbers.start - read < max(fitting, _UNREAD_BATCHES * count * size):
+            batch = numbers[: min(size, len(numbers) // (2 * count) + 1)]  # tapered, so that the workers end together
+            numbers = numbers[len(batch) :]
+            yield batch
+
+    for stretch in stretches:
+        read = stretch.start
+        while left := range(read, stretch.stop):
+            for numbers, played, seconds in workers.map(partial(_play_timed, setup), wave(left, workers.count())):
+                growth = min(_BATCH_BYTES / bytes_of(played), _BATCH_SECONDS / max(seconds, 1e-6), 4)
+                size, fitting = max(int(growth * len(numbers)), 1), _UNREAD_BYTES * len(numbers) // bytes_of(played)
+                read = numbers.stop
                 yield numbers, played
-            bytes_each = total_bytes / len(wave)
-            seconds_each = max(monotonic() - started, 1e-3) * count / len(wave)
-            size = max(int(min(_BATCH_BYTES / bytes_each, _BATCH_SECONDS / seconds_each)), 1)
-            fitting = int(_WAVE_BYTES / (bytes_each * size * count))
-            rounds = max(min(fitting, 4 * rounds, _MOST_IN_A_WAVE), _FEWEST_IN_A_WAVE)
+
+
+def _play_timed(setup: Setup, numbers: range) -> tuple[range, Played, float]:
+    started = perf_counter()
+    return numbers, play_columns(setup, numbers), perf_counter() - started

@@ -8,17 +8,18 @@ from holdem_lab.engine.frames import frames_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.gathering import Gathering
-from holdem_lab.runs.playing import bytes_of, play_in_order, tapering_batches
+from holdem_lab.runs.playing import Played, bytes_of, play_in_waves
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Simulated
+from holdem_lab.support import memory
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike
-from holdem_lab.support.memory import shortage
 from holdem_lab.support.parallel.workers import Workers
-from holdem_lab.support.progress import progress_bar
+from holdem_lab.support.progress import Advance, progress_bar
 
 _LEAST_BYTES_PER_SEAT = 30  # a row of the standings
 _HEADROOM = 2  # the size is only an estimate, and working with the frames takes room too
+_SAMPLE_TOURNAMENTS, _SAMPLE_BYTES = 100, 30_000_000  # either is enough play to estimate it from
 
 
 def simulate(
@@ -49,7 +50,7 @@ def simulate(
     100
     """
     setup = checked_setup(lineup(bots), rules=rules, seed=seed, log=log, luck=luck, preflop_table=preflop_table)
-    count, workers = checked_tournaments(tournaments), Workers(jobs, setup.runs_python)
+    count, workers = checked_tournaments(tournaments), Workers(jobs, setup.runs_python, resumable=out is not None)
     if out is None:
         return Run(_play_into_memory(setup, count, workers, progress))
     from holdem_lab.runs.storage.streaming import play_into_folder
@@ -58,23 +59,33 @@ def simulate(
 
 
 def _play_into_memory(setup: Setup, tournaments: int, workers: Workers, progress: bool) -> Simulated:
-    _refuse_if_too_large(setup, tournaments, _LEAST_BYTES_PER_SEAT * setup.seats)
-    gathered, held, next_check = Gathering(), 0, 0
+    if lack := memory.shortage(_HEADROOM * tournaments * _LEAST_BYTES_PER_SEAT * setup.seats):
+        raise _too_large(setup, tournaments, f"for the standings alone {lack}")
     with workers, progress_bar("Playing", tournaments, progress) as advance:
-        for numbers, played in play_in_order(setup, tapering_batches(range(tournaments)), workers):
-            held += bytes_of(played)
-            # Only play shows how long these bots' tournaments last, and the first batch all but settles it.
-            if numbers.stop > next_check:
-                _refuse_if_too_large(setup, tournaments, held / numbers.stop, held)
-                next_check = 4 * numbers.stop
-            gathered.add(played, numbers.stop / tournaments)
-            advance(len(numbers))
-    return Simulated(setup, range(tournaments), frames_of([gathered.take()], setup.names))
+        try:
+            played = _gathered(setup, tournaments, workers, advance)
+            return Simulated(setup, range(tournaments), frames_of([played], setup.names))
+        except MemoryError:
+            raise _too_large(setup, tournaments, "more memory than is free") from None
 
 
-def _refuse_if_too_large(setup: Setup, tournaments: int, bytes_each: float, held: int = 0) -> None:
-    if lack := shortage(_HEADROOM * tournaments * bytes_each, held):
-        raise InputError(
-            f'tournaments: {tournaments:,} with log="{setup.log}" need {"" if held else "for the standings alone "}'
-            f'{lack}; stream them to a folder with out= (--out), or keep less with log= (--log), down to "standings"'
-        )
+def _gathered(setup: Setup, tournaments: int, workers: Workers, advance: Advance) -> Played:
+    """Only play shows how long these bots' tournaments last, so the run's size is judged as it goes."""
+    gathered, held, free, next_check = Gathering(), 0, None, _SAMPLE_TOURNAMENTS
+    for numbers, played in play_in_waves(setup, [range(tournaments)], workers):
+        held += bytes_of(played)
+        if numbers.stop >= next_check or (free is None and held >= _SAMPLE_BYTES):
+            # Asked once, and no room is set aside before: `ulimit -v` counts that room as taken.
+            free, next_check = free or memory.free_bytes() + held, 4 * numbers.stop
+            if lack := memory.shortage(_HEADROOM * tournaments * held / numbers.stop, free):
+                raise _too_large(setup, tournaments, lack)
+        gathered.add(played, 1 if free is None else numbers.stop / tournaments)
+        advance(len(numbers))
+    return gathered.take()
+
+
+def _too_large(setup: Setup, tournaments: int, need: str) -> InputError:
+    return InputError(
+        f'tournaments: {tournaments:,} with log="{setup.log}" need {need}; stream them to a folder with out= (--out), '
+        'or keep less with log= (--log), down to "standings"'
+    )

@@ -83,7 +83,9 @@ class ClusterPool:
             except CancelledError:
                 raise self._lost() from None
             except KilledWorker:
-                raise InputError("scheduler: one task killed several workers in turn; see their logs") from None
+                raise InputError(
+                    "scheduler: one task killed several workers in turn; see their logs; a run with out= can be resumed"
+                ) from None
             except (TimeoutError, OSError):
                 if future.status == "error":
                     raise future.exception() from None

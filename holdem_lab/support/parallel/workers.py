@@ -1,13 +1,18 @@
 """Runs tasks on every core, or on a Dask cluster, as joblib is configured."""
 
+import os
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack
-from pickle import PicklingError
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from holdem_lab.support.errors import InputError, whole_number
+from holdem_lab.support.parallel import failures
+from holdem_lab.support.parallel.lifeline import tie_to_parent
 
 if TYPE_CHECKING:
     from holdem_lab.support.parallel.cluster_pool import ClusterPool
@@ -15,6 +20,7 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 MAX_JOBS = 1024
+_KINDS = {"LokyBackend": "loky", "ThreadingBackend": "threading", "SequentialBackend": "sequential"}
 
 _current = threading.local()
 
@@ -27,50 +33,54 @@ def checked_jobs(jobs: object) -> int | None:
 class Workers:
     """A pool that lasts for a `with` block. A backend chosen with `joblib.parallel_config` takes precedence.
 
-    Compiled code releases the GIL, so threads suffice. Work that runs Python needs `processes=True`.
+    Compiled code releases the GIL, so threads suffice. Work that runs Python needs `processes=True`. If a worker
+    dies, the error says whether the work is `resumable`.
     """
 
-    def __init__(self, jobs: object = None, processes: bool = False) -> None:
+    def __init__(self, jobs: object = None, processes: bool = False, *, resumable: bool = False) -> None:
         self._jobs = checked_jobs(jobs)
-        self._processes = processes
+        self._processes, self._resumable = processes, resumable
         self._stack = ExitStack()
         self._stopped = threading.Event()
         self._cluster: ClusterPool | None = None
 
     def __enter__(self) -> Self:
-        from joblib import Parallel
-        from joblib.parallel import get_active_backend
+        from joblib import Parallel, cpu_count, effective_n_jobs, parallel_config
 
-        prefer = "processes" if self._processes else "threads"
-        backend, usual_jobs = get_active_backend(prefer=prefer)
-        if hasattr(backend, "client"):
+        with parallel_config() as configured:
+            chosen, usual_jobs = configured["backend"], configured["n_jobs"]
+        if hasattr(chosen, "client"):
             from holdem_lab.support.parallel.cluster_pool import ClusterPool
 
-            self._cluster = ClusterPool(backend.client)
+            self._cluster = ClusterPool(chosen.client)
             return self
-        self._shares_memory = getattr(backend, "supports_sharedmem", False)
-        jobs = self._jobs or _configured_jobs(usual_jobs)
-        self._parallel = self._stack.enter_context(Parallel(jobs, prefer=prefer, return_as="generator", batch_size=1))
+        backend = "threading" if configured["require"] == "sharedmem" else _backend(chosen, self._processes)
+        kind = _KINDS.get(type(backend).__name__, backend)
+        with parallel_config(backend):
+            self._count = effective_n_jobs(self._jobs or (int(usual_jobs) if isinstance(usual_jobs, Integral) else -1))
+        self._shares_memory = kind == "threading" or getattr(backend, "supports_sharedmem", False)
+        if kind == "threading" and self._count > 1:
+            failures.check_room_for_threads(self._count)
+        if kind == "loky" and self._count > cpu_count():
+            failures.check_room_for_processes(self._count)
+        options = _tied_to_this_process(chosen) if kind == "loky" else {}
+        parallel = Parallel(self._count, backend, return_as="generator", batch_size=1, **options)
+        self._parallel = self._starting(self._stack.enter_context, parallel)
         return self
 
-    def __exit__(self, *error: Any) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._stopped.set()
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", message=".*tasks", module="joblib")  # abandoned on purpose
             self._stack.close()
-        if self._processes and isinstance(error[1], KeyboardInterrupt):
+        if self._processes and isinstance(error, KeyboardInterrupt):
             _shut_down_processes()
-        if isinstance(error[1], PicklingError):
-            raise InputError(
-                "jobs: a bot cannot be sent to other processes, as something that it uses cannot be pickled (an open "
-                "file or a lock, perhaps); play with jobs=1"
-            ) from error[1]
+        if explained := failures.explained(error, self._resumable):
+            raise explained from error
 
     def count(self) -> int:
         """How many tasks run at once."""
-        from joblib import effective_n_jobs
-
-        return self._cluster.threads() if self._cluster else effective_n_jobs(self._parallel.n_jobs)
+        return self._cluster.threads() if self._cluster else self._count
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         """Yields `function(task)` for each task, in order. Keep a task under a second: Ctrl-C waits for it."""
@@ -80,26 +90,49 @@ class Workers:
             results = self._cluster.map(function, tasks)
         else:
             stopped = self._stopped if self._shares_memory else None
-            results = self._parallel(delayed(_run)(function, task, stopped) for task in tasks)
+            results = self._starting(self._parallel, (delayed(_run)(function, task, stopped) for task in tasks))
         self._stack.callback(results.close)
         return results
 
+    def _starting(self, start: Callable[[Any], Any], argument: object) -> Any:
+        from multiprocessing import active_children
 
-def _configured_jobs(usual_jobs: int | None) -> int:
-    """The number given to `parallel_config`, or else every core. joblib's `usual_jobs` is 1 where none was given."""
-    from joblib import parallel_config
+        earlier = set(active_children())
+        try:
+            return start(argument)
+        except BrokenExecutor:
+            raise
+        except (OSError, RuntimeError) as error:
+            for process in set(active_children()) - earlier:  # each would print a traceback on finding its pool gone
+                process.terminate()
+            raise failures.cannot_start(self._count, error) from error
 
-    with parallel_config() as configured:
-        if isinstance(configured["n_jobs"], int):
-            return configured["n_jobs"]
-    return -1 if usual_jobs is None or usual_jobs == 1 else usual_jobs
+
+def _backend(chosen: Any, processes: bool) -> Any:
+    """What to ask joblib for, given the backend that it was configured with, if any."""
+    name = type(chosen).__name__
+    if not hasattr(chosen, "effective_n_jobs"):
+        return "loky" if processes else "threading"
+    if name == "MultiprocessingBackend":
+        return "loky"  # processes too, but ones that return results as they come, and whose death is noticed
+    if name not in _KINDS and not getattr(chosen, "supports_return_generator", True):
+        raise InputError(
+            f'jobs: joblib\'s {name} cannot return results as they come; use "loky", "threading" or "dask"'
+        )
+    return chosen
+
+
+def _tied_to_this_process(chosen: Any) -> dict[str, Any]:
+    given = getattr(chosen, "backend_kwargs", {})
+    return {
+        "initializer": tie_to_parent,
+        "initargs": (os.getpid(), given.get("initializer"), given.get("initargs", ())),
+    }
 
 
 def _shut_down_processes() -> None:
     """joblib readies a new pool after Ctrl-C, and warns of leaks if the program then ends at once."""
-    from joblib.externals.loky import reusable_executor
-
-    executor: Any = getattr(reusable_executor, "_executor", None)
+    executor: Any = getattr(sys.modules.get("joblib.externals.loky.reusable_executor"), "_executor", None)
     if hasattr(executor, "terminate"):
         executor.terminate(kill_workers=True)
 
