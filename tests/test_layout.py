@@ -2,6 +2,11 @@
 
 import ast
 import inspect
+import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -13,14 +18,59 @@ PACKAGE = Path(hl.__file__).parent
 LAYERS = "support cards odds game reading bots engine histories analysis runs studies casino cli".split()  # noqa: SIM905
 
 
+def imported_names(source, package):
+    """Every import in full, such as "holdem_lab.cards.deck.CARD_NAMES", however it was written."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def imports_of(path):
+    return imported_names(path.read_text(encoding="utf-8"), ".".join(path.parent.relative_to(PACKAGE.parent).parts))
+
+
+def out_of_order(folder, names):
+    """The package's top offers every layer, so only the last may use it, but for the version."""
+    if folder == LAYERS[-1]:
+        return []
+    allowed = [*(LAYERS[:3] if folder == "casino" else LAYERS[: LAYERS.index(folder)]), folder, "__version__"]
+    ours = (name for name in names if name.partition(".")[0] == "holdem_lab")
+    return [name for name in ours if f"{name}.".split(".")[1] not in allowed]
+
+
 def test_each_folder_imports_only_from_those_above_it():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
     for path in PACKAGE.glob("*/**/*.py"):
-        folder = path.relative_to(PACKAGE).parts[0]
-        allowed = LAYERS[:3] if folder == "casino" else LAYERS[: LAYERS.index(folder)]
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("holdem_lab."):
-                assert node.module.split(".")[1] in [*allowed, folder], path
+        assert not out_of_order(path.relative_to(PACKAGE).parts[0], imports_of(path)), path
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import holdem_lab.runs.run",
+        "import os, holdem_lab.runs as runs",
+        "import holdem_lab as hl",
+        "from holdem_lab import runs",
+        "from holdem_lab import simulate",
+        "from ..runs import run",
+        "def late():\n    from holdem_lab.runs.run import Run",
+    ],
+)
+def test_no_way_of_writing_an_import_escapes_the_layers(source):
+    assert out_of_order("cards", imported_names(source, "holdem_lab.cards"))
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = [needs for extra, needs in project["optional-dependencies"].items() if extra not in ("dev", "bench")]
+    declared = {re.match(r"[\w-]+", each)[0] for needs in (project["dependencies"], *extras) for each in needs}
+    imported = {name.partition(".")[0] for path in PACKAGE.rglob("*.py") for name in imports_of(path)}
+    providers = packages_distributions()
+    for library in imported - sys.stdlib_module_names - {"holdem_lab"}:
+        assert declared & {name.lower().replace("_", "-") for name in providers.get(library, [library])}, library
 
 
 @pytest.mark.parametrize("module", [hl, hl.casino, hl.plots])
