@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from holdem_lab.bots.baselines import BASELINES, Baseline
-from holdem_lab.bots.heuristic.policy import PROFILE_FILE, Heuristic
+from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.policy import Python
@@ -39,6 +39,12 @@ def split_changes(bot: object) -> tuple[Any, dict[str, str]]:
     return found[1], {name.strip(): value.strip() for name, _, value in changes}
 
 
+def with_changes(text: str, changes: Mapping[str, Any]) -> str:
+    """The way back from `split_changes`."""
+    base, earlier = split_changes(text)
+    return f"{base}:" + ",".join(f"{name}={value}" for name, value in {**earlier, **changes}.items())
+
+
 def shipped_names() -> list[str]:
     return [*shipped_profiles(), *BASELINES]
 
@@ -49,7 +55,7 @@ def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
             return found
     if not isinstance(bot, str):
         raise InputError(f"a bot is a name, a profile file, a Profile or a callable, not {shown(bot)}")
-    if os.path.isfile(tuned := os.path.join(bot, PROFILE_FILE)):  # noqa: PTH113, PTH118 (Path raises on long names)
+    if os.path.isfile(tuned := os.path.join(bot, str(Heuristic.FILE))):  # noqa: PTH113, PTH118 (Path raises on long names)
         way_out = f"did you mean {shown(tuned)}?"
     else:
         way_out = "write a bot in a file as my_bot.py:function" if ":" in bot else suggestion(bot, shipped_names())

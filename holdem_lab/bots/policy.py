@@ -10,6 +10,8 @@ from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, one_of, shown
 
 MAX_NAME_LENGTH = 100
+# Names such as "ada" mean this release's profiles. When one of them changes, a new release begins.
+RELEASE, EARLIER_RELEASES = "0.3", ("0.2",)
 # How a seated bot decides.
 PLAYS_A_PROFILE, PLAYS_A_BASELINE, ASKS_PYTHON = range(3)
 
@@ -39,6 +41,7 @@ class Policy(ABC):
     name: str
 
     KIND: ClassVar[str]  # its key in a manifest
+    FILE: ClassVar[str | None] = None  # where a search leaves it
 
     @classmethod
     def read(cls, bot: object, changes: Mapping[str, Any]) -> "Policy | None":
@@ -77,15 +80,30 @@ class Policy(ABC):
         return self
 
     def parameter_called(self, name: object, argument: str = "parameters") -> str:
-        if not (parameters := self.parameters()):
-            raise InputError(f"{argument}: {shown(self.name)} has no parameters to change")
-        return one_of(argument, name, parameters)
+        if not self.parameters():
+            raise self.refusal(f"{argument}: {shown(self.name)} has no parameters to change")
+        try:
+            return one_of(argument, name, self.parameters())
+        except InputError as error:
+            raise self.refusal(str(error)) from None
+
+    def refusal(self, cause: str) -> InputError:
+        """The error for a wrong name, type or bound."""
+        return InputError(cause)
 
     def named(self, name: object) -> Self:
         return replace(self, name=checked_name(name))
 
-    def file(self) -> tuple[str, str]:
-        """The name and text of the file that a search leaves it in."""
+    def as_released(self, release: str) -> Self:
+        """What the same words meant in an earlier release."""
+        return self
+
+    def cautions_for_workers(self) -> list[str]:
+        """What a user should know before it is sent to other processes."""
+        return []
+
+    def file_text(self) -> str:
+        """The text of its FILE."""
         raise NotImplementedError
 
     def record(self) -> Any:

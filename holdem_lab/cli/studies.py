@@ -13,11 +13,15 @@ from holdem_lab.cli.saving import check_outputs
 from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.parallel.cluster import on_cluster
+from holdem_lab.support.text import printable
 
 commands = typer.Typer()
 
-ProfileArgument = Annotated[
-    str, typer.Argument(help="A profile's name or file, with any changes, such as emil:bluff=0.3.")
+BaseArgument = Annotated[
+    str,
+    typer.Argument(
+        help="A profile or a Python bot, with any changes, such as emil:bluff=0.3 or bots.py:Bubble:fear=2."
+    ),
 ]
 FieldOption = Annotated[
     list[str] | None,
@@ -61,7 +65,7 @@ def compare(
 @with_rule_options
 def sweep(
     *,
-    base: ProfileArgument,
+    base: BaseArgument,
     grid: Annotated[list[str], typer.Argument(help="Each parameter and its values, such as bluff=0,0.1,0.2.")],
     field: FieldOption = None,
     tournaments: Annotated[int, typer.Option(help="For each setting.")] = 10_000,
@@ -72,7 +76,7 @@ def sweep(
     form: FormatOption = Format.TABLE,
     rules: Any,
 ) -> None:
-    """Measure a profile over a grid of parameters."""
+    """Measure a bot over a grid of parameters."""
     import holdem_lab as hl
 
     axes: dict[str, Any] = {}
@@ -80,7 +84,7 @@ def sweep(
         name, equals, values = axis.partition("=")
         if not equals or name in axes:
             raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
-        axes[name] = values.replace(",", " ").split()  # the profile checks each as a number
+        axes[name] = values.replace(",", " ").split()  # the bot checks each
     check_outputs(None, plot)
     if plot and len(axes) > 2:
         raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
@@ -97,9 +101,14 @@ def sweep(
 @with_rule_options
 def tune(
     *,
-    base: ProfileArgument,
+    base: BaseArgument,
     parameters: Annotated[
-        list[str] | None, typer.Argument(help="Those that may change.  [default: all but rollouts]", show_default=False)
+        list[str] | None,
+        typer.Argument(
+            help="Those that may change, with bounds if they have none of their own, such as bluff or fear=0..3.  "
+            "[default: all of a profile's but rollouts]",
+            show_default=False,
+        ),
     ] = None,
     field: FieldOption = None,
     budget: Annotated[int, typer.Option(help="The most tournaments to play, the final check included.")] = 200_000,
@@ -107,9 +116,9 @@ def tune(
         int | None, typer.Option(help="For each candidate.  [default: what leaves room for 24 generations]")
     ] = None,
     seed: SeedOption = 0,
-    name: Annotated[str | None, typer.Option(help="Of the tuned profile.  [default: BASE-tuned]")] = None,
+    name: Annotated[str | None, typer.Option(help="Of the tuned bot.  [default: BASE-tuned]")] = None,
     out: Annotated[
-        Path | None, typer.Option(help="A folder for the search and its profile.toml. The same command resumes it.")
+        Path | None, typer.Option(help="A folder for the search and its result. The same command resumes it.")
     ] = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -121,10 +130,23 @@ def tune(
 
     search: dict[str, Any] = {"budget": budget, "tournaments": tournaments, "name": name, "out": out}
     with on_cluster(scheduler):
-        tuning = hl.tune(base, parameters or None, **search, **_game(field, seed, rules, jobs))
+        tuning = hl.tune(base, _bounds(parameters) if parameters else None, **search, **_game(field, seed, rules, jobs))
     print_tuning(tuning, form)
-    saved = f"The profile is in {out / 'profile.toml'}." if out else "To save the profile, tune with --out FOLDER."
-    print(saved, file=sys.stderr)
+    from holdem_lab.bots.lineup import policy_of, with_changes
+
+    tuned = policy_of(tuning.bot)
+    saved = f"It is saved in {out / str(tuned.FILE)}." if out else "To save it, tune with --out FOLDER."
+    print(printable(f"The tuned bot is {with_changes(base, tuning.parameters)}\n{saved}"), file=sys.stderr)
+
+
+def _bounds(words: list[str]) -> dict[str, Any]:
+    bounds: dict[str, Any] = {}
+    for word in words:
+        name, equals, ends = word.partition("=")
+        if equals and (ends.count("..") != 1 or "..." in ends):
+            raise InputError(f"parameters: {shown(word)}: write bounds as low..high, such as {name}=0..3")
+        bounds[name] = ends.split("..") if equals else None  # the bot checks each
+    return bounds
 
 
 def _game(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> dict[str, Any]:

@@ -32,17 +32,24 @@ def print_shares(frame: "pd.DataFrame", form: Format) -> None:
     """A sweep or a matchup matrix."""
     formats = dict.fromkeys(frame.select_dtypes("float"), "g") | _FORMATS
     section = Section("results", "Shares of the prizes, luck taken out (95% intervals)", frame, formats)
-    note = "The difference is the gain over the unchanged profile, on the same cards." if "difference" in frame else ""
+    note = "The difference is the gain over the unchanged bot, on the same cards." if "difference" in frame else ""
     print_result(form, section, note=note)
 
 
 def print_tuning(tuning: "Tuning", form: Format) -> None:
-    last = tuning.history.iloc[-1].drop(["tournaments", "prize", "se"])
-    parameters = last.rename_axis("parameter").to_frame("tuned")
+    from holdem_lab.bots.lineup import policy_of
+
+    changes = tuning.changes.rename(columns={"after": "tuned"})
+    formats = {"before": "g", "tuned": "g", "change": "+.4g", "share_of_range": "+.0%"}
+    values = {name: each.value for name, each in policy_of(tuning.bot).parameters().items()}
     print_result(
         form,
         _comparison_section(tuning.holdout, "holdout", "On seeds that the search never saw", form),
-        Section("parameters", f"The parameters of {tuning.profile.name}", parameters, {"tuned": "g"}),
-        facts={"improved": tuning.improved, "verdict": tuning.verdict, "profile": tuning.profile.model_dump()},
+        Section("parameters", f"The parameters of {tuning.holdout.first}, the largest moves first", changes, formats),
+        facts={
+            "improved": tuning.improved,
+            "verdict": tuning.verdict,
+            "profile": {"name": tuning.holdout.first} | values,
+        },
         note=tuning.verdict,
     )

@@ -25,12 +25,12 @@ class PythonSeats:
 
     @cached_property
     def _adviser(self) -> Adviser:
-        return Adviser(self._setup.charts)
+        return Adviser(self._setup.charts, self._setup.release)
 
     def start_tournament(self) -> History:
         """Gives the history for the engine to write in."""
         self._tournament = int(self._state["tournament"])
-        self._watched = Watched(History(self.names()), self._setup.rules, self._adviser)
+        self._watched = Watched(History(self.names()), self._tournament, self._setup.rules, self._adviser)
         self._players: dict[int, tuple[PythonBot, np.random.Generator]] = {}
         return self._watched.history
 

@@ -1,13 +1,13 @@
 """`Setup`: everything that decides what a run plays and records, checked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.bots.policy import Policy, bot_names
+from holdem_lab.bots.policy import RELEASE, Policy, bot_names
 from holdem_lab.bots.seated import seated
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
@@ -30,6 +30,11 @@ class Setup:
     preflop_table: pd.DataFrame = field(repr=False)
     pin_last: bool = False  # the last bot always plays, in seat `tournament % seats`
     behaviour_version: int = BEHAVIOUR_VERSION  # of the release that made it, which a remote worker may not share
+    release: str = RELEASE  # whose profiles a Python bot gets when it asks for "ada"
+
+    def as_released(self, release: str) -> "Setup":
+        """What the same call played in an earlier release."""
+        return replace(self, bots=tuple(each.as_released(release) for each in self.bots), release=release)
 
     @property
     def seats(self) -> int:

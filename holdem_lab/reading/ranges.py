@@ -86,24 +86,42 @@ def is_in_the_pot(table: Table, seat: int) -> bool:
 
 
 @inlined
-def read_equity(spot: Spot, mind: Mind, reader: Reader, holding: int, key: int) -> float:
-    """The equity of the player to act, against every opponent in the pot; against all if none has entered yet.
-
-    `key` is the decision's own, so whoever asks at one decision gets the same rollouts.
-    """
-    table, deals = spot["table"], mind["deals"]
-    anyone_in = False
+def counted_opponents(table: Table) -> int:
+    """The mask of the opponents in the pot; of all that are live if none has entered yet."""
+    live = in_the_pot = 0
     for seat in range(table["seats"]):
-        anyone_in |= seat != table["to_act"] and is_in_the_pot(table, seat)
+        live |= (seat != table["to_act"] and table["players"][seat]["live"]) << seat
+        in_the_pot |= (seat != table["to_act"] and is_in_the_pot(table, seat)) << seat
+    return in_the_pot if in_the_pot else live
+
+
+@compiled
+def read_equity(spot: Spot, mind: Mind, reader: Reader, holding: int, key: int) -> float:
+    """Of the player to act. `key` is the decision's own, so whoever asks at one decision gets the same rollouts."""
+    return equity_against(spot, mind, reader, counted_opponents(spot["table"]), holding, key)
+
+
+@inlined
+def equity_against(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int) -> float:
+    table, deals = spot["table"], mind["deals"]
     players = 0
     for seat in range(table["seats"]):
-        if seat != table["to_act"] and (is_in_the_pot(table, seat) if anyone_in else table["players"][seat]["live"]):
+        if opponents >> seat & 1:
             read_range(spot, mind, reader, seat)
             deals["bag_start"][players], deals["bag_size"][players] = seat * _BAG_ROOM, mind["ranges"][seat]["bag_size"]
             players += 1
     deals["players"] = players
     hole, key = HOLDING_MASKS[holding], substream(key, _ROLLOUT_STREAM)
     return rollout_equity(deals, mind["bags"], hole, table["board"], reader["rollouts"], key)
+
+
+@inlined
+def assume_range(spot: Spot, mind: Mind, reader: Reader, seat: int, weights: NDArray[np.uint16]) -> None:
+    """Takes `weights` in place of all that the seat's actions have said so far."""
+    known = mind["ranges"][seat]
+    known["reader"], known["tells_read"], known["bag_size"] = reader["number"], spot["tell_count"][seat], 0
+    for start in range(0, HOLDING_ROOM, WIDTH):
+        store(known["weights"], start, load(weights, start))
 
 
 @inlined

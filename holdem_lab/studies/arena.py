@@ -14,6 +14,7 @@ from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.playing import batches_of, play_columns
+from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
@@ -57,6 +58,14 @@ def play_candidates(
             rows = []
 
 
+def column_for(parameter: str) -> str:
+    """A parameter's name, kept apart from those of the results beside it."""
+    is_taken = parameter in ("tournaments", "generation", "prize", "se", "low", "high") or parameter.startswith(
+        "difference"
+    )
+    return f"parameter_{parameter}" if is_taken else parameter
+
+
 @dataclass
 class Means:
     """Running means of several series with one value for each tournament, in constant memory."""
@@ -92,7 +101,7 @@ def objective(
     optimiser will fit the seed's noise: check what it finds with `compare` on another seed.
     """
     setup, numbers, means = arena(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments)), Means()
-    with Workers(jobs, setup.runs_python) as workers:
+    with BotWorkers(jobs, setup.bots) as workers:
         for prizes in play_candidates(workers, [setup], numbers, lambda amount: None):
             means.add(prizes)
     return float(means.totals[0] / means.tournaments)

@@ -10,6 +10,7 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
+from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.parallel.workers import Workers
@@ -134,7 +135,7 @@ def compare(
     most = checked_tournaments(usual if tournaments is None else tournaments)
 
     goal = most if precision is None else min(_FIRST_ROUND, most)
-    with Workers(jobs, setup.runs_python or other.runs_python) as workers:
+    with BotWorkers(jobs, [*setup.bots, other]) as workers:
         while True:
             with progress_bar("Comparing", 2 * (goal - pairs.played), progress) as advance:
                 result = pairs.play_up_to(goal, workers, advance)

@@ -12,8 +12,8 @@ from typing import Annotated, Any, ClassVar, Self
 import pandas as pd
 from pydantic import Field, model_validator
 
-from holdem_lab.bots.heuristic.profile import names_a_file, profile, profile_from_mapping
-from holdem_lab.bots.lineup import MAX_BOTS, policy_of
+from holdem_lab.bots.heuristic.profile import Profile, names_a_file
+from holdem_lab.bots.lineup import MAX_BOTS, policy_of, split_changes
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.files import names_python_file
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
@@ -48,29 +48,19 @@ class ExperimentFiles:
         return [self.bot(f"{key}[{number}]", each) for number, each in enumerate(value)]
 
     def bot(self, key: str, value: object, name: str | None = None) -> Policy:
-        """A shipped bot's name, a profile file, `file.py:function`, or a table of `base` and parameters."""
-        if isinstance(value, dict):
-            value = self._inline_profile(key, value)
-        elif not isinstance(value, str):
+        """A shipped bot's name, a profile file, `file.py:function`, or a table of such a `base` and parameters."""
+        if not isinstance(value, str | dict):
             raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
-        elif names_python_file(value) or names_a_file(value.strip()):
-            value = str(self.path(key, value.strip()))
+        changes = dict(value) if isinstance(value, dict) else {}
+        base, where = (changes.pop("base", Profile()), f"{key}.base") if isinstance(value, dict) else (value, key)
+        base, typed_changes = split_changes(base)
+        if isinstance(base, str) and (names_python_file(base) or names_a_file(base.strip())):
+            base = str(self.path(where, base.strip()))
         try:
-            return policy_of(value, name)
+            return policy_of(base, name, typed_changes | changes)
         except InputError as error:
-            raise InputError(f"{key}: {error}") from error.__cause__
-
-    def _inline_profile(self, key: str, values: dict[str, Any]) -> object:
-        if isinstance(base := values.get("base"), str) and names_a_file(base):
-            try:
-                start = profile(self.path("base", base)).model_dump()
-            except InputError as error:
-                raise InputError(f"{key}.base: {error}") from None
-            values = start | {parameter: value for parameter, value in values.items() if parameter != "base"}
-        try:
-            return profile_from_mapping(values, key)
-        except InputError as error:
-            raise InputError(str(error).replace(f"{key}: ", f"{key}.", 1)) from None
+            is_about_a_change = str(error).partition(":")[0] in changes
+            raise InputError(f"{key}.{error}" if is_about_a_change else f"{where}: {error}") from error.__cause__
 
 
 class Study(Settings):
@@ -123,7 +113,7 @@ class Tune(_AgainstAField):
     shared_keys = ("tournaments", "seed", "rules", "out")
 
     base: Any
-    parameters: list[str] | None = None
+    parameters: Any = None
     budget: Whole | None = None
     name: str | None = None
 

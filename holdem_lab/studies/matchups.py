@@ -8,9 +8,9 @@ from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
+from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.studies.arena import Means, arena, play_candidates
 from holdem_lab.support.errors import InputError, one_of
-from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
 
 _USUAL_SEATS = {"heads-up": 2, "table": 6}
@@ -51,7 +51,7 @@ def matchups(
     setups = [arena(by_name[bot], fields[opponent], seated, seed) for bot, opponent in pairs]
     numbers, prizes = range(checked_tournaments(tournaments)), Means()
     with (
-        Workers(jobs, any(setup.runs_python for setup in setups)) as workers,
+        BotWorkers(jobs, by_name.values()) as workers,
         progress_bar("Matching", len(setups) * len(numbers), progress) as advance,
     ):
         for batch in play_candidates(workers, setups, numbers, advance):

@@ -12,9 +12,9 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
-from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.runs.workers import BotWorkers
+from holdem_lab.studies.arena import Means, arena, column_for, play_candidates, seating
 from holdem_lab.support.errors import InputError, is_flat_list, shown
-from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
 
 MAX_SETTINGS = 2_000
@@ -22,7 +22,7 @@ MAX_SETTINGS = 2_000
 
 def sweep(
     base: Bot,
-    grid: Mapping[str, Iterable[float]],
+    grid: Mapping[str, Iterable[Any]],
     *,
     field: Bots | None = None,
     tournaments: int = 10_000,
@@ -32,6 +32,8 @@ def sweep(
     progress: bool = True,
 ) -> pd.DataFrame:
     """Plays every combination of the values in `grid` on the same `tournaments`, with luck taken out.
+
+    `base` is a profile, or a Python bot, whose parameters are the keyword arguments of its class or function.
 
     The frame has a row for each setting: its parameters, `tournaments`, its share of the prizes (`prize`, `se`, `low`,
     `high`), and its paired gain over the unchanged bot (`difference`, `difference_se`, `difference_low`,
@@ -53,13 +55,13 @@ def sweep(
 
     prizes, gains, rows = Means(), Means(), [row_of[each] for each in settings]
     with (
-        Workers(jobs, setup.runs_python) as workers,
+        BotWorkers(jobs, setup.bots) as workers,
         progress_bar("Sweeping", len(setups) * len(numbers), progress) as advance,
     ):
         for batch in play_candidates(workers, setups, numbers, advance):
             prizes.add(batch[rows])
             gains.add(batch[rows] - batch[row_of[start_setting]])
-    values = pd.DataFrame(settings, columns=list(axes))
+    values = pd.DataFrame(settings, columns=[column_for(name) for name in axes])
     differences = gains.frame().add_prefix("difference_").rename(columns={"difference_value": "difference"})
     shares = prizes.frame().rename(columns={"value": "prize"})
     return pd.concat([values.assign(tournaments=len(numbers)), shares, differences], axis=1)
@@ -75,7 +77,7 @@ def _checked_grid(grid: object, bot: Policy) -> dict[str, list[Any]]:
         parameter = bot.parameter_called(name, "grid")
         listed = list(values) if is_flat_list(values) else []
         if not listed or not all(np.isscalar(value) for value in listed):
-            raise InputError(f"grid: {parameter} needs a list of at least one value, not {shown(values)}")
+            raise bot.refusal(f"grid: {parameter} needs a list of at least one value, not {shown(values)}")
         if parameter in axes:
             raise InputError(f"grid: {parameter} is given twice")
         axes[parameter] = listed

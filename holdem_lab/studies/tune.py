@@ -11,15 +11,18 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bot, Bots, Policy, checked_name
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
-from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.runs.workers import BotWorkers
+from holdem_lab.studies.arena import Means, arena, column_for, play_candidates, seating
 from holdem_lab.studies.compare import Comparison, Pairs
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
-from holdem_lab.studies.tuning_store import Generation, TuningStore, tuning_store
+from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
 from holdem_lab.support.compiling.streams import root_stream
-from holdem_lab.support.errors import MAX_SEED, InputError, is_listed, shown
+from holdem_lab.support.errors import MAX_SEED, InputError, is_flat_list, is_listed, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
+
+_MOST_TOLD = 5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,12 +30,17 @@ class Tuning:
     """What a search found.
 
     - `bot`: the tuned bot, which goes wherever a bot does. `profile` is another name for it.
+    - `parameters`: the tuned values, by name.
+    - `changes`: by parameter, its value `before` and `after`, the `change`, and that as a `share_of_range`, the largest
+      first. A parameter that matters little drifts too, so a move is a lead and not a proof.
     - `history`: by generation, the tournaments used so far, the candidates' mean `prize` with its `se`, and where the
       search then stood in each parameter. These scores come from the search's own seeds, and prove nothing.
     - `holdout`: the tuned bot against the one that it started from, on seeds that the search never saw.
     """
 
     bot: Any
+    parameters: dict[str, Any]
+    changes: pd.DataFrame
     history: pd.DataFrame
     holdout: Comparison
 
@@ -52,12 +60,15 @@ class Tuning:
         return f"{'A gain' if self.improved else 'No gain was shown'} on unseen seeds. {self.holdout.verdict}"
 
     def __repr__(self) -> str:
-        return self.verdict
+        moved = self.changes[self.changes["change"] != 0]
+        moves = [f"{row.Index} {row.before:g} to {row.after:g}" for row in moved.head(_MOST_TOLD).itertuples()]
+        more = f", and {len(moved) - _MOST_TOLD} more in .changes" if len(moved) > _MOST_TOLD else ""
+        return f"{self.verdict}\nChanged: {', '.join(moves) or 'nothing'}{more}."
 
 
 def tune(
     base: Bot,
-    parameters: Iterable[str] | None = None,
+    parameters: Iterable[str] | Mapping[str, tuple[float, float] | None] | None = None,
     *,
     field: Bots | None = None,
     budget: int = 200_000,
@@ -69,51 +80,79 @@ def tune(
     jobs: int | None = None,
     progress: bool = True,
 ) -> Tuning:
-    """Searches with CMA-ES for the profile that takes the largest share of the prizes from `field`.
+    """Searches with CMA-ES for the parameters with which `base` takes the largest share of the prizes from `field`.
 
-    - `parameters`: those that may change, within their bounds; by default all but `rollouts`.
+    - `base`: a profile, or a Python bot, whose parameters are the keyword arguments of its class or function.
+    - `parameters`: those that may change, with their bounds: {"bluff": (0, 0.5)}. A profile's have bounds of their own,
+      so a list of names will do, and by default all but `rollouts` change.
     - `budget`: the most tournaments to play in all. A fifth of it goes to the check on unseen seeds.
     - `tournaments`: for each candidate. By default, as many as leave room for 24 generations.
-    - `name`: of the tuned profile; by default the base's, followed by "-tuned".
-    - `out`: a folder for the search and for the tuned `profile.toml`. The same call again resumes it.
+    - `name`: of the tuned bot; by default the base's, followed by "-tuned".
+    - `out`: a folder for the search and for the tuned `profile.toml`, or a Python bot's `parameters.toml`. The same
+      call again resumes it.
 
-    >>> tune("ada", ["aggression", "bluff"], budget=500).profile.name
+    >>> tune("ada", ["aggression", "bluff"], budget=500).bot.name
     'ada-tuned'
     """
     start = policy_of(base)
-    chosen = _checked_parameters(parameters, start)
     name = checked_name(f"{start.name}-tuned"[-MAX_NAME_LENGTH:] if name is None else name)
-    plan = plan_for(budget, len(chosen), tournaments)
-    setup = arena(start, field, rules, seed)
+    setup, bounds = arena(start, field, rules, seed), _checked_bounds(parameters, start)
+    setup, bounds = as_the_search_began(out, setup, bounds, is_default=parameters is None)
+    plan = plan_for(budget, len(bounds), tournaments)
     total = plan.generations * plan.per_generation + 2 * plan.holdout
     with (
-        Workers(jobs, setup.runs_python) as workers,
-        tuning_store(out, setup, chosen, plan) as store,
+        BotWorkers(jobs, setup.bots) as workers,
+        tuning_store(out, setup, bounds, plan) as store,
         progress_bar(f"Tuning {start.name}", total, progress) as advance,
     ):
-        tuned = _search(chosen, setup, plan, store, workers, advance).named(name)
+        tuned = _search(bounds, setup, plan, store, workers, advance).named(name)
         names = (name, start.name if start.name != name else f"the original {name}")
         pairs = Pairs(names, seating(setup, tuned), setup)
         holdout = store.holdout or pairs.play_up_to(plan.holdout, workers, advance)
-        tuning = Tuning(tuned.bot, _history(store.generations, plan), replace(holdout, first=names[0], second=names[1]))
-        store.finish(tuned, tuning.history, tuning.holdout)
-    return tuning
+        holdout, history = replace(holdout, first=names[0], second=names[1]), _history(store.generations, plan)
+        store.finish(tuned, history, holdout)
+    return Tuning(tuned.bot, tuned.values(bounds), _changes(setup.bots[-1], tuned, bounds), history, holdout)
 
 
-def _checked_parameters(parameters: object, bot: Policy) -> Bounds:
+def _checked_bounds(parameters: object, bot: Policy) -> Bounds:
+    """In the bot's own order."""
+    known = bot.parameters()
     listed = [parameters] if isinstance(parameters, str) else parameters
     if listed is None:
-        listed = [name for name, each in bot.parameters().items() if each.is_tuned]
-    if isinstance(listed, dict) or not is_listed(listed) or not (names := list(listed)):
-        raise InputError(f'parameters: list at least one by name, such as ["bluff"], not {shown(parameters)}')
-    asked = {bot.parameter_called(each) for each in names}
-    return {name: each.bounds for name, each in bot.parameters().items() if name in asked and each.bounds}
+        listed = [name for name, each in known.items() if each.is_tuned] or [None]
+    if not is_listed(listed) or not (names := list(listed)):
+        raise bot.refusal(f'parameters: list at least one by name, such as ["bluff"], not {shown(parameters)}')
+    asked = {bot.parameter_called(name): listed[name] if isinstance(listed, Mapping) else None for name in names}
+    return {name: _checked_range(bot, name, asked[name]) for name in known if name in asked}
 
 
-def _search(chosen: Bounds, setup: Setup, plan: Plan, store: TuningStore, workers: Workers, advance: Advance) -> Policy:
+def _checked_range(bot: Policy, name: str, given: object) -> tuple[float, float]:
+    parameter = bot.parameters()[name]
+    if parameter.kind not in (int, float):
+        raise bot.refusal(f"parameters: {name} is not a number, so it cannot be tuned; sweep it instead")
+    if given is None:
+        if parameter.bounds is None:
+            raise bot.refusal(f'parameters: give bounds for {name}, as in {{"{name}": (0, 3)}} or {name}=0..3')
+        return parameter.bounds
+    if not is_flat_list(given) or isinstance(given, Set) or len(ends := list(given)) != 2:
+        raise bot.refusal(f"parameters: the bounds of {name} must be (low, high), not {shown(given)}")
+    low, high = (bot.changed({name: end}).values([name])[name] for end in ends)
+    if not low < high:
+        raise bot.refusal(f"parameters: the bounds of {name} must rise from low to high, not go {low:g} to {high:g}")
+    return low, high
+
+
+def _changes(start: Policy, tuned: Policy, bounds: Bounds) -> pd.DataFrame:
+    changes = pd.DataFrame({"before": start.values(bounds), "after": tuned.values(bounds)}, dtype=float)
+    changes["change"] = changes["after"] - changes["before"]
+    changes["share_of_range"] = changes["change"] / [high - low for low, high in bounds.values()]
+    return changes.sort_values("share_of_range", key=abs, ascending=False, kind="stable").rename_axis("parameter")
+
+
+def _search(bounds: Bounds, setup: Setup, plan: Plan, store: TuningStore, workers: Workers, advance: Advance) -> Policy:
     # The search has a seed of its own, so that the caller's is unseen: here, and in any later comparison.
     setup = replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
-    search = Search(setup.bots[-1], chosen, plan.candidates, setup.seed)
+    search = Search(setup.bots[-1], bounds, plan.candidates, setup.seed)
     for number in range(plan.generations):
         candidates = search.propose()
         is_stored = number < len(store.generations)
@@ -125,7 +164,7 @@ def _search(chosen: Bounds, setup: Setup, plan: Plan, store: TuningStore, worker
             scores, se = _scores([seating(setup, each) for each in candidates], numbers, workers, advance)
         if len(scores) == len(candidates):
             search.learn(scores)
-        generation = Generation(scores=scores, se=se, centre=search.centre.values(chosen))
+        generation = Generation(scores=scores, se=se, centre=search.centre.values(bounds))
         if not is_stored:
             store.add(generation)
         elif generation != store.generations[number]:
@@ -147,7 +186,8 @@ def _scores(setups: list[Setup], numbers: range, workers: Workers, advance: Adva
 
 def _history(generations: list[Generation], plan: Plan) -> pd.DataFrame:
     rows = [
-        {"tournaments": number * plan.per_generation, "prize": np.mean(each.scores), "se": each.se, **each.centre}
+        {"tournaments": number * plan.per_generation, "prize": np.mean(each.scores), "se": each.se}
+        | {column_for(name): value for name, value in each.centre.items()}
         for number, each in enumerate(generations, start=1)
     ]
     return pd.DataFrame(rows).rename_axis("generation")

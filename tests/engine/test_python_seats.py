@@ -210,7 +210,7 @@ def test_a_callable_is_named_after_itself():
 
 
 @pytest.mark.parametrize(
-    ("bot", "cause"), [(Tiring, r"such as Tiring\(\)"), (lambda view: hl.CALL, r"called as bot\(view, rng\)")]
+    ("bot", "cause"), [(dict, "has no __call__ method"), (lambda view: hl.CALL, r"called as bot\(view, rng\)")]
 )
 def test_a_callable_of_the_wrong_shape_is_refused_before_play(bot, cause):
     with pytest.raises(hl.InputError, match=cause):

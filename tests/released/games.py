@@ -18,13 +18,7 @@ VIEW_FIELDS = (  # noqa: SIM905
 
 def released(name):
     """What the running release calls a profile of release 0.2."""
-    if hl.__version__.startswith("0.2."):
-        return name
-    try:
-        hl.profile(f"{name}@0.2")
-    except hl.InputError:  # TODO: remove this fallback once "ada@0.2" names a profile
-        return name
-    return f"{name}@0.2"
+    return name if hl.__version__.startswith("0.2.") else f"{name}@0.2"
 
 
 def bots(*names):

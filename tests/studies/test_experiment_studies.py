@@ -56,7 +56,7 @@ def test_matchups(experiment, command):
     [
         ('[compare]\nfirst = "ada"', "compare.second: is missing"),
         ('[tune]\nbase = "ada"\nbuget = 5', 'tune.buget: no such parameter; did you mean "budget"'),
-        ('[sweep]\nbase = "caller"\ngrid = { bluff = [0] }', "sweep.base: 'caller' is not a profile"),
+        ('[sweep]\nbase = "caller"\ngrid = { bluff = [0] }', "'caller' has no parameters"),
         ('[sweep]\nbase = "ada"\ngrid = {}', "at least one parameter"),
         ('bots = ["ada"]\n[tune]\nbase = "ada"', "bots: this kind of experiment has no use for it"),
         ('[matchups]\n[tune]\nbase = "ada"', "one study"),

@@ -5,19 +5,25 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, Self
 
-from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, bounds, names_a_file, profile, shipped_profiles
+from holdem_lab.bots.heuristic.profile import (
+    PARAMETERS,
+    Profile,
+    as_released,
+    bounds,
+    names_a_file,
+    profile,
+    shipped_profiles,
+)
 from holdem_lab.bots.policy import PLAYS_A_PROFILE, Parameter, Policy, changed_values, renaming_caveat
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
-
-PROFILE_FILE = "profile.toml"
 
 
 @dataclass(frozen=True)
 class Heuristic(Policy):
     profile: Profile  # with the default name, so that equality is by play
 
-    KIND = "profile"
+    KIND, FILE = "profile", "profile.toml"
 
     @classmethod
     def read(cls, bot: object, changes: Mapping[str, Any]) -> Self | None:
@@ -45,8 +51,11 @@ class Heuristic(Policy):
     def changed(self, changes: Mapping[str, Any]) -> Self:
         return replace(self, profile=profile(self.profile, **changes))
 
-    def file(self) -> tuple[str, str]:
-        return PROFILE_FILE, self.bot.to_toml()
+    def as_released(self, release: str) -> Self:
+        return replace(self, profile=as_released(self.profile, release))
+
+    def file_text(self) -> str:
+        return self.bot.to_toml()
 
     def record(self) -> dict[str, Any]:
         return {name: Profile.model_fields[name].annotation(getattr(self.profile, name)) for name in PARAMETERS}  # type: ignore[misc]

@@ -1,18 +1,27 @@
 """`Profile`: the numbers that turn the one decision procedure into a personality."""
 
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from holdem_lab.bots.policy import checked_name
+from holdem_lab.bots.policy import EARLIER_RELEASES, checked_name
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import PathLike, as_path, read_toml, write_text
 from holdem_lab.support.settings import Number, Settings, Whole
 
 PERSONALITIES = ("ada", "bruno", "cleo", "dara", "emil")
 _FOLDER = Path(__file__).with_name("profiles")
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """The shipped profile that another was made from, and the parameters that were given. Equality ignores it."""
+
+    base: str | None = field(default=None, compare=False)
+    given: frozenset[str] = field(default=frozenset(), compare=False)
 
 
 def _parameter(default: float, low: float, high: float, meaning: str) -> Any:
@@ -26,6 +35,7 @@ class Profile(Settings):
     """
 
     name: Annotated[str, AfterValidator(checked_name)] = "custom"
+    _origin: _Origin = _Origin()
 
     looseness: Number = _parameter(0.25, 0.01, 0.95, "Share of hands played first in with three opponents left.")
     position: Number = _parameter(0.9, 0, 1, "How much that share widens as opponents fold; 0 is not at all.")
@@ -94,16 +104,41 @@ def bounds(parameter: str) -> tuple[float, float]:
 def profile(base: str | PathLike | Profile, /, **changes: Any) -> Profile:
     """A shipped profile by name, or one from a TOML file, with any of its parameters or its name changed.
 
+    "ada" is today's Ada, and "ada@0.2" is Ada as release 0.2 shipped her.
+
     >>> profile("emil", name="bold", bluff=0.3).bluff
     0.3
     """
     found = base if isinstance(base, Profile) else _find(base)
-    return Profile(**found.model_dump() | changes)
+    made = Profile(**found.model_dump() | changes)
+    made._origin = _Origin(found._origin.base, found._origin.given | set(changes))
+    return made
+
+
+def as_released(made: Profile, release: str) -> Profile:
+    """What the call that made this profile gave in an earlier release."""
+    base, shipped = made._origin.base, shipped_profiles()
+    if base is None or f"{base}@{release}" not in shipped:
+        return made
+    changes = {
+        name: value for name, value in made if name in made._origin.given or value != getattr(shipped[base], name)
+    }
+    return profile(shipped[f"{base}@{release}"], **changes | {"name": made.name})
 
 
 @cache
 def shipped_profiles() -> dict[str, Profile]:
-    return {path.stem: Profile.from_mapping(read_toml(path), path) for path in sorted(_FOLDER.glob("*.toml"))}
+    """Today's, then each as earlier releases shipped it. One that has not changed since needs no second file."""
+    files = {path.stem: Profile.from_mapping(read_toml(path), path) for path in sorted(_FOLDER.glob("*.toml"))}
+    todays = {name: found for name, found in files.items() if "@" not in name}
+    earlier = {
+        f"{name}@{release}": files.get(f"{name}@{release}") or profile(found, name=f"{name}@{release}")
+        for release in EARLIER_RELEASES
+        for name, found in todays.items()
+    }
+    for name, found in todays.items():
+        found._origin = _Origin(name)
+    return todays | earlier
 
 
 def names_a_file(text: object) -> bool:
@@ -113,7 +148,7 @@ def names_a_file(text: object) -> bool:
 def _find(base: object) -> Profile:
     if names_a_file(base):
         path = as_path("profile", base)
-        return profile_from_mapping({"name": path.stem} | read_toml(path), path)
+        return _from_table({"name": path.stem} | read_toml(path), path)
     return _shipped(base)
 
 
@@ -124,11 +159,14 @@ def _shipped(name: object) -> Profile:
     return found
 
 
-def profile_from_mapping(values: dict[str, Any], source: object) -> Profile:
+def _from_table(values: dict[str, Any], source: object) -> Profile:
     """A profile from a TOML table, whose optional `base` names the shipped profile that fills in the rest."""
     values = dict(values)
     try:
-        start = _shipped(values.pop("base")).model_dump() if "base" in values else {}
+        start = _shipped(values.pop("base")) if "base" in values else Profile()
     except InputError as error:
         raise InputError(f"{source}: base: {error}") from None
-    return Profile.from_mapping(start | values, source)
+    try:
+        return profile(start, **values)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

@@ -4,22 +4,24 @@ import hashlib
 import linecache
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from holdem_lab.bots.python.arguments import PythonBot, with_arguments
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import as_path, read_text
 from holdem_lab.support.modules import importing_from
 
 MAX_SOURCE_BYTES = 10_000_000
-PythonBot = Callable[..., Any]
+_MOST_KEPT = 256  # a search makes a new object for each candidate
 _PACKAGE = Path(__file__).parents[2]
 
 
@@ -39,10 +41,12 @@ class FileBot:
     path: Path
     attribute: str
     source_text: str
+    arguments: dict[str, Any] = field(default_factory=dict, hash=False)
+    given_name: str | None = field(default=None, compare=False)
 
     @property
     def name(self) -> str:
-        given = getattr(self.loaded(), "name", None)
+        given = self.given_name or getattr(self.loaded(), "name", None)
         return given if isinstance(given, str) else self.attribute
 
     def __call__(self, view: Any, rng: Any) -> Any:
@@ -52,7 +56,8 @@ class FileBot:
         return deepcopy(self.loaded(), memo)
 
     def __repr__(self) -> str:
-        return f"{self.path.name}:{self.attribute}"
+        changes = ",".join(f"{name}={value}" for name, value in self.arguments.items())
+        return f"{self.path.name}:{self.attribute}" + (f":{changes}" if changes else "")
 
     def loaded(self) -> PythonBot:
         return _loaded(self)
@@ -63,28 +68,37 @@ def names_python_file(text: str) -> bool:
 
 
 def file_bot(text: str) -> FileBot:
-    """Runs the file. The name after the colon is a function, a callable object, or a class that takes no arguments."""
+    """The name after the colon is a function, a callable object, or a class."""
     file, _, attribute = (part.strip() for part in text.rpartition(":"))
     if not attribute.isidentifier():
         raise InputError(f"{shown(text)}: name the function after the file, as in my_bot.py:function")
-    bot = FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
-    bot.loaded()
-    return bot
+    return FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
 
 
-@cache
-def _loaded(bot: FileBot) -> PythonBot:
-    try:
+def written_bot(bot: FileBot) -> PythonBot:
+    """As the file defines it, before any arguments are given."""
+    with _loading(bot):
         module = _module(bot.path, bot.source_text)
-        found = getattr(module, bot.attribute, None)
-        found = found() if isinstance(found, type) else found
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{bot!r} cannot be loaded: {failure_text(error)}") from error
-    if not callable(found):
+    if not callable(found := getattr(module, bot.attribute, None)):
         defined = [name for name, each in vars(module).items() if getattr(each, "__module__", "") == module.__name__]
         hint = suggestion(bot.attribute, defined) if defined else "it defines none"
         raise InputError(f"{bot.path.name} has no bot called {shown(bot.attribute)}; {hint}")
     return found
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _loaded(bot: FileBot) -> PythonBot:
+    written = written_bot(bot)
+    with _loading(bot):
+        return with_arguments(written, bot.arguments)
+
+
+@contextmanager
+def _loading(bot: FileBot) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{bot!r} cannot be loaded: {failure_text(error)}") from error
 
 
 @cache

@@ -22,15 +22,42 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from holdem_lab.bots.heuristic.profile import Profile, as_released
+from holdem_lab.bots.policy import RELEASE
 from holdem_lab.support.modules import is_installed
 
 _MAX_DEPTH = 40
+_MOST_SEARCHED = 100_000
+_PLAIN = bool | int | float | complex | str | bytes | range | PurePath | Enum | None
 _CHANGING_METHODS = {"add", "append", "appendleft", "clear", "extend", "insert", "pop", "setdefault", "update"}
 
 
-def fingerprint(bot: Callable[..., Any]) -> str:
-    """SHA-256, in hexadecimal."""
-    return _digest([bot, _source_if_installed(bot)], {}, 0)
+def fingerprint(bot: Callable[..., Any], release: str = RELEASE) -> str:
+    """SHA-256, in hexadecimal. Profiles that the bot holds count as `release` would have made them."""
+    return _digest([bot, _source_if_installed(bot)], {}, 0, release)
+
+
+def globals_written(bot: Callable[..., Any]) -> list[str]:
+    """The globals and closed-over variables that the bot's code, or that of its helpers, assigns or adds to."""
+    names: set[str] = set()
+    seen: dict[int, object] = {}
+    unread: list[Any] = [bot]
+    while unread and len(seen) < _MOST_SEARCHED:
+        if id(value := unread.pop()) in seen or isinstance(value, _PLAIN | np.ndarray | pd.DataFrame | pd.Series):
+            continue
+        seen[id(value)] = value
+        if isinstance(value, FunctionType) and not _is_installed(value):
+            reached = _reached(value)
+            changed = _changed_names(_source(value.__code__)) & reached.keys()
+            names |= {name for name in changed if not _is_library(reached[name])}
+            names |= set(_names(value.__code__, ("STORE_GLOBAL",)))
+        unread += _pieces(value)
+    return sorted(names)
+
+
+def _is_library(value: object) -> bool:
+    """`np.append(...)` writes to nothing."""
+    return isinstance(value, ModuleType | type) and _is_installed(value)
 
 
 def _source_if_installed(bot: Any) -> str:
@@ -41,14 +68,15 @@ def _source_if_installed(bot: Any) -> str:
     return _source(written) if _is_installed(written) and not hasattr(bot, "source_text") else ""
 
 
-def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int) -> str:
-    if isinstance(value, bool | int | float | complex | str | bytes | range | PurePath | Enum | None):
+def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int, release: str) -> str:
+    if isinstance(value, _PLAIN):
         return repr(value.item() if isinstance(value, np.generic) else value)
     if depth > _MAX_DEPTH:
         return "deeper"
     if id(value) not in seen:
         seen[id(value)] = value, "itself"  # holding the value stops its id from being used again
-        digests = [_digest(piece, seen, depth + 1) for piece in _pieces(value)]
+        pieces = _pieces(as_released(value, release) if isinstance(value, Profile) else value)
+        digests = [_digest(piece, seen, depth + 1, release) for piece in pieces]
         if isinstance(value, set | frozenset):
             digests.sort()  # a set's order differs between processes
         seen[id(value)] = value, hashlib.sha256(ascii(digests).encode()).hexdigest()
@@ -72,7 +100,7 @@ def _pieces(value: Any) -> list[Any]:
     if isinstance(value, CodeType):
         return [value.co_code, value.co_names, value.co_consts]
     if callable(value) and isinstance(text := getattr(value, "source_text", None), str):
-        return [text, getattr(value, "attribute", None)]
+        return [text, getattr(value, "attribute", None), *getattr(value, "arguments", {}).items()]
     if isinstance(value, partial):
         return [value.func, value.args, dict(sorted(value.keywords.items()))]
     if isinstance(value, MethodType):
@@ -102,14 +130,23 @@ def _state(value: object) -> object:
     return getattr(value, "__dict__", None)
 
 
-def _function_pieces(function: FunctionType) -> list[Any]:
+def _reached(function: FunctionType) -> dict[str, Any]:
+    """The variables that it closes over, and unless it is installed, the globals that it reads."""
     reached = {}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # not assigned yet
             reached[name] = cell.cell_contents
     if _is_installed(function):
+        return reached
+    # `co_names` would add attributes, such as the `history` of `view.history`.
+    read = _names(function.__code__, ("LOAD_GLOBAL", "LOAD_NAME"))
+    return reached | {name: function.__globals__[name] for name in read if name in function.__globals__}
+
+
+def _function_pieces(function: FunctionType) -> list[Any]:
+    reached = _reached(function)
+    if _is_installed(function):
         return [function.__name__, reached]
-    reached |= {name: function.__globals__[name] for name in _names(function.__code__) if name in function.__globals__}
     source = _source(function.__code__)
     settings = {name: reached[name] for name in sorted(reached.keys() - _changed_names(source))}
     # The source of a lambda is its whole line, which it may share with another.
@@ -147,12 +184,11 @@ def _source(thing: Any) -> str:
         return ""
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    """The globals that it reads. `co_names` would add its attributes, such as the `history` of `view.history`."""
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+def _names(code: CodeType, operations: tuple[str, ...]) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _names(constant, operations)
 
 
 def _changed_names(source: str) -> set[str]:

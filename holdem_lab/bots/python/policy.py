@@ -1,24 +1,36 @@
 """A Python callable as a kind of bot."""
 
 import inspect
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from copy import deepcopy
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
+from copy import copy, deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from os import PathLike
 from typing import Any, Self
 
-from holdem_lab.bots.policy import ASKS_PYTHON, Policy
-from holdem_lab.bots.python.files import FileBot, PythonBot, file_bot, names_python_file
+from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Parameter, Policy
+from holdem_lab.bots.python.arguments import (
+    NO_VALUE,
+    PythonBot,
+    checked_value,
+    described,
+    parameters_of,
+    with_arguments,
+)
+from holdem_lab.bots.python.files import FileBot, failure_text, file_bot, names_python_file, written_bot
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 
 
 @dataclass(frozen=True)
 class Python(Policy):
-    call: PythonBot
+    given: PythonBot  # a function, a class, an object or a FileBot
+    arguments: dict[str, Any] = field(default_factory=dict)
+    release: str = RELEASE  # whose profiles it means by those that it holds
 
-    KIND = "python"
+    KIND, FILE = "python", "parameters.toml"
 
     @classmethod
     def read(cls, bot: object, changes: Mapping[str, Any]) -> Self | None:
@@ -26,12 +38,93 @@ class Python(Policy):
             bot = file_bot(str(bot))
         if not callable(bot):
             return None
-        checked_callable(bot.loaded() if isinstance(bot, FileBot) else bot)
-        return cls(python_name(bot), bot).changed(changes)
+        if isinstance(bot, FileBot):
+            found = cls(bot.attribute, replace(bot, arguments={}), bot.arguments).changed(changes)
+        else:
+            found = cls(python_name(bot), bot).changed(changes)
+        return found.named(python_name(found.call))
+
+    @cached_property
+    def call(self) -> PythonBot:
+        if isinstance(self.given, FileBot):
+            return replace(self.given, arguments=self.arguments)
+        try:
+            return with_arguments(self.given, self.arguments)
+        except Exception as error:
+            raise self.refusal(f"{self.name} cannot be made: {failure_text(error)}") from error
 
     @property
     def bot(self) -> PythonBot:
-        return self.call
+        """Under this name, if it can carry one."""
+        if python_name(self.call) == self.name:
+            return self.call
+        if isinstance(self.call, FileBot):
+            return replace(self.call, given_name=self.name)
+        named = partial(self.call) if inspect.isroutine(self.call) else copy(self.call)
+        with suppress(AttributeError, TypeError, ValueError):
+            object.__setattr__(named, "name", self.name)
+        return named
+
+    def parameters(self) -> dict[str, Parameter]:
+        written = parameters_of(written_bot(self.given) if isinstance(self.given, FileBot) else self.given)
+        return {name: each._replace(value=self.arguments.get(name, each.value)) for name, each in written.items()}
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        parameters, arguments = self.parameters(), dict(self.arguments)
+        for asked, value in changes.items():
+            name = asked if asked in parameters else self.parameter_called(asked, self.name)
+            try:
+                arguments[name] = checked_value(parameters[name], value)
+            except ValueError as error:
+                raise self.refusal(f"{name}: {error}") from None
+        for name, parameter in parameters.items():
+            if arguments.get(name, parameter.value) is NO_VALUE:
+                raise self.refusal(f"{self.name} needs a value for {name}: give it a default, or pass one")
+        # In the bot's own order, so that how they were typed does not change its hash.
+        made = replace(self, arguments={name: arguments[name] for name in parameters if name in arguments})
+        _check_shape(made.call.loaded() if isinstance(made.call, FileBot) else made.call)
+        return made
+
+    def refusal(self, cause: str) -> InputError:
+        if parameters := self.parameters():
+            return InputError(
+                f"{cause.rstrip('.')}{'' if cause.endswith('?') else '.'} Its parameters: {described(parameters)}"
+            )
+        return InputError(
+            f"{cause}; a Python bot's parameters are the keyword arguments of its function or class, and an object "
+            "must keep each in an attribute of the same name"
+        )
+
+    def named(self, name: object) -> Self:
+        renamed = super().named(name)
+        vars(renamed)["call"] = self.call  # making it again may be slow
+        return renamed
+
+    def as_released(self, release: str) -> Self:
+        return replace(self, release=release)
+
+    def cautions_for_workers(self) -> list[str]:
+        from holdem_lab.bots.python.fingerprint import globals_written
+
+        names = globals_written(self.call.loaded() if isinstance(self.call, FileBot) else self.call)
+        caution = (
+            f"The bot {python_name(self.call)} writes to {', '.join(names)}, outside itself. In worker processes those "
+            "writes are lost: play with jobs=1 to keep them, or keep a tournament's memory in the bot's own attributes."
+        )
+        return [caution] if names else []
+
+    def file_text(self) -> str:
+        import tomli_w
+
+        return tomli_w.dumps(self._plain_values())
+
+    def _plain_values(self) -> dict[str, Any]:
+        values = {name: each.value for name, each in self.parameters().items()}
+        return {
+            name: value
+            for name, value in values.items()
+            if type(value) in (bool, int, str) or (type(value) is float and math.isfinite(value))
+        }
 
     @property
     def runs_python(self) -> bool:
@@ -47,15 +140,19 @@ class Python(Policy):
         from holdem_lab.bots.python.fingerprint import fingerprint
 
         given_as = repr(self.call) if isinstance(self.call, FileBot) else python_name(self.call)
-        return {"given_as": given_as, "sha256": fingerprint(self.call)}
+        record = {"given_as": given_as, "sha256": fingerprint(self.call, self.release)}
+        return record | ({"parameters": values} if (values := self._plain_values()) else {})
 
     @classmethod
     def restored(cls, name: str, record: Any, supplied: Sequence[Policy]) -> Policy:
         given_as, sha256 = _identity(name, record)
         at_hand = [each for each in supplied if isinstance(each, cls)]
         for each in at_hand:
-            if each.record()["sha256"] == sha256:
-                return each.named(name)
+            with suppress(InputError):  # the parameters are another bot's
+                if each.record()["sha256"] != sha256:
+                    each = each.changed(dict(_changes(each._plain_values(), record)))
+                if each.record()["sha256"] == sha256:
+                    return each.named(name)
         if any(each.name in (name, given_as) for each in at_hand):
             raise InputError(f"{_other_code(name, given_as)} than the one supplied")
         raise InputError(
@@ -67,12 +164,14 @@ class Python(Policy):
     def differences(cls, name: str, stored: Any, asked: Any) -> Iterator[str]:
         given_as, sha256 = _identity(name, stored)
         if sha256 != asked["sha256"]:
+            for parameter, value in _changes(asked.get("parameters", {}), stored):
+                yield f"its {shown(name)}.{parameter} is {shown(value)}, not {shown(asked['parameters'][parameter])}"
             yield _other_code(name, given_as)
 
     @classmethod
     def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:
         given, _ = _identity(name, record)
-        if names_python_file(given):
+        if names_python_file(given) or names_python_file(given.rpartition(":")[0]):
             return f"./{given}", f"“{name}” is written in Python: the command needs {given}, unchanged, in its folder."
         stand_in = f"my_bots.py:{spare_name}"
         return stand_in, f"“{name}” is written in Python: put its own file and function in place of {stand_in}."
@@ -83,6 +182,14 @@ def _identity(name: str, record: object) -> tuple[str, str]:
         case {"given_as": str(given_as), "sha256": str(sha256)}:
             return given_as, sha256
     raise InputError(f"the record of {shown(name)} is damaged: it needs given_as and sha256")
+
+
+def _changes(values: Mapping[str, Any], record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The recorded values of the parameters in which `values` differ."""
+    recorded = record.get("parameters")
+    for name, value in recorded.items() if isinstance(recorded, dict) else ():
+        if values.get(name, value) != value:
+            yield name, value
 
 
 def _other_code(name: str, given_as: str) -> str:
@@ -97,15 +204,14 @@ def python_name(bot: PythonBot) -> str:
     return next(name for name in names if isinstance(name, str))
 
 
-def checked_callable(bot: PythonBot) -> PythonBot:
-    if isinstance(bot, type):
-        raise InputError(f"{bot.__name__} is a class; pass one of its objects, such as {bot.__name__}()")
+def _check_shape(bot: PythonBot) -> None:
+    if not callable(bot):
+        raise InputError(f"a bot is called as bot(view, rng), but {type(bot).__name__} has no __call__ method")
     try:
         signature = inspect.signature(bot, follow_wrapped=False)
     except (TypeError, ValueError):  # written in C, so only calling it can tell
-        return bot
+        return
     try:
         signature.bind("view", "rng")
     except TypeError:
         raise InputError(f"a bot is called as bot(view, rng), but {python_name(bot)} takes {signature}") from None
-    return bot

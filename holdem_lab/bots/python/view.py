@@ -1,12 +1,13 @@
 """`View`: all that a Python bot may know when it decides."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from holdem_lab.bots.policy import Bot
-from holdem_lab.bots.python.adviser import Adviser
+from holdem_lab.bots.python.adviser import USUAL_ROLLOUTS, Adviser
 from holdem_lab.bots.python.choices import Choice, choice_of
 from holdem_lab.bots.python.history import Action, History, PastHand, Question
 from holdem_lab.bots.reasons import NO_REASON
@@ -17,12 +18,14 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import POSITIONS, STREETS, Table
 from holdem_lab.reading.spot import SPOT
 from holdem_lab.support.compiling.kernel import One
+from holdem_lab.support.errors import InputError, shown, whole_number
 
 
 class Watched(NamedTuple):
     """What the views of one tournament share."""
 
     history: History
+    tournament: int
     rules: Rules
     adviser: Adviser
 
@@ -57,6 +60,11 @@ class View:
     def street(self) -> str:
         """One of preflop, flop, turn and river."""
         return STREETS[self._number("street")]
+
+    @property
+    def tournament(self) -> int:
+        """This tournament's number in the run, from 0."""
+        return self._watched.tournament
 
     @property
     def hand(self) -> int:
@@ -163,14 +171,30 @@ class View:
         """This tournament's earlier hands as a spectator saw them: with no cards but those shown down."""
         return self._watched.history.hands_before(self._question.hand, self._question.seen_actions)
 
-    def equity(self) -> float:
-        """The bot's expected share of the pot, from 300 rollouts against the ranges that the betting suggests.
+    def equity(self, rollouts: int = USUAL_ROLLOUTS, ranges: Mapping[int, str] | str | None = None) -> float:
+        """The bot's expected share of the pot, from `rollouts` deals against the ranges that the betting suggests.
 
         Before the flop only opponents who have entered or are all-in count, or all of them while there is none.
+        `ranges` replaces that reading: {seat: "QQ+, AKs"} for some opponents, who then count too, or one range for all.
         """
-        if math.isnan(self._equity):
-            self._equity = self._watched.adviser.equity(self._spots(), self._question.holding, self._question.key)
-        return self._equity
+        is_usual = ranges is None and rollouts == USUAL_ROLLOUTS
+        if is_usual and not math.isnan(self._equity):
+            return self._equity
+        asked = self._spots(), self._question.holding, self._question.key
+        equity = self._watched.adviser.equity(*asked, rollouts, self._by_opponent(ranges))
+        self._equity = equity if is_usual else self._equity
+        return equity
+
+    def _by_opponent(self, ranges: object) -> Mapping[int | None, str]:
+        """None stands for every opponent who counts."""
+        if ranges is None or isinstance(ranges, str):
+            return {} if ranges is None else {None: ranges}
+        if not isinstance(ranges, Mapping):
+            raise InputError(f'ranges: must be a range, or ranges by seat such as {{2: "QQ+"}}, not {shown(ranges)}')
+        for seat in ranges:
+            if not self.live[whole_number("ranges: a seat", seat, 0, len(self.names) - 1)] or seat == self.seat:
+                raise InputError(f"ranges: seat {seat} holds no opponent who is still in the hand")
+        return {int(seat): text for seat, text in ranges.items()}
 
     def ask(self, bot: Bot) -> Choice:
         """What a profile or baseline would do here: exactly what it would have done in this seat."""
@@ -195,6 +219,9 @@ class View:
 
     def _by_seat(self, name: str) -> tuple[Any, ...]:
         return tuple(self._table()["players"][name][: len(self.names)].tolist())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "View":
+        return self
 
     def __repr__(self) -> str:
         place = f"hand {self.hand}, {self.position} with {self.cards}, {self.board or 'preflop'}"

@@ -71,6 +71,7 @@ class Manifest(_Record):
     format_version: int = FORMAT_VERSION
     behaviour_version: int
     written_by: str
+    profiles_of: str = "0.2"  # the release whose profiles names such as "ada" meant
     tournaments: Annotated[int, Field(ge=1, le=MAX_TOURNAMENTS)]
     seed: int
     log: str

@@ -1,25 +1,28 @@
 """What decides play, as the manifest records it: writing it down, comparing it, and making a `Setup` of it again."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from holdem_lab import __version__
 from holdem_lab.bots.lineup import KINDS
-from holdem_lab.bots.policy import Policy, changed_values
+from holdem_lab.bots.policy import EARLIER_RELEASES, RELEASE, Policy, changed_values
 from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.storage.manifest import MANIFEST, BotRecord, Manifest
 from holdem_lab.runs.storage.parts import blank_frames
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.notices import notify
 
 
 def new_manifest(setup: Setup, tournaments: int) -> Manifest:
     return Manifest(
         behaviour_version=BEHAVIOUR_VERSION,
         written_by=f"holdem-lab {__version__}",
+        profiles_of=setup.release,
         tournaments=tournaments,
         seed=setup.seed,
         log=setup.log,
@@ -30,6 +33,19 @@ def new_manifest(setup: Setup, tournaments: int) -> Manifest:
         preflop_table={str(name): column.tolist() for name, column in setup.preflop_table.reset_index().items()},
         parts=[],
     )
+
+
+def as_it_began(setup: Setup, stored: Manifest) -> Setup:
+    """`setup` as the release that began a folder understood it, so that the same call carries on with the same bots."""
+    return setup.as_released(stored.profiles_of) if stored.profiles_of in EARLIER_RELEASES else setup
+
+
+def say_if_earlier(setup: Setup, folder: Path) -> None:
+    if setup.release != RELEASE:
+        notify(
+            f"{folder} was begun by release {setup.release}, so it carries on with the bots and parameters that it "
+            f'holds: there, "ada" means ada@{setup.release}, and so on. For today\'s, choose a new folder.'
+        )
 
 
 def bot_record(bot: Policy) -> BotRecord:
@@ -44,7 +60,7 @@ def kind_of(bot: BotRecord) -> type[Policy]:
 
 def differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
     """Each way in which `asked` is another run than `stored`, in words. Its size is none of them."""
-    for name in ("behaviour_version", "seed", "log", "luck"):
+    for name in ("behaviour_version", "profiles_of", "seed", "log", "luck"):
         yield from changed_values("", {name: getattr(stored, name)}, {name: getattr(asked, name)})
     names = [[bot.name for bot in manifest.bots] for manifest in (stored, asked)]
     if names[0] != names[1]:
@@ -75,7 +91,10 @@ def restored_setup(manifest: Manifest, folder: Path, supplied: Sequence[Policy])
                 f"it has behaviour version {manifest.behaviour_version} (from {manifest.written_by}), and the same "
                 f"seed plays differently in this release's version {BEHAVIOUR_VERSION}"
             )
-        return checked_setup(
+        if manifest.profiles_of not in (RELEASE, *EARLIER_RELEASES):
+            raise InputError(f"it was played with the profiles of {manifest.written_by}; upgrade this release")
+        supplied = [each.as_released(manifest.profiles_of) for each in supplied]
+        setup = checked_setup(
             tuple(kind_of(bot).restored(bot.name, bot.content, supplied) for bot in manifest.bots),
             rules=manifest.rules,
             seed=manifest.seed,
@@ -83,5 +102,6 @@ def restored_setup(manifest: Manifest, folder: Path, supplied: Sequence[Policy])
             luck=manifest.luck,
             preflop_table=pd.DataFrame(manifest.preflop_table),
         )
+        return replace(setup, release=manifest.profiles_of)
     except InputError as error:
         raise InputError(f"{folder} cannot be played again: {error}") from None

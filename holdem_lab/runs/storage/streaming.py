@@ -8,11 +8,11 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.playing import play_in_waves
 from holdem_lab.runs.storage.manifest import MANIFEST, PART_FILE, Manifest, has_manifest, read_manifest, write_manifest
 from holdem_lab.runs.storage.parts import fault_of
-from holdem_lab.runs.storage.recipe import differences, new_manifest
+from holdem_lab.runs.storage.recipe import as_it_began, differences, new_manifest, say_if_earlier
 from holdem_lab.runs.storage.stored import Stored
 from holdem_lab.runs.storage.writer import PartWriter
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import PathLike
+from holdem_lab.support.files import PathLike, as_path
 from holdem_lab.support.folders import claimed_folder
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
@@ -23,9 +23,12 @@ _OWN_PATHS = rf"manifest\.json|({'|'.join(_FRAMES)})(/{PART_FILE})?"
 
 def play_into_folder(out: PathLike, setup: Setup, tournaments: int, workers: Workers, progress: bool) -> Stored:
     """Tournaments 0 to `tournaments` - 1. Any beyond them that the folder holds stay there."""
+    if has_manifest(folder := as_path("out", out).absolute()) and (begun := read_manifest(folder)).parts:
+        setup = as_it_began(setup, begun)
     asked = new_manifest(setup, tournaments)
     with claimed_folder(out, _OWN_PATHS, partial(_same_run_so_far, asked)) as folder:
         stored = _same_run_so_far(asked, folder)
+        say_if_earlier(setup, folder)
         writer = PartWriter(folder, asked if stored is None else _to_resume(stored, folder, tournaments))
         if writer.manifest != stored:
             write_manifest(folder, writer.manifest)
