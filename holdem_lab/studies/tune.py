@@ -1,6 +1,6 @@
 """`tune`: searches for better parameters, then checks them on seeds that the search never saw."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import Any
 

@@ -68,7 +68,7 @@ def test_paths_start_at_the_file_and_overrides_at_the_working_folder(file, tmp_p
         ("[rules]\nseed = 3", "rules.seed: belongs at the top of the file, above [rules]"),
         ('bots = ["ada", "cleo", { bluf = 0.3 }]', 'bots[2].bluf: no such parameter; did you mean "bluff"?'),
         ('bots = ["ada", { bluff = 3 }]', "bots[1].bluff: must be less than or equal to 1"),
-        ('bots = ["ada", { base = "emile" }]', "bots[1].base: no profile is called 'emile'; did you mean \"emil\"?"),
+        ('bots = ["ada", { base = "emile" }]', "bots[1].base: no bot is called 'emile'; did you mean \"emil\"?"),
         ('bots = ["ada", { base = "absent.toml" }]', "bots[1].base: "),
         ('bots = ["ada", "brunno"]', "bots[1]: no bot is called 'brunno'; did you mean \"bruno\"?"),
         ('bots = ["ada", "absent.py:play"]', "bots[1]: "),

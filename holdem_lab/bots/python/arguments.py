@@ -24,10 +24,7 @@ PythonBot = Callable[..., Any]
 
 def parameters_of(bot: PythonBot) -> dict[str, Parameter]:
     """`name` is left out: it names the bot."""
-    if isinstance(bot, type):
-        arguments = _arguments(bot)
-    else:
-        arguments = _constructor_arguments(bot) or _arguments(bot, skip=2)
+    arguments = _arguments(bot) if isinstance(bot, type) else _constructor_arguments(bot) or _arguments(bot, skip=2)
     return {each.name: Parameter(each.default, _kind(each)) for each in arguments if each.name != "name"}
 
 
@@ -38,7 +35,8 @@ def with_arguments(bot: PythonBot, values: Mapping[str, Any]) -> PythonBot:
     if not values:
         return bot
     if arguments := _constructor_arguments(bot):
-        return type(bot)(**{each.name: each.default for each in arguments} | dict(values))
+        kind: Any = type(bot)
+        return kind(**{each.name: each.default for each in arguments} | dict(values))
     return partial(bot, **values)
 
 

@@ -108,7 +108,7 @@ def departures(record: HandRecord, labels: Mapping[int, str], standings: Iterabl
 
 def standings_lines(standings: list[Any], labels: Mapping[int, str]) -> list[str]:
     lines = [
-        f"{ordinal(row.place)}: {labels[row.seat]}, after {row.hands_played:,} hand{'' if row.hands_played == 1 else 's'}"
+        f"{ordinal(row.place)}: {labels[row.seat]}, after {row.hands_played:,} hand{'s' * int(row.hands_played != 1)}"
         + (f", with {row.prize:.0%} of the prizes" if row.prize else "")
         for row in sorted(standings, key=attrgetter("place"))
     ]
