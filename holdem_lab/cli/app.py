@@ -9,8 +9,11 @@ import typer
 
 from holdem_lab import __version__
 from holdem_lab.cli import experiment, histories, mathematics, play, replay, report, simulate, studies
+from holdem_lab.cli.standard_output import checked_standard_output
+from holdem_lab.cli.whole_numbers import read_whole_numbers_as_typed
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.notices import notices_as_lines
+from holdem_lab.support.stopping import unwinding_when_terminated
 from holdem_lab.support.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -19,6 +22,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for module in (simulate, report, replay, play, histories, mathematics, studies, experiment):
     app.add_typer(module.commands)
+read_whole_numbers_as_typed(app)
 
 
 def _show_version(asked: bool) -> None:
@@ -49,23 +53,30 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot encode is no crash
+    with unwinding_when_terminated():
+        _run_until_interrupted()
+        print("Stopped.", file=sys.stderr, flush=True)
+        _release_semaphores()
+    # A worker thread may be deep in the compiler, which cannot be interrupted, so Python's own exit will not do.
+    os._exit(INTERRUPTED)
+
+
+def _run_until_interrupted() -> None:
+    """Any other ending raises `SystemExit`."""
     try:
-        with notices_as_lines():
+        with notices_as_lines(), checked_standard_output():
             app(prog_name="holdem-lab")
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        pass
     except SystemExit as ending:
-        if ending.code == INTERRUPTED:
-            print("Stopped.", file=sys.stderr, flush=True)
-            sys.stdout.flush()
-            _exit_at_once(INTERRUPTED)
-        raise
+        if ending.code != INTERRUPTED:
+            raise
 
 
-def _exit_at_once(status: int) -> None:
-    """A worker thread may be deep in the compiler, which cannot be interrupted, so Python's own exit will not do."""
-    # From Python 3.14 even a pool of threads holds named semaphores, which would be reported as leaked.
+def _release_semaphores() -> None:
+    """From Python 3.14 even a pool of threads holds named semaphores, which would be reported as leaked."""
     if release := getattr(sys.modules.get("multiprocessing.util"), "_run_finalizers", None):
         release(0)
-    os._exit(status)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import Format, FormatOption
+from holdem_lab.cli.options import EncodingOption, Format, FormatOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_options import PreflopTableOption, RunArgument, RunSeedOption, described_source, saved_source
 from holdem_lab.cli.run_summary import print_run
@@ -25,12 +25,13 @@ def import_hands(
     ] = False,
     min_players: Annotated[int, typer.Option(help="Count only hands with this many dealt in.")] = 2,
     min_depth: Annotated[float, typer.Option(help="Count only players with this many big blinds.")] = 0,
+    encoding: EncodingOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Check PHH hand histories against the rules; print how each player plays."""
     import holdem_lab as hl
 
-    run = hl.read_phh(paths, skip_invalid=skip_invalid)
+    run = hl.read_phh(paths, skip_invalid=skip_invalid, encoding=encoding)
     for heading, notes in (("Skipped", run.skipped), ("Mismatch", run.mismatches)):
         for note in notes:
             print(f"{heading}: {printable(note)}", file=sys.stderr)

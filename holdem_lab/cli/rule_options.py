@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -22,6 +23,8 @@ _OPTIONS: dict[str, tuple[type, str]] = {
     "payouts": (str, "Prizes from first place down, such as 50,30,20.  [default: winner takes all]"),
     "max_hands": (int, "After this many hands, places go by chips.  [default: 10000]"),
 }
+# Three digits that can only be the end of a number: no prize starts with 0, and a level has more than one number.
+_SPLIT_NUMBERS = {"payouts": r"[0-9],0[0-9]{2}", "levels": r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}"}
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -30,10 +33,13 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
+        for name, split_number in _SPLIT_NUMBERS.items():
+            if re.search(split_number, given.get(name, "")):
+                raise InputError(f"{name}: in {shown(given[name])} commas part the list; write 1000, not 1,000")
         if "payouts" in given:
-            given["payouts"] = _numbers("payouts", given["payouts"])
+            given["payouts"] = _words("payouts", given["payouts"])
         if "levels" in given:
-            given["levels"] = [_numbers("levels", level) for level in given["levels"].split(",")]
+            given["levels"] = [_words("levels", level) for level in given["levels"].split(",")]
         command(**arguments, rules=given)
 
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
@@ -46,8 +52,12 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _numbers(name: str, text: str) -> list[float]:
+def _words(name: str, text: str) -> list[str]:
+    """`Rules` reads each as a number."""
+    words = [word.rstrip("%") for word in text.replace(",", " ").replace("/", " ").split()]
     try:
-        return [float(word.rstrip("%")) for word in text.replace(",", " ").replace("/", " ").split()]
+        for word in words:
+            float(word)
     except ValueError:
         raise InputError(f"{name}: {shown(text)} is not a list of numbers; see --help for an example") from None
+    return words

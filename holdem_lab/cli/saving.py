@@ -1,4 +1,4 @@
-"""The files that the odds commands write. Their paths are checked before the work starts, not after it."""
+"""The files that commands write. Their paths are checked before the work starts, not after it."""
 
 import os
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ import typer
 
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import as_path
+from holdem_lab.support.protection import refuse_protected
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,6 +28,7 @@ def check_outputs(out: Path | None, plot: Path | None) -> None:
                 raise InputError(f"{name}: {given} is a folder; name a file")
             if not nearest.is_dir() or not os.access(nearest, os.W_OK):
                 raise InputError(f"{name}: {given} cannot be written: {nearest} is not a writable folder")
+            refuse_protected(as_path(name, given))
     if plot is not None:
         from holdem_lab.analysis.plots.theme import picture_path
 

@@ -21,7 +21,7 @@ Deals = tuple[NDArray[np.int64], NDArray[np.float64]]  # masks by deal and playe
 _LISTED_CARDS = 3  # the board's lowest cards come from a list; before the flop, two loops add the others
 _SET_UP_COST = 200  # of each deal, in hands evaluated
 _HANDS_PER_TASK = 30_000_000
-_MOST_DEALS_MERGED = 100_000
+_MOST_HOLES_MERGED = 4_000_000  # merging holds several arrays of four times this length
 
 _WORKSPACE = np.dtype(
     [
@@ -42,7 +42,7 @@ def hands_per_deal(matchup: Matchup) -> int:
 def merge_alike(matchup: Matchup, deals: Deals) -> Deals:
     """With no card yet seen, one deal stands for all that differ from it only in the names of the suits."""
     holes, weights = deals
-    if matchup.gone or not 1 < len(holes) <= _MOST_DEALS_MERGED:
+    if matchup.gone or len(holes) == 1 or holes.size > _MOST_HOLES_MERGED:
         return deals
     order = np.lexsort(holes.T[..., None] >> SUIT_BITS * np.arange(4) & ALL_RANKS)
     merged, kinds = np.unique(with_suits_in(order[:, None], holes), axis=0, return_inverse=True)
@@ -58,7 +58,7 @@ def exact_chances(matchup: Matchup, deals: Deals, workers: Workers, progress: bo
     else:
         parts = [(holes[start : start + step], weights[start : start + step]) for start in range(0, len(holes), step)]
         pots = np.zeros((len(matchup.names), len(matchup.names)))
-        with workers, progress_bar("Deals", len(holes), progress) as advance:
+        with workers, progress_bar("Exact deals", len(holes), progress, announce=True) as advance:
             for (done, _), part in zip(parts, workers.map(partial(_count_pots, matchup), parts), strict=True):
                 pots += part
                 advance(len(done))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from holdem_lab.support.errors import InputError, shown, suggestion
+from holdem_lab.support.numerals import AmbiguousFloat, typed_whole_number
 
 
 def _not_a_bool(value: object) -> object:
@@ -16,8 +17,17 @@ def _not_a_bool(value: object) -> object:
     return value
 
 
-Whole = Annotated[int, BeforeValidator(_not_a_bool)]
-Number = Annotated[float, BeforeValidator(_not_a_bool)]
+def _as_typed(value: object) -> object:
+    text = value.text if isinstance(value, AmbiguousFloat) else value
+    return typed_whole_number(text) if isinstance(text, str) else _not_a_bool(value)
+
+
+def _plain_float(value: object) -> object:
+    return float(value) if isinstance(value, AmbiguousFloat) else _not_a_bool(value)
+
+
+Whole = Annotated[int, BeforeValidator(_as_typed)]
+Number = Annotated[float, BeforeValidator(_plain_float)]
 
 
 class Settings(BaseModel):

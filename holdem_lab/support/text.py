@@ -1,14 +1,36 @@
 """Keeps users' text as text in terminals and spreadsheets."""
 
+import re
+import unicodedata
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Python calls these unprintable, but Persian and Indian scripts, joined emoji and some flags are spelt with them.
+_JOINERS = re.compile(r"[\u200c\u200d\U000e0020-\U000e007f]")
+_UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def is_printable(text: str) -> bool:
+    """Whether `text` has no character that could steer a terminal or break a line."""
+    return all(each.isprintable() or unicodedata.category(each) == "Zs" for each in _JOINERS.sub("", text))
+
+
+def is_blank(text: str) -> bool:
+    return not _JOINERS.sub("", text).strip()
 
 
 def printable(text: str) -> str:
     """`text` with every character that could steer a terminal written as an escape. Newlines stay."""
     return "".join(
-        character if character.isprintable() or character == "\n" else character.encode("unicode_escape").decode()
-        for character in text
+        each if each.isprintable() or each == "\n" or is_printable(each) else each.encode("unicode_escape").decode()
+        for each in text
     )
+
+
+def normal_name(name: str) -> str:
+    """One spelling for names that look the same: accents composed, plain spaces, and nothing unseen."""
+    if not name.isascii():
+        name = "".join(" " if unicodedata.category(each) == "Zs" else each for each in _UNSEEN.sub("", name))
+    return unicodedata.normalize("NFC", name).strip()
 
 
 def spreadsheet_cell(value: object) -> object:

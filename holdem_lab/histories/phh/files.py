@@ -3,19 +3,23 @@
 import json
 import os
 import re
-import tomllib
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import read_text
+from holdem_lab.support.files import OnGuess, read_text
+from holdem_lab.support.toml_text import MAX_NESTING, parse_toml
 
 MAX_PHH_BYTES = 100_000_000
 SUFFIXES = (".phh", ".phhs")
+UNFINISHED_EXPORT = "unfinished-export"  # a folder that lies in an export's own until every file is in place
 Fields = dict[str, Any]
 
 _HEADER = re.compile(r"\[([0-9]+)\]")
+_ANY_HEADER = re.compile(r"^[^\S\n]*\[([\w \t\"'-]*)(?:\][^\S\n]*(?:#.*)?)?$", re.MULTILINE)  # even one cut short
 _ASSIGNMENT = re.compile(r"([A-Za-z0-9_]+) = (.*)")
 _JSON_ONLY = re.compile(r"[\\{\x7f]|null|NaN|Infinity")
 _JSON = json.JSONDecoder(parse_float=Decimal)
@@ -25,7 +29,10 @@ def phh_files(path: Path) -> list[Path]:
     """The file itself, or those in and below a folder, with numbers in their natural order."""
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [path]
-    found = [file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and not file.is_dir()]
+    entries = list(path.rglob("*"))
+    if marker := next((entry for entry in entries if entry.name == UNFINISHED_EXPORT), None):
+        raise InputError(f"{marker.parent}: holds an export that never finished; export to it again, or delete it")
+    found = [file for file in entries if file.suffix.lower() in SUFFIXES and not file.is_dir()]
     # A hidden folder such as .ipynb_checkpoints holds copies, whose hands would count twice.
     found = [file for file in found if not any(name.startswith(".") for name in file.relative_to(path).parts)]
     if not found:
@@ -33,21 +40,49 @@ def phh_files(path: Path) -> list[Path]:
     return sorted(found, key=lambda file: (re.sub("[0-9]+", lambda digits: digits[0].zfill(30), str(file)), file))
 
 
-def hands_in(path: Path) -> dict[str, Any]:
-    """Each hand's fields, by the name of its table."""
-    text = read_text(path, MAX_PHH_BYTES)
+def hands_in(path: Path, encoding: str | None, on_guess: OnGuess) -> list[tuple[str, Fields | InputError]]:
+    """The name of each hand's table, with its fields or else with what is wrong with its TOML."""
+    text = read_text(path, MAX_PHH_BYTES, encoding, on_guess)
     try:
-        document = plain_toml(text) or tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        raise InputError(f"{path}: is not valid TOML, as a PHH file must be: {error}") from None
+        document = _parsed(text)
+    except InputError as error:
+        hands = list(_hands_one_by_one(text))
+        if len({isinstance(fields, dict) for _, fields in hands}) == 2:
+            return hands
+        raise InputError(f"{path}: {error}") from None
     if not document:
         raise InputError(f"{path}: holds no hands")
     tables = {name: fields for name, fields in document.items() if isinstance(fields, dict)}
     if tables and not _is_hand(document):
-        return tables
+        return list(tables.items())
     if any(map(_is_hand, tables.values())):
         raise InputError(f"{path}: holds several hands, but the first has no heading; put one such as [0] above it")
-    return {"1": document}
+    return [("1", document)]
+
+
+def _parsed(text: str, first_line: int = 1) -> Fields:
+    return plain_toml(text) or parse_toml(text, Decimal, first_line)
+
+
+def _hands_one_by_one(text: str) -> Iterator[tuple[str, Fields | InputError]]:
+    """For a file that is cut short or damaged, in which a fault should cost only the hand that has it."""
+    headers = list(_ANY_HEADER.finditer(text))
+    starts = [0, *(header.start() for header in headers), len(text)]
+    names = [None, *(header[1].strip(" \t\"'") for header in headers)]
+    line, seen = 1, set()
+    for name, (start, stop) in zip(names, pairwise(starts), strict=True):
+        try:
+            if name in seen:
+                raise InputError(f"line {line} repeats an earlier heading; give each hand its own")
+            seen.add(name)
+            document = _parsed(text[start:stop], line)
+            if name is not None:
+                yield name, next(iter(document.values()))
+            elif _is_hand(document):
+                raise InputError("it has no heading; put one such as [0] above it")
+        except InputError as error:
+            yield "0" if name is None else name, error
+        line += text.count("\n", start, stop)
 
 
 def _is_hand(fields: Fields) -> bool:
@@ -65,7 +100,7 @@ def plain_toml(text: str) -> Fields | None:
                 return None
             try:
                 table[key] = _value(value)
-            except tomllib.TOMLDecodeError:
+            except ValueError:
                 return None
         elif (header := _HEADER.fullmatch(line)) and header[1] not in document:
             table = document[header[1]] = {}
@@ -75,9 +110,9 @@ def plain_toml(text: str) -> Fields | None:
 
 
 def _value(text: str) -> Any:
-    if not _JSON_ONLY.search(text):
+    if not _JSON_ONLY.search(text) and text.count("[") <= MAX_NESTING:
         try:
             return _JSON.decode(text if '"' in text else text.replace("'", '"'))
-        except json.JSONDecodeError:
+        except (ValueError, ArithmeticError):
             pass
-    return tomllib.loads(f"value = {text}", parse_float=Decimal)["value"]
+    return parse_toml(f"value = {text}", Decimal, mend=False)["value"]

@@ -13,6 +13,7 @@ from holdem_lab.histories.amounts import Amount, checked_amount
 from holdem_lab.histories.phh.actions import WrittenAction, parse_action
 from holdem_lab.histories.phh.files import Fields
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.text import normal_name
 
 UNNAMED = "unnamed"
 
@@ -122,7 +123,7 @@ def _names(fields: Fields, players: int) -> list[str]:
     names = _list(fields, "players", players) if "players" in fields else [""] * players
     if not all(isinstance(name, str | int) for name in names):
         raise InputError(f"players must be a list of names, not {shown(names)}")
-    return [str(name).strip() or UNNAMED for name in names]
+    return [normal_name(str(name)) or UNNAMED for name in names]
 
 
 def _seats(seats: object, players: int) -> list[int]:
