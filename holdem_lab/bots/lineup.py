@@ -18,6 +18,7 @@ MAX_BOTS = 100
 KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Python, Heuristic)}
 
 _WITH_CHANGES = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
+_BETWEEN_CHANGES = re.compile(r"(?<![0-9]),|,(?![0-9]{3})")  # any comma but that of 1,000
 
 
 def policy_of(bot: object, name: object = None, changes: Mapping[str, Any] | None = None) -> Policy:
@@ -33,7 +34,7 @@ def split_changes(bot: object) -> tuple[Any, dict[str, str]]:
     """Parts `emil:name=bold,bluff=0.3` into the bot and its changes."""
     if not isinstance(bot, str) or not (found := _WITH_CHANGES.fullmatch(bot)) or os.path.lexists(bot):
         return bot, {}
-    changes = [change.partition("=") for change in found[2].split(",")]
+    changes = [change.partition("=") for change in _BETWEEN_CHANGES.split(found[2])]
     if not all(equals for _, equals, _ in changes):
         raise InputError(f"{shown(bot)}: write each change as parameter=value, such as emil:bluff=0.3")
     return found[1], {name.strip(): value.strip() for name, _, value in changes}

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, one_of, shown
+from holdem_lab.support.text import is_blank, is_printable
 
 MAX_NAME_LENGTH = 100
 # Names such as "ada" mean this release's profiles. When one of them changes, a new release begins.
@@ -22,7 +23,7 @@ Bots = Iterable[Bot] | Mapping[str, Bot]
 
 def checked_name(name: object) -> str:
     """Any printable text may name a bot. It is never used as a path or as markup."""
-    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+    if not isinstance(name, str) or len(name) > MAX_NAME_LENGTH or is_blank(name) or not is_printable(name):
         raise InputError(f"a bot's name is 1 to {MAX_NAME_LENGTH} printable characters, not {shown(name)}")
     return name
 

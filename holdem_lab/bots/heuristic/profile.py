@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from holdem_lab.bots.policy import EARLIER_RELEASES, checked_name
 from holdem_lab.support.errors import InputError, shown, suggestion
-from holdem_lab.support.files import PathLike, as_path, read_toml, write_text
+from holdem_lab.support.files import PathLike, as_path, offer_encoding, read_toml, write_text
 from holdem_lab.support.settings import Number, Settings, Whole
 
 PERSONALITIES = ("ada", "bruno", "cleo", "dara", "emil")
@@ -89,7 +89,7 @@ class Profile(Settings):
 
         text = tomli_w.dumps(self.model_dump())
         if path is not None:
-            write_text(path, text)
+            write_text(path, text, revises=[".toml"])
         return text
 
 
@@ -101,15 +101,16 @@ def bounds(parameter: str) -> tuple[float, float]:
     return limits[0].ge, limits[1].le
 
 
-def profile(base: str | PathLike | Profile, /, **changes: Any) -> Profile:
+def profile(base: str | PathLike | Profile, /, *, encoding: str | None = None, **changes: Any) -> Profile:
     """A shipped profile by name, or one from a TOML file, with any of its parameters or its name changed.
 
-    "ada" is today's Ada, and "ada@0.2" is Ada as release 0.2 shipped her.
+    "ada" is today's Ada, and "ada@0.2" is Ada as release 0.2 shipped her. `encoding` is that of a file that is not
+    UTF-8.
 
     >>> profile("emil", name="bold", bluff=0.3).bluff
     0.3
     """
-    found = base if isinstance(base, Profile) else _find(base)
+    found = base if isinstance(base, Profile) else _find(base, encoding)
     made = Profile(**found.model_dump() | changes)
     made._origin = _Origin(found._origin.base, found._origin.given | set(changes))
     return made
@@ -145,10 +146,10 @@ def names_a_file(text: object) -> bool:
     return not isinstance(text, str) or text.lower().endswith(".toml")
 
 
-def _find(base: object) -> Profile:
+def _find(base: object, encoding: str | None) -> Profile:
     if names_a_file(base):
         path = as_path("profile", base)
-        return _from_table({"name": path.stem} | read_toml(path), path)
+        return _from_table({"name": path.stem} | read_toml(path, encoding, offer_encoding), path)
     return _shipped(base)
 
 
@@ -166,6 +167,8 @@ def _from_table(values: dict[str, Any], source: object) -> Profile:
         start = _shipped(values.pop("base")) if "base" in values else Profile()
     except InputError as error:
         raise InputError(f"{source}: base: {error}") from None
+    if "encoding" in values:  # it would pass for the argument of that name
+        raise InputError(f"{source}: encoding: no such parameter; leave it out, and save the file as UTF-8")
     try:
         return profile(start, **values)
     except InputError as error:
