@@ -55,6 +55,7 @@ def export(
     ] = None,
     seed: RunSeedOption = None,
     preflop_table: PreflopTableOption = None,
+    encoding: EncodingOption = None,
     rules: Any,
 ) -> None:
     """Write hands as PHH hand histories."""
@@ -65,7 +66,7 @@ def export(
     if tournament and tournaments is not None:
         raise InputError("give either --tournaments or --tournament, not both")
     numbers: Any = tournament or None
-    source = saved_source(run, seed, preflop_table, rules, out)
+    source = saved_source(run, seed, preflop_table, rules, encoding)
     if source is None:
         count = MAX_TOURNAMENTS if tournament else _USUAL_TOURNAMENTS if tournaments is None else tournaments
         source = described_source(run, seed, preflop_table, rules, range(checked_tournaments(count)))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from holdem_lab.cli.options import EncodingOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_options import PreflopTableOption, RunArgument, RunSeedOption, described_source, saved_source
 from holdem_lab.cli.saving import check_outputs
@@ -23,6 +24,7 @@ def replay(
     out: Annotated[Path | None, typer.Option(help="Write an HTML page, with a chart of the stacks, instead.")] = None,
     seed: RunSeedOption = None,
     preflop_table: PreflopTableOption = None,
+    encoding: EncodingOption = None,
     rules: Any,
 ) -> None:
     """Show one tournament hand by hand, with each bot's reasons."""
@@ -31,7 +33,7 @@ def replay(
 
     check_outputs(out, None)
     described = run, seed, preflop_table, rules
-    source = saved_source(*described, out) or described_source(*described, range(MAX_TOURNAMENTS))
+    source = saved_source(*described, encoding) or described_source(*described, range(MAX_TOURNAMENTS))
     shown = replay_of(source, tournament)
     shown = shown if hand is None else shown.hand(hand)
     if out is None:

@@ -26,28 +26,28 @@ PreflopTableOption = Annotated[Path | None, typer.Option(help="A CSV table for t
 
 
 def saved_source(
-    words: list[str] | None, seed: int | None, preflop_table: Path | None, rules: Any, out: Path | None
+    words: list[str] | None, seed: int | None, preflop_table: Path | None, rules: Any, encoding: str | None
 ) -> "Source | None":
-    """The stored run or hand histories that the first word names, which `out` may not replace. None for bots."""
+    """The stored run or hand histories that the first word names. None for bots."""
     import holdem_lab as hl
     from holdem_lab.bots.lineup import shipped_names
     from holdem_lab.histories.phh.files import SUFFIXES
 
     first, *rest = words or [""]
+    is_histories = first.lower().endswith(SUFFIXES)
+    if encoding is not None and not is_histories:
+        raise InputError("--encoding: is for PHH files; a profile file takes it as in bold.toml:encoding=cp1251")
     if first.lower() in shipped_names():
         return None
     if ":" in os.path.splitdrive(first)[1] and not os.path.lexists(first):  # my_bot.py:function, or emil:name=a/b
         return None
-    is_histories = first.lower().endswith(SUFFIXES)
     is_folder = os.path.isdir(first) or (Path(first).name != first and "." not in Path(first).name)  # noqa: PTH112
     if not (is_histories or is_folder):
         return None
-    if is_histories and out is not None and os.path.realpath(out) in map(os.path.realpath, [first, *rest]):
-        raise InputError(f"out: {out} holds the hands that are being read; name another file")
     for name, value in {"seed": seed, "preflop_table": preflop_table, **rules}.items():
         if value is not None:
             raise InputError(f"--{name.replace('_', '-')}: {first} has its own settings, so leave this out")
-    return (hl.read_phh([first, *rest]) if is_histories else hl.load(first, bots=rest))._source
+    return (hl.read_phh([first, *rest], encoding=encoding) if is_histories else hl.load(first, bots=rest))._source
 
 
 def described_source(

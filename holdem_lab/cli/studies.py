@@ -12,6 +12,7 @@ from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
 from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
 from holdem_lab.support.text import printable
 
@@ -133,9 +134,13 @@ def tune(
         tuning = hl.tune(base, _bounds(parameters) if parameters else None, **search, **_game(field, seed, rules, jobs))
     print_tuning(tuning, form)
     from holdem_lab.bots.lineup import policy_of, with_changes
+    from holdem_lab.studies.result_files import holds
 
     tuned = policy_of(tuning.bot)
-    saved = f"It is saved in {out / str(tuned.FILE)}." if out else "To save it, tune with --out FOLDER."
+    saved = "To save it, tune with --out FOLDER."
+    if out:
+        path = as_path("out", out) / str(tuned.FILE)
+        saved = f"It is saved in {path}." if holds(path, tuned) else f"{path} holds your edit instead."
     print(printable(f"The tuned bot is {with_changes(base, tuning.parameters)}\n{saved}"), file=sys.stderr)
 
 

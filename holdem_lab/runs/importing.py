@@ -101,10 +101,14 @@ class _Reader:
         return [message for *_, message in sorted(self._refused)]
 
     def tell_guesses(self) -> None:
-        if self._guesses:
-            others = len(self._guesses) - 1
-            more = f", and so for {others:,} more file{'s' * (others > 1)}" if others else ""
-            (advise_utf8 if self._encoding else offer_encoding)(self._guesses[0] + more)
+        if not self._guesses:
+            return
+        first, *others = self._guesses
+        guess = first + (f", and so for {len(others):,} more file{'s' * (len(others) > 1)}" if others else "")
+        if self._encoding:
+            advise_utf8(guess)
+        else:
+            offer_encoding(guess, "encoding= (--encoding)")
 
     def stop_if_refused(self) -> None:
         if self._refused and not self._skip_invalid:

@@ -25,7 +25,7 @@ from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.sweep import sweep
 from holdem_lab.studies.tune import Tuning, tune
 from holdem_lab.support.errors import MAX_SEED, InputError, shown
-from holdem_lab.support.files import PathLike, as_path, read_toml
+from holdem_lab.support.files import PathLike, as_path, offer_encoding, read_toml
 from holdem_lab.support.parallel.workers import checked_jobs
 from holdem_lab.support.settings import Number, Settings, Whole
 
@@ -185,15 +185,15 @@ def run_experiment(
     jobs: int | None = None,
     out: PathLike | None = None,
     progress: bool = True,
+    encoding: str | None = None,
 ) -> Any:
     """Runs an experiment file, and returns what the function behind it does: `simulate`, `compare`, `sweep` and so on.
 
-    `tournaments` and `out` replace the file's own. A file that names a Python bot runs that bot's code.
+    `tournaments` and `out` replace the file's own. A file that names a Python bot runs that bot's code. `encoding` is
+    that of a file that is not UTF-8.
     """
     path = as_path("path", path)
-    if not (values := read_toml(path)):
-        raise InputError(f"{path}: is empty; give at least one key, such as tournaments = 1000")
-    experiment = Experiment.from_mapping(values, path)
+    experiment = Experiment.from_mapping(read_toml(path, encoding, offer_encoding), path)
     study, files = experiment.study(), ExperimentFiles(path.parent)
     overrides: dict[str, Any] = {}
     if tournaments is not None:

@@ -17,6 +17,7 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.storage.manifest import Manifest
 from holdem_lab.runs.storage.recipe import as_it_began, differences, new_manifest, say_if_earlier
 from holdem_lab.studies.compare import Comparison
+from holdem_lab.studies.result_files import save_tuned, save_unless_edited
 from holdem_lab.studies.search import Bounds, Plan
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, as_path, read_text, write_text
@@ -57,11 +58,11 @@ class TuningStore:
         self._save()
 
     def finish(self, tuned: Policy, history: pd.DataFrame, holdout: Comparison) -> None:
-        self.holdout = holdout
+        earlier, self.holdout = self.holdout or holdout, holdout
         self._save()
-        if self.folder:
-            write_text(self.folder / str(tuned.FILE), tuned.file_text())
-            write_text(self.folder / HISTORY_FILE, history.to_csv(lineterminator="\n"))
+        if self.folder and self._search:
+            save_tuned(self.folder / str(tuned.FILE), tuned, earlier.first, self._search.game.bots[-1].content)
+            save_unless_edited(self.folder / HISTORY_FILE, history.to_csv(lineterminator="\n"))
 
     def _save(self) -> None:
         if self.folder and self._search:

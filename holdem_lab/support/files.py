@@ -40,9 +40,9 @@ def advise_utf8(guess: str) -> None:
     notify(f"{guess}. If that is wrong, save the file as UTF-8")
 
 
-def offer_encoding(guess: str) -> None:
+def offer_encoding(guess: str, argument: str = "encoding=") -> None:
     """In place of `advise_utf8`, for a function that takes `encoding`."""
-    notify(f"{guess}. If that is wrong, save the file as UTF-8, or name its encoding with encoding= (--encoding)")
+    notify(f"{guess}. If that is wrong, save the file as UTF-8, or name its encoding with {argument}")
 
 
 def read_text(path: PathLike, max_bytes: int, encoding: str | None = None, on_guess: OnGuess = advise_utf8) -> str:

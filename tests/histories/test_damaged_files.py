@@ -63,8 +63,9 @@ def test_the_command_tells_its_guesses_in_one_line_and_takes_an_encoding(file, c
     shutil.copy(file(hand(1, "Иван").encode("cp1251")), tmp_path / "more.phhs")
     (note,) = command("import", tmp_path).stderr.splitlines()
     assert note.startswith("Note: ") and "1 more file" in note and "--encoding" in note
-    done = command("import", tmp_path, "--encoding", "cp1251")
-    assert "Иван" in done.stdout and not done.stderr
+    for name in ("import", "replay"):
+        done = command(name, tmp_path / "more.phhs", "--encoding", "cp1251")
+        assert "Иван" in done.stdout and not done.stderr
 
 
 def test_a_file_cut_anywhere_in_its_last_hand_loses_only_that_hand(tmp_path):

@@ -4,6 +4,7 @@ import pytest
 from typer.main import get_command
 
 import holdem_lab as hl
+from holdem_lab.bots.lineup import policy_of
 from holdem_lab.cli.app import app
 from holdem_lab.support.numerals import typed_whole_number
 
@@ -74,6 +75,11 @@ def test_a_point_in_a_files_whole_number_is_ambiguous(tmp_path, text):
     (tmp_path / "points.toml").write_text(text)
     with pytest.raises(hl.InputError, match=r"[0-9]\.[05]00 is ambiguous"):
         hl.run_experiment(tmp_path / "points.toml")
+
+
+def test_a_comma_among_typed_changes_may_group_thousands():
+    found = policy_of("emil:rollouts=1,500,bluff=0.3").bot
+    assert (found.rollouts, found.bluff) == (1500, 0.3)
 
 
 def test_three_decimals_are_plain_where_a_fraction_is_wanted(tmp_path):

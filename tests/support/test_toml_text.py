@@ -4,6 +4,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.support.files import read_toml
+from holdem_lab.support.notices import Notice
 from holdem_lab.support.toml_text import MAX_NESTING
 
 
@@ -82,3 +83,20 @@ def test_a_backslash_that_became_a_tab_makes_no_folder(tmp_path):
     with pytest.raises(hl.InputError, match=r"out: .*control character '\\t'.*write /"):
         hl.run_experiment(tmp_path / "run.toml")
     assert [path.name for path in tmp_path.iterdir()] == ["run.toml"]
+
+
+def test_a_guessed_encoding_is_told_and_can_be_named(tmp_path):
+    (tmp_path / "bot.toml").write_bytes('name = "Иван"'.encode("cp1251"))
+    (tmp_path / "run.toml").write_bytes('tournaments = 1\nbots = {"Иван" = "ada", b = "maniac"}'.encode("cp1251"))
+    with pytest.warns(Notice, match="guessed as cp1252.*Èâàí.*encoding="):
+        hl.profile(tmp_path / "bot.toml")
+    assert hl.profile(tmp_path / "bot.toml", encoding="cp1251").name == "Иван"
+    assert hl.run_experiment(tmp_path / "run.toml", encoding="cp1251", jobs=1).bots == ("Иван", "b")
+
+
+def test_a_name_may_hold_joined_emoji_but_nothing_that_steers_a_terminal(command):
+    name = "Buti\xa0👩\u200d🔧"
+    assert name in command("replay", f"ada:name={name}", "maniac", "--hand", 0).stdout
+    for wrong in ("\u200d", "a\u202eb", "a\x1b[0m", "a\nb"):
+        with pytest.raises(hl.InputError, match="printable characters"):
+            hl.profile("ada", name=wrong)
