@@ -12,7 +12,7 @@ from holdem_lab.support.errors import InputError, checked_se, checked_seed, yes_
 from holdem_lab.support.parallel.workers import Workers
 
 CHEAP_HANDS = 400_000_000  # evaluating so many takes about a second
-_LONG_HANDS = 10 * CHEAP_HANDS
+_LONG_HANDS = 30 * CHEAP_HANDS
 _MOST_DEALS_EVER_CHEAP = 100_000  # of those that can be merged; merging more is wasted unless exact work was asked for
 
 
@@ -25,7 +25,7 @@ def equity(
     se: float = 0.0005,
     seed: int = 0,
     jobs: int | None = None,
-    progress: bool | None = None,
+    progress: bool = False,
 ) -> pd.DataFrame:
     """The all-in equity of 2 to 10 hands or ranges, such as `AhKh`, `QQ+,AKs:0.5`, `20%` or `random`.
 
@@ -33,15 +33,14 @@ def equity(
     it and of sharing it), `se` (the standard error of the equity) and `exact`.
 
     Every deal is played out when that is cheap. Otherwise deals are sampled, from `seed`, until no standard error is
-    above `se`. Set `exact` to True or False to choose for yourself. By default only long exact work shows its
-    `progress`, with an estimate of the time left.
+    above `se`. Set `exact` to True or False to choose for yourself. Long exact work shows its progress and the time
+    left even without `progress`.
 
     >>> equity(["AhKh", "QsQd"], board="2h7h9c3s")["equity"].round(4).tolist()
     [0.3409, 0.6591]
     """
     exact = None if exact is None else yes_or_no("exact", exact)
-    progress = None if progress is None else yes_or_no("progress", progress)
-    se, seed = checked_se(se), checked_seed(seed)
+    se, seed, progress = checked_se(se), checked_seed(seed), yes_or_no("progress", progress)
     matchup, workers = checked_matchup(hands, board, dead), Workers(jobs)
     deals = list_deals(matchup)
     if deals is None and exact:
@@ -50,11 +49,11 @@ def equity(
         deals = merge_alike(matchup, deals) if exact or len(deals[0]) <= _MOST_DEALS_EVER_CHEAP else deals
         work = len(deals[0]) * hands_per_deal(matchup)
         exact = work <= CHEAP_HANDS if exact is None else exact
-        progress = exact and work > _LONG_HANDS if progress is None else progress
+        progress |= exact and work > _LONG_HANDS
     if deals is not None and exact:
-        chances, errors = exact_chances(matchup, deals, workers, bool(progress)), np.zeros(len(matchup.names))
+        chances, errors = exact_chances(matchup, deals, workers, progress), np.zeros(len(matchup.names))
     else:
-        chances, errors = sampled_chances(matchup, se, seed, workers, bool(progress))
+        chances, errors = sampled_chances(matchup, se, seed, workers, progress)
     columns = {
         "hand": matchup.names,
         "equity": (chances / np.arange(1, len(chances) + 1)).sum(axis=1),

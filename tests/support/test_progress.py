@@ -17,13 +17,12 @@ def test_long_work_with_nowhere_to_draw_gives_its_estimate_once(monkeypatch):
     assert [str(each.message) for each in told] == ["Deals: 2 of 602 done, and the rest will take about 30 minutes"]
 
 
-def test_long_exact_equity_announces_itself_unless_told_not_to(monkeypatch, recwarn):
+def test_exact_equity_announces_itself_unasked_only_when_it_is_long(monkeypatch, recwarn):
     monkeypatch.setattr(progress, "monotonic", itertools.count(step=100).__next__)
     monkeypatch.setattr(exact_equity, "_HANDS_PER_TASK", 1)
     question = {"hands": ["AA", "KK"], "board": "2h7h9c", "exact": True, "jobs": 1}
     hl.equity(**question)
-    monkeypatch.setattr(equity, "_LONG_HANDS", 1_000)
-    hl.equity(**question, progress=False)
     assert not recwarn
+    monkeypatch.setattr(equity, "_LONG_HANDS", 1_000)
     with pytest.warns(Notice, match="Exact deals: 2 of 36 done, and the rest will take about"):
         hl.equity(**question)
