@@ -73,12 +73,17 @@ def test_every_library_that_is_imported_is_declared():
         assert declared & {name.lower().replace("_", "-") for name in providers.get(library, [library])}, library
 
 
+def own_members(thing):
+    classes = [each for each in getattr(thing, "__mro__", ()) if each.__module__.startswith("holdem_lab")]
+    return [member for each in classes for member in vars(each).items()]
+
+
 @pytest.mark.parametrize("module", [hl, hl.casino, hl.plots])
 def test_every_public_name_has_a_docstring(module):
     for name in module.__all__:
         thing = getattr(module, name)
         assert thing.__doc__, name
-        for member, value in vars(thing).items() if inspect.isclass(thing) else ():
+        for member, value in own_members(thing):
             if not member.startswith("_") and (inspect.isfunction(value) or isinstance(value, property)):
                 assert value.__doc__, f"{name}.{member}"
 

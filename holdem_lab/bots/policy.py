@@ -116,11 +116,10 @@ class Policy(ABC):
         """The bot of a `record`. It runs no code that a manifest names: Python bots come from `supplied`."""
         raise NotImplementedError
 
-    @classmethod
-    def differences(cls, name: str, stored: Any, asked: Any) -> Iterator[str]:
-        """Each way in which two records differ, in words."""
-        if stored != asked:
-            yield f"its {shown(name)} is another bot"
+    def differences(self, stored: Any) -> Iterator[str]:
+        """Each way in which a stored `record` is another bot than this, in words."""
+        if stored != self.record():
+            yield f"its {shown(self.name)} is another bot"
 
     @classmethod
     def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from holdem_lab.runs.gathering import Gathering
 from holdem_lab.runs.playing import Played, bytes_of, play_in_waves
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Simulated
+from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.support import memory
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike
@@ -50,7 +51,7 @@ def simulate(
     100
     """
     setup = checked_setup(lineup(bots), rules=rules, seed=seed, log=log, luck=luck, preflop_table=preflop_table)
-    count, workers = checked_tournaments(tournaments), Workers(jobs, setup.runs_python, resumable=out is not None)
+    count, workers = checked_tournaments(tournaments), BotWorkers(jobs, setup.bots, resumable=out is not None)
     if out is None:
         return Run(_play_into_memory(setup, count, workers, progress))
     from holdem_lab.runs.storage.streaming import play_into_folder

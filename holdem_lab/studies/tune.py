@@ -101,7 +101,7 @@ def tune(
     plan = plan_for(budget, len(bounds), tournaments)
     total = plan.generations * plan.per_generation + 2 * plan.holdout
     with (
-        BotWorkers(jobs, setup.bots) as workers,
+        BotWorkers(jobs, setup.bots, resumable=out is not None) as workers,
         tuning_store(out, setup, bounds, plan) as store,
         progress_bar(f"Tuning {start.name}", total, progress) as advance,
     ):

@@ -90,14 +90,14 @@ def tuning_store(out: PathLike | None, setup: Setup, bounds: Bounds, plan: Plan)
     given = {name: ends for name, ends in bounds.items() if ends != known[name].bounds}
     asked = _Search(parameters=list(bounds), bounds=given, plan=asdict(plan), game=new_manifest(setup, plan.holdout))
     own = "|".join(map(re.escape, (SEARCH_FILE, *_RESULT_FILES)))
-    with claimed_folder(out, own, lambda folder: _stored_search(folder, asked)) as folder:
-        store = TuningStore(folder, _stored_search(folder, asked))
+    with claimed_folder(out, own, lambda folder: _stored_search(folder, asked, setup)) as folder:
+        store = TuningStore(folder, _stored_search(folder, asked, setup))
         say_if_earlier(setup, folder)
         store._save()
         yield store
 
 
-def _stored_search(folder: Path, asked: _Search) -> _Search:
+def _stored_search(folder: Path, asked: _Search, setup: Setup) -> _Search:
     """What the folder holds of the search that is asked for. Any other content is refused."""
     path = folder / SEARCH_FILE
     if not path.exists():
@@ -105,7 +105,7 @@ def _stored_search(folder: Path, asked: _Search) -> _Search:
             raise InputError(f"out: {folder} holds files that no search wrote; move them, or choose a new folder")
         return asked
     stored = _read(path)
-    causes = list(differences(stored.game, asked.game))
+    causes = list(differences(stored.game, asked.game, setup.bots))
     if stored.parameters != asked.parameters:
         causes.append("it tunes other parameters")
     if stored.bounds != asked.bounds:

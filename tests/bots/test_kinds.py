@@ -55,7 +55,7 @@ def test_it_plays_the_same_after_a_journey_to_a_worker(policy):
 def test_its_record_is_json_that_restores_it(policy):
     record = json.loads(json.dumps(policy.record()))
     assert type(policy).restored("mine", record, [policy]) == policy
-    assert not list(type(policy).differences("mine", record, policy.record()))
+    assert not list(policy.differences(record))
 
 
 def test_a_damaged_record_is_refused(policy):
@@ -80,7 +80,7 @@ def test_a_change_makes_another_bot_and_leaves_this_one(policy):
     for name, parameter in list(policy.parameters().items())[:1]:
         changed = policy.changed({name: parameter.value / 2})
         assert changed.values([name]) == {name: parameter.value / 2} and changed.name == "mine"
-        assert name in next(type(policy).differences("mine", before, changed.record()))
+        assert name in next(changed.differences(before))
     assert policy.changed({}) == policy and policy.record() == before
     with pytest.raises(hl.InputError, match="parameter"):
         policy.changed({"nonsense": 1})

@@ -7,6 +7,7 @@ import pytest
 from . import stored
 from .facts import departures, recorded
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*was begun by release 0.2")
 each_run = pytest.mark.parametrize("name", stored.RUNS)
 
 
@@ -28,6 +29,11 @@ def test_a_run_replays_and_exports_the_same_hands_whatever_it_logged(name):
 @each_run
 def test_the_call_that_began_a_run_carries_it_on(name):
     assert departures(stored.carried_on(name), recorded("carried_on")[name]) == []
+
+
+def test_carrying_on_with_an_earlier_releases_bots_is_said():
+    with pytest.warns(UserWarning, match='"ada" means ada@0.2'):
+        stored.carried_on("hands")
 
 
 @pytest.mark.parametrize("name", stored.SEARCHES)

@@ -64,9 +64,8 @@ class Heuristic(Policy):
     def restored(cls, name: str, record: Any, supplied: Sequence[Policy]) -> Self:
         return cls(name, Profile.from_mapping(_with_defaults(name, record), shown(name)))
 
-    @classmethod
-    def differences(cls, name: str, stored: Any, asked: Any) -> Iterator[str]:
-        return changed_values(f"{shown(name)}.", _with_defaults(name, stored), asked)
+    def differences(self, stored: Any) -> Iterator[str]:
+        return changed_values(f"{shown(self.name)}.", _with_defaults(self.name, stored), self.record())
 
     @classmethod
     def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:

@@ -22,6 +22,7 @@ from holdem_lab.bots.python.arguments import (
 from holdem_lab.bots.python.files import FileBot, failure_text, file_bot, names_python_file, written_bot
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.modules import as_release_0_2
 
 
 @dataclass(frozen=True)
@@ -149,9 +150,9 @@ class Python(Policy):
         at_hand = [each for each in supplied if isinstance(each, cls)]
         for each in at_hand:
             with suppress(InputError):  # the parameters are another bot's
-                if each.record()["sha256"] != sha256:
+                if not each._has_hash(sha256):
                     each = each.changed(dict(_changes(each._plain_values(), record)))
-                if each.record()["sha256"] == sha256:
+                if each._has_hash(sha256):
                     return each.named(name)
         if any(each.name in (name, given_as) for each in at_hand):
             raise InputError(f"{_other_code(name, given_as)} than the one supplied")
@@ -160,13 +161,19 @@ class Python(Policy):
             "pass it, unchanged, with load(folder, bots=[...]), or on the command line after the folder"
         )
 
-    @classmethod
-    def differences(cls, name: str, stored: Any, asked: Any) -> Iterator[str]:
-        given_as, sha256 = _identity(name, stored)
-        if sha256 != asked["sha256"]:
-            for parameter, value in _changes(asked.get("parameters", {}), stored):
-                yield f"its {shown(name)}.{parameter} is {shown(value)}, not {shown(asked['parameters'][parameter])}"
-            yield _other_code(name, given_as)
+    def differences(self, stored: Any) -> Iterator[str]:
+        given_as, sha256 = _identity(self.name, stored)
+        if not self._has_hash(sha256):
+            values = self._plain_values()
+            for parameter, value in _changes(values, stored):
+                yield f"its {shown(self.name)}.{parameter} is {shown(value)}, not {shown(values[parameter])}"
+            yield _other_code(self.name, given_as)
+
+    def _has_hash(self, sha256: str) -> bool:
+        if self.record()["sha256"] == sha256:
+            return True
+        with as_release_0_2():
+            return self.release == "0.2" and self.record()["sha256"] == sha256
 
     @classmethod
     def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:

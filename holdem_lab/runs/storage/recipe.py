@@ -58,17 +58,17 @@ def kind_of(bot: BotRecord) -> type[Policy]:
     return KINDS[bot.kind]
 
 
-def differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
-    """Each way in which `asked` is another run than `stored`, in words. Its size is none of them."""
+def differences(stored: Manifest, asked: Manifest, bots: Sequence[Policy]) -> Iterator[str]:
+    """Each way in which `asked`, the manifest of `bots`, is another run than `stored`, in words. Its size is none of them."""
     for name in ("behaviour_version", "profiles_of", "seed", "log", "luck"):
         yield from changed_values("", {name: getattr(stored, name)}, {name: getattr(asked, name)})
     names = [[bot.name for bot in manifest.bots] for manifest in (stored, asked)]
     if names[0] != names[1]:
         yield f"its bots are {shown(names[0], 200)}, not {shown(names[1], 200)}"
         return
-    for old, new in zip(stored.bots, asked.bots, strict=True):
-        if old.kind == new.kind:
-            yield from kind_of(new).differences(old.name, old.content, new.content)
+    for old, new in zip(stored.bots, bots, strict=True):
+        if old.kind == new.KIND:
+            yield from new.differences(old.content)
         else:
             yield f"its {shown(old.name)} is another kind of bot"
     yield from changed_values("rules.", Rules().model_dump(mode="json") | stored.rules, asked.rules)

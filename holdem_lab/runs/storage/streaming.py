@@ -26,8 +26,8 @@ def play_into_folder(out: PathLike, setup: Setup, tournaments: int, workers: Wor
     if has_manifest(folder := as_path("out", out).absolute()) and (begun := read_manifest(folder)).parts:
         setup = as_it_began(setup, begun)
     asked = new_manifest(setup, tournaments)
-    with claimed_folder(out, _OWN_PATHS, partial(_same_run_so_far, asked)) as folder:
-        stored = _same_run_so_far(asked, folder)
+    with claimed_folder(out, _OWN_PATHS, partial(_same_run_so_far, asked, setup)) as folder:
+        stored = _same_run_so_far(asked, setup, folder)
         say_if_earlier(setup, folder)
         writer = PartWriter(folder, asked if stored is None else _to_resume(stored, folder, tournaments))
         if writer.manifest != stored:
@@ -44,7 +44,7 @@ def play_into_folder(out: PathLike, setup: Setup, tournaments: int, workers: Wor
     return Stored(folder, writer.manifest, range(tournaments), lambda: setup)
 
 
-def _same_run_so_far(asked: Manifest, folder: Path) -> Manifest | None:
+def _same_run_so_far(asked: Manifest, setup: Setup, folder: Path) -> Manifest | None:
     """The folder's manifest, or None if it holds no tournament yet. Another run is refused."""
     if not has_manifest(folder):
         if any(any((folder / frame).glob("*.parquet")) for frame in _FRAMES):
@@ -53,7 +53,7 @@ def _same_run_so_far(asked: Manifest, folder: Path) -> Manifest | None:
     stored = read_manifest(folder)
     if not stored.parts:
         return None  # nothing to lose: most often a bot failed at once, and has now been mended
-    if difference := next(differences(stored, asked), None):
+    if difference := next(differences(stored, asked, setup.bots), None):
         raise InputError(f"out: {folder} holds a different run: {difference}; choose another folder")
     return stored
 

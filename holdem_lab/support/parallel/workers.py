@@ -82,6 +82,10 @@ class Workers:
         """How many tasks run at once."""
         return self._cluster.threads() if self._cluster else self._count
 
+    def are_elsewhere(self) -> bool:
+        """Whether tasks run in other processes than this."""
+        return bool(self._cluster) or (not self._shares_memory and self._count > 1)
+
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         """Yields `function(task)` for each task, in order. Keep a task under a second: Ctrl-C waits for it."""
         from joblib import delayed
