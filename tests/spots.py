@@ -6,14 +6,13 @@ import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.python.adviser import decision_in
 from holdem_lab.bots.reasons import REASONS
-from holdem_lab.bots.seated import seated
+from holdem_lab.bots.seated import new_thinking, seated
 from holdem_lab.cards.deck import parse_cards
 from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.game.betting import CALL, FOLD, apply_choice
 from holdem_lab.game.hand import open_next_street, seat_players, show_board_card, start_hand
 from holdem_lab.game.pots import return_uncalled_bet
 from holdem_lab.game.table import STAKES
-from holdem_lab.reading import ranges
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.reading.spot import SPOT, note_tell
 from holdem_lab.support.compiling.streams import root_stream
@@ -55,11 +54,11 @@ def seated_bot(bot, **changes):
 
 
 def new_mind():
-    return ranges.new_mind(CHARTS)
+    return new_thinking(CHARTS)["mind"]
 
 
 def ask(spot, mind, record, held, key):
-    return decision_in(spot.base, mind, record, held, key)
+    return decision_in(spot.base, mind.base, record, None, held, key)
 
 
 def decisions(spot, cards, bot="emil", times=1, **changes):

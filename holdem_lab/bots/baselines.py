@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from holdem_lab.bots.policy import PLAYS_A_BASELINE, Policy, renaming_caveat
+from holdem_lab.bots.policy import PLAYS_A_BASELINE, Extras, Policy, renaming_caveat
 from holdem_lab.game.betting import CALL, FOLD, max_raise_to, may_raise, min_raise_to, to_call
 from holdem_lab.game.table import Table
 from holdem_lab.support.compiling.kernel import Record, compiled
@@ -26,8 +26,11 @@ class Baseline(Policy):
         which = bot.strip().lower() if isinstance(bot, str) else None
         return cls(which, which).changed(changes) if which in BASELINES else None
 
-    def seat(self, record: Record) -> None:
+    def seat(self, record: Record, extras: Extras) -> None:
         record["decides"], record["baseline"] = PLAYS_A_BASELINE, BASELINES.index(self.which)
+
+    def written(self) -> str:
+        return self.which
 
     def record(self) -> str:
         return self.which

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, one_of, shown
 from holdem_lab.support.text import is_blank, is_printable
@@ -35,6 +38,18 @@ class Parameter(NamedTuple):
     is_tuned: bool = True  # when the caller names no parameter
 
 
+class Extras:
+    """Gathers the numbers that are too many for a bot's record, such as a list of mends."""
+
+    def __init__(self) -> None:
+        self.numbers: NDArray[np.float32] | None = None
+
+    def add(self, numbers: NDArray[np.float32]) -> tuple[int, int]:
+        """Where they start and stop."""
+        self.numbers = np.concatenate([() if self.numbers is None else self.numbers, numbers.ravel()], dtype=np.float32)
+        return len(self.numbers) - numbers.size, len(self.numbers)
+
+
 @dataclass(frozen=True)
 class Policy(ABC):
     """A named bot. It never changes, and two that play alike under one name are equal."""
@@ -59,12 +74,17 @@ class Policy(ABC):
         """Whether the engine must stop and ask `player()` for its choices."""
         return False
 
+    @property
+    def remembers(self) -> bool:
+        """Whether earlier hands may change its play, other than through the stacks."""
+        return self.runs_python
+
     def player(self) -> Callable[..., Any]:
         """A fresh callable for one seat of one tournament."""
         raise NotImplementedError
 
     @abstractmethod
-    def seat(self, record: Record) -> None:
+    def seat(self, record: Record, extras: Extras) -> None:
         """Fills in its part of a `SEATED` record."""
 
     def parameters(self) -> dict[str, Parameter]:
@@ -103,6 +123,10 @@ class Policy(ABC):
         """What a user should know before it is sent to other processes."""
         return []
 
+    def written(self) -> str | dict[str, Any]:
+        """How a TOML file gives it: as text, or as a table of a profile's parameters."""
+        raise NotImplementedError
+
     def file_text(self) -> str:
         """The text of its FILE."""
         raise NotImplementedError
@@ -134,7 +158,7 @@ class OpenSeat(Policy):
     def runs_python(self) -> bool:
         return True
 
-    def seat(self, record: Record) -> None:
+    def seat(self, record: Record, extras: Extras) -> None:
         record["decides"] = ASKS_PYTHON
 
 

@@ -1,7 +1,10 @@
 """What a bot answers with in compiled code."""
 
-REASONS = ("value", "bluff", "semi-bluff", "pot odds", "push/fold", "slow-play", "starting hand", "no bet", "baseline")
-VALUE, BLUFF, SEMI_BLUFF, POT_ODDS, PUSH_FOLD, SLOW_PLAY, STARTING_HAND, NO_BET, BASELINE = range(len(REASONS))
+REASONS = (
+    *("value", "bluff", "semi-bluff", "pot odds", "push/fold", "slow-play", "starting hand", "no bet", "baseline"),
+    "mended",
+)
+VALUE, BLUFF, SEMI_BLUFF, POT_ODDS, PUSH_FOLD, SLOW_PLAY, STARTING_HAND, NO_BET, BASELINE, MENDED = range(len(REASONS))
 NO_REASON = -1
 
 # The choice (see game.betting), the equity behind it, and the reason.

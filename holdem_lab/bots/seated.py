@@ -10,12 +10,15 @@ from holdem_lab.bots.baselines import baseline_choice
 from holdem_lab.bots.heuristic.decide import PROFILE, profile_decision
 from holdem_lab.bots.heuristic.policy import seat_profile
 from holdem_lab.bots.heuristic.profile import Profile
-from holdem_lab.bots.policy import PLAYS_A_BASELINE, Policy, bot_names
+from holdem_lab.bots.mended.amend import amended
+from holdem_lab.bots.policy import PLAYS_A_BASELINE, PLAYS_A_PROFILE, Extras, Policy, bot_names
 from holdem_lab.bots.reasons import BASELINE, Decision
-from holdem_lab.reading.ranges import Mind
+from holdem_lab.game.menu import MENU_SIZE
+from holdem_lab.reading.description import TERMS
+from holdem_lab.reading.ranges import MIND, new_mind
 from holdem_lab.reading.reader import READER, READING_PARAMETERS
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, compiled
+from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined
 
 SEATED = np.dtype(
     [
@@ -24,26 +27,51 @@ SEATED = np.dtype(
         ("reader", READER),
         ("profile", PROFILE),
         ("baseline", np.int64),
+        ("mends", np.int64, 2),  # where they start and stop among the extras
+        ("knows_equity", np.bool_),  # after the flop, the equity that it gives is that of `read_equity`
     ],
     align=True,
 )
+# The extras. With None, the code of the kinds that need them is not even compiled.
+Numbers = NDArray[np.float32] | None
+# Scratch space for deciding.
+THINKING = np.dtype([("mind", MIND), ("menu", np.int64, MENU_SIZE), ("terms", np.float32, len(TERMS))], align=True)
 
 
-def seated(policies: Sequence[Policy]) -> NDArray[np.void]:
+def new_thinking(charts: One) -> One:
+    thinking = np.zeros(1, dtype=THINKING)
+    thinking["mind"] = new_mind(charts)
+    return thinking
+
+
+def seated(policies: Sequence[Policy], extras: Extras | None = None) -> NDArray[np.void]:
     """A record for each bot. One that has no reading of its own gets the default profile's."""
+    extras = extras or Extras()
     records = np.zeros(len(policies), dtype=SEATED)
     names, readers = bot_names(policies), []
     seat_profile(records, Profile())
     for record, policy in zip(records, policies, strict=True):
-        policy.seat(record)
+        policy.seat(record, extras)
+        record["knows_equity"] = record["decides"] == PLAYS_A_PROFILE
         readers.append([record["reader"][name] for name in READING_PARAMETERS])
         record["reader"]["number"], record["name"] = readers.index(readers[-1]), names.index(policy.name)
     return records
 
 
 @compiled
-def decide(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> Decision:
+def decide(spot: Spot, thinking: Record, bot: Record, extras: Numbers, holding: int, key: int) -> Decision:
     """Its inputs are the public spot, the bot's own cards and a random stream, so nothing hidden is within reach."""
     if bot["decides"] == PLAYS_A_BASELINE:
         return baseline_choice(spot["table"], bot["baseline"], key), math.nan, BASELINE
-    return profile_decision(spot, mind, bot, holding, key)
+    return profile_decision(spot, thinking["mind"], bot, holding, key)
+
+
+@inlined
+def with_mends(
+    spot: Spot, thinking: Record, bot: Record, extras: Numbers, holding: int, key: int, own: Decision
+) -> Decision:
+    """The bot's `own` decision, from `decide` or from Python, after any mends."""
+    if extras is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
+        if bot["mends"][1] > bot["mends"][0]:
+            return amended(spot, thinking, bot, extras[bot["mends"][0] : bot["mends"][1]], holding, key, own)
+    return own

@@ -7,7 +7,7 @@ from holdem_lab.support.compiling.streams import root_stream, substream
 # Streams under a tournament's key. Its hands take the numbers from 0 up.
 SEATING_STREAM, BUTTON_STREAM, PYTHON_BOT_STREAM = -1, -2, -3
 # Streams under a hand's key. Its decisions take the numbers from 0 up.
-DECK_STREAM, LUCK_STREAM = -1, -2
+DECK_STREAM, LUCK_STREAM, FORK_STREAM = -1, -2, -3
 
 _STREET_COUNT = len(STREETS)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from holdem_lab.bots.python.history import History
+from holdem_lab.bots.seated import new_thinking
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, SCRATCH, advance
 from holdem_lab.engine.python_seats import PythonSeats
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_TYPES, Rows
@@ -10,7 +11,6 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
 from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS
-from holdem_lab.reading.ranges import new_mind
 from holdem_lab.support.compiling.lock import call_in_turn
 from holdem_lab.support.parallel.workers import stop_if_abandoned
 
@@ -24,9 +24,11 @@ _USUAL_ROWS = (12, 48, 96)
 class Batch:
     """Tournaments `numbers` of a setup. Call `play` until it returns False, answering in between."""
 
+    TABLES = 1  # the first is the real one
+
     def __init__(self, setup: Setup, numbers: range) -> None:
         self.setup = setup
-        self.states = np.zeros(1, dtype=STATE)
+        self.states = np.zeros(self.TABLES, dtype=STATE)
         self.state = self.states[0]
         self.state["tournament"] = numbers.start
         table, settings, log = self.state["spot"]["table"], self.state["settings"], LOG_LEVELS.index(setup.log)
@@ -40,10 +42,10 @@ class Batch:
         entries = len(numbers) * setup.seats
         sizes = [entries, *(rows * entries * bool(log) + 2 * MAX_SEATS for rows in _USUAL_ROWS)]
         self._buffers = Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
-        self._steps = min(_ROLLOUTS_PER_CALL // int(setup.seated["reader"]["rollouts"].max()), _MAX_STEPS_PER_CALL)
-        self._scratch, self._game = np.zeros(1, dtype=SCRATCH), (setup.seated, setup.levels)
-        self._scratch["mind"] = new_mind(setup.charts)
-        self.seats, self._history = PythonSeats(setup, self.states), History(())
+        self._steps = min(_ROLLOUTS_PER_CALL // int(setup.seated[0]["reader"]["rollouts"].max()), _MAX_STEPS_PER_CALL)
+        self._scratch, self._game = np.zeros(self.TABLES, dtype=SCRATCH), (*setup.seated, setup.levels)
+        self._scratch["thinking"] = new_thinking(setup.charts)
+        self.seats, self._history = PythonSeats(setup, self.states[:1]), History(())
 
     def play(self) -> bool:
         """Plays on. True means that one of `seats` must answer; False, that the batch is done."""
@@ -51,7 +53,7 @@ class Batch:
             if status == NEEDS_ROOM:
                 self._make_room()
             elif status == NEW_TOURNAMENT:
-                self._history = self.seats.start_tournament()
+                self._start_tournament()
             stop_if_abandoned()
         return status == NEEDS_ANSWER
 
@@ -62,7 +64,7 @@ class Batch:
     def play_to_the_end(self) -> None:
         """Plays every tournament, with the setup's Python bots answering for their seats."""
         while self.play():
-            self.seats.ask_the_bot()
+            self._waiting().ask_the_bot()
 
     def rows(self) -> Rows:
         """What has been recorded so far."""
@@ -70,8 +72,14 @@ class Batch:
             *(buffer[:count] for buffer, count in zip(self._buffers, self.state["written"].item(), strict=True))
         )
 
+    def _start_tournament(self) -> None:
+        self._history = self.seats.start_tournament()
+
+    def _waiting(self) -> PythonSeats:
+        return self.seats
+
     def _make_room(self) -> None:
-        self._history.make_room(self.state["seen_hands"], self.state["seen_actions"])
+        self._history.make_room(self.states["seen_hands"].max(), self.states["seen_actions"].max())
         for name, buffer in list(self._buffers._asdict().items())[1:]:
             if self.state["written"][name] + MAX_SEATS > len(buffer):
                 self._buffers = self._buffers._replace(**{name: np.concatenate([buffer, np.empty_like(buffer)])})

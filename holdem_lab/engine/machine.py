@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import ASKS_PYTHON
-from holdem_lab.bots.seated import decide
+from holdem_lab.bots.seated import THINKING, Numbers, decide, with_mends
 from holdem_lab.engine.addresses import decision_key
 from holdem_lab.engine.luck import LUCK_SCRATCH, note_board_luck, note_hole_luck
 from holdem_lab.engine.rows import Rows
@@ -15,35 +15,40 @@ from holdem_lab.engine.step import cards_are_due, give_answer, step, value_hands
 from holdem_lab.engine.tournament import close_hand, deal_next_hand, start_tournament
 from holdem_lab.engine.transcript import Transcript, pose_question
 from holdem_lab.game.table import MAX_SEATS, NOBODY
-from holdem_lab.reading.ranges import MIND, forget_ranges
+from holdem_lab.reading.ranges import forget_ranges
 from holdem_lab.support.compiling.kernel import One, Record, inlined, kernel
 
 # Why a loop stopped. It stops at a NEW_TOURNAMENT only if that is watched, and so needs a new transcript.
-FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER, NEW_TOURNAMENT = range(5)
+FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER, NEW_TOURNAMENT, STEPPED, PAUSED = range(7)
+_EVERY_SEAT = (1 << MAX_SEATS) - 1
 
-SCRATCH = np.dtype([("mind", MIND), ("luck", LUCK_SCRATCH)], align=True)
+SCRATCH = np.dtype([("thinking", THINKING), ("luck", LUCK_SCRATCH)], align=True)
 
 
 class Game(NamedTuple):
     """What all the tables of a batch share."""
 
     bots: NDArray[np.void]
+    extras: Numbers
     levels: NDArray[np.void]
 
 
 @inlined
-def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: Transcript) -> bool:
-    """Deals the next hand, or takes one step of this one. False means that Python must answer first."""
-    table = state["spot"]["table"]
+def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: Transcript) -> int:
+    """Deals the next hand, or takes one step of this one. It is PAUSED once a studied seat has chosen."""
+    table, mind = state["spot"]["table"], scratch["thinking"]["mind"]
     if not state["in_hand"]:
         deal_next_hand(state, game.levels)
-        forget_ranges(scratch["mind"])
+        forget_ranges(mind)
         if state["settings"]["luck"]:
-            note_hole_luck(state, scratch["mind"]["charts"])
-        return True
+            note_hole_luck(state, mind["charts"])
+        return STEPPED
     if table["to_act"] != NOBODY:
-        if not (state["answer"]["given"] or _ask_the_bot(state, scratch, game)):
-            return False
+        if not state["answer"]["final"]:
+            if not _ask_the_bot(state, scratch["thinking"], game):
+                return NEEDS_ANSWER
+            if state["studied"] >> table["to_act"] & 1:
+                return PAUSED
     elif cards_are_due(table):
         if state["settings"]["luck"]:
             note_board_luck(state, scratch["luck"])
@@ -52,19 +57,29 @@ def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: T
     step(state, rows, transcript)
     if not state["in_hand"]:
         close_hand(state)
-    return True
+    return STEPPED
 
 
 @inlined
-def _ask_the_bot(state: State, scratch: Record, game: Game) -> bool:
+def key_of_decision(state: State) -> int:
     table = state["spot"]["table"]
     seat = table["to_act"]
-    bot = game.bots[state["bot"][seat]]
-    key = decision_key(state["hand_key"], seat, table["street"], table["players"][seat]["decisions"])
-    if bot["decides"] == ASKS_PYTHON:
+    return decision_key(state["hand_key"], seat, table["street"], table["players"][seat]["decisions"])
+
+
+@inlined
+def _ask_the_bot(state: State, thinking: Record, game: Game) -> bool:
+    """False means that Python must answer first."""
+    spot, answer, seat = state["spot"], state["answer"], state["spot"]["table"]["to_act"]
+    bot, holding, key = game.bots[state["bot"][seat]], state["holding"][seat], key_of_decision(state)
+    if bot["decides"] != ASKS_PYTHON:
+        own = decide(spot, thinking, bot, game.extras, holding, key)
+    elif answer["given"]:
+        own = answer["choice"], answer["equity"], answer["reason"]
+    else:
         pose_question(state, key)
         return False
-    choice, equity, reason = decide(state["spot"], scratch["mind"], bot, state["holding"][seat], key)
+    choice, equity, reason = with_mends(spot, thinking, bot, game.extras, holding, key, own)
     give_answer(state, choice, equity, reason)
     return True
 
@@ -81,6 +96,17 @@ def needs_room(state: State, rows: Rows, transcript: Transcript) -> bool:
     )
 
 
+@inlined
+def record_standings(state: State, rows: Rows, seats: int) -> None:
+    """Of the seats in a mask. The next tournament is then due."""
+    for seat in range(state["spot"]["table"]["seats"]):
+        if seats >> seat & 1:
+            rows.standings[state["written"]["standings"]] = state["standings"][seat]
+            state["written"]["standings"] += 1
+    state["tournament"] += 1
+    state["in_tournament"] = False
+
+
 @kernel
 def advance(states: One, scratch: One, game: tuple, logs: tuple, steps: int) -> int:
     """Takes up to `steps` steps, and says why it stopped. The tuples are plain: named ones are slow to pass in."""
@@ -94,11 +120,8 @@ def advance(states: One, scratch: One, game: tuple, logs: tuple, steps: int) -> 
             start_tournament(state, Game(*game).bots)
             if state["settings"]["is_watched"]:
                 return NEW_TOURNAMENT
-        if not play_on(state, scratch[0], Game(*game), rows, transcript):
+        if play_on(state, scratch[0], Game(*game), rows, transcript) == NEEDS_ANSWER:
             return NEEDS_ANSWER
         if not state["in_tournament"]:
-            for seat in range(state["spot"]["table"]["seats"]):
-                rows.standings[state["written"]["standings"]] = state["standings"][seat]
-                state["written"]["standings"] += 1
-            state["tournament"] += 1
+            record_standings(state, rows, _EVERY_SEAT)
     return OUT_OF_STEPS

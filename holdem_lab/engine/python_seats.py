@@ -1,5 +1,6 @@
 """Asks Python bots for their choices, and checks what they answer."""
 
+from copy import deepcopy
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +22,7 @@ class PythonSeats:
 
     def __init__(self, setup: Setup, states: One) -> None:
         self._setup, self._state = setup, states[0]
+        self._original: PythonSeats | None = None
         self._spot, self._question, self._answer = states["spot"], states["question"], states["answer"]
 
     @cached_property
@@ -33,6 +35,12 @@ class PythonSeats:
         self._watched = Watched(History(self.names()), self._tournament, self._setup.rules, self._adviser)
         self._players: dict[int, tuple[PythonBot, np.random.Generator]] = {}
         return self._watched.history
+
+    def forked(self, states: One) -> "PythonSeats":
+        """For a copy of the table. Its bots are copied too, with their memories and generators, once they are asked."""
+        copy = PythonSeats(self._setup, states)
+        copy._tournament, copy._watched, copy._players, copy._original = self._tournament, self._watched, {}, self
+        return copy
 
     def names(self) -> tuple[str, ...]:
         """Who sits in each seat of the latest tournament."""
@@ -57,10 +65,13 @@ class PythonSeats:
         if choice.amount and not (view.can_raise and view.min_raise_to <= choice.amount <= view.max_raise_to):
             raise self._fault(f"chose {choice!r}, which is not legal", view)
         number = number_of(choice)
-        self._answer[0] = (number, *view._grounds_for(number), True)
+        self._answer[0] = (number, *view._grounds_for(number), True, False)
 
     def _sit_down(self, seat: int) -> tuple[PythonBot, np.random.Generator]:
         """A fresh copy and a generator of its own, so that nothing depends on which tournaments share a batch."""
+        if self._original and seat in self._original._players:
+            self._players[seat] = deepcopy(self._original._players[seat])
+            return self._players[seat]
         key = substream(substream(tournament_key(self._setup.seed, self._tournament), PYTHON_BOT_STREAM), seat)
         player = self._setup.bots[self._state["bot"][seat]].player()
         self._players[seat] = player, np.random.Generator(np.random.PCG64(key % 2**64))

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.bots.policy import RELEASE, Policy, bot_names
-from holdem_lab.bots.seated import seated
+from holdem_lab.bots.policy import RELEASE, Extras, Policy, bot_names
+from holdem_lab.bots.seated import Numbers, seated
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
@@ -50,8 +50,9 @@ class Setup:
         return any(each.runs_python for each in self.bots)
 
     @cached_property
-    def seated(self) -> NDArray[np.void]:
-        return seated(self.bots)
+    def seated(self) -> tuple[NDArray[np.void], Numbers]:
+        extras = Extras()
+        return seated(self.bots, extras), extras.numbers
 
     @cached_property
     def levels(self) -> NDArray[np.void]:

@@ -29,9 +29,10 @@ SETTINGS = np.dtype(
     align=True,
 )
 QUESTION = np.dtype([(name, np.bool_ if name == "can_raise" else np.int64) for name in Question._fields], align=True)
-# For the decision now due. Setting one forces that choice on whoever is to act.
+# For the decision now due. One that is only `given` is the bot's own, which mends may change. One that is `final` is
+# forced on whoever is to act.
 ANSWER = np.dtype(
-    [("choice", np.int64), ("equity", np.float64), ("reason", np.int64), ("given", np.bool_)],
+    [("choice", np.int64), ("equity", np.float64), ("reason", np.int64), ("given", np.bool_), ("final", np.bool_)],
     align=True,
 )
 STATE = np.dtype(
@@ -46,6 +47,7 @@ STATE = np.dtype(
         ("hand_key", np.int64),
         ("seen_hands", np.int64),  # rows of this tournament's transcript
         ("seen_actions", np.int64),
+        ("studied", np.int64),  # the mask of the seats at whose decisions the engine pauses
         ("question", QUESTION),
         ("answer", ANSWER),
         ("bot", np.int64, MAX_SEATS),  # each seat's place in the lineup

@@ -32,9 +32,9 @@ def begin_hand(state: State, stakes: Record, button: int, antes: NDArray[np.int6
 
 @inlined
 def give_answer(state: State, choice: int, equity: float, reason: int) -> None:
-    """A legal choice for whoever is to act, with the grounds to record."""
+    """Forces a legal choice on whoever is to act, with the grounds to record."""
     answer = state["answer"]
-    answer["choice"], answer["equity"], answer["reason"], answer["given"] = choice, equity, reason, True
+    answer["choice"], answer["equity"], answer["reason"], answer["final"] = choice, equity, reason, True
 
 
 @inlined
@@ -57,7 +57,8 @@ def step(state: State, rows: Rows, transcript: Transcript) -> None:
 @inlined
 def _act(state: State, rows: Rows, transcript: Transcript) -> None:
     table, answer = state["spot"]["table"], state["answer"]
-    seat, choice, answer["given"] = table["to_act"], answer["choice"], False
+    seat, choice = table["to_act"], answer["choice"]
+    answer["given"] = answer["final"] = False
     action, owed = action_of(table, seat, choice), to_call(table, seat)
     amount = choice if choice > CALL else table["players"][seat]["bet"] + owed * (choice == CALL)
     if state["settings"]["log"] >= LOG_HANDS:

@@ -9,7 +9,7 @@ import pandas as pd
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, profile
 from holdem_lab.bots.lineup import policy_of, split_changes
 from holdem_lab.bots.python.adviser import decision_in
-from holdem_lab.bots.seated import seated
+from holdem_lab.bots.seated import new_thinking, seated
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.game.betting import FOLD, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import seat_players, start_hand
@@ -17,7 +17,6 @@ from holdem_lab.game.table import NOBODY, STAKES
 from holdem_lab.odds.preflop_table import hand_index, preflop_table
 from holdem_lab.odds.push_fold import push_fold, range_losses, share_played
 from holdem_lab.reading.charts import make_charts
-from holdem_lab.reading.ranges import new_mind
 from holdem_lab.reading.spot import SPOT, note_tell
 from holdem_lab.support.compiling.lock import call_in_turn
 from holdem_lab.support.compiling.streams import root_stream
@@ -56,7 +55,7 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
     `depth` is each stack before posting, and `ante` is each player's, in big blinds. Above its `push_fold_depth` a
     profile would make small raises instead; these are the hands that it would push if it had to push or fold.
     """
-    spot, mind = np.zeros(1, dtype=SPOT), new_mind(make_charts(preflop_table()))
+    spot, thinking = np.zeros(1, dtype=SPOT), new_thinking(make_charts(preflop_table()))
     pusher, table = seated([policy_of(profile)]), spot[0]["table"]
     pusher["profile"]["push_fold_depth"] = np.inf  # more than a Profile allows
     stakes = _BIG_BLIND // 2, _BIG_BLIND, round(ante * _BIG_BLIND), _BIG_BLIND, False
@@ -68,7 +67,7 @@ def heads_up_ranges(profile: Profile, depth: float, ante: float) -> pd.DataFrame
             return np.ones(len(STARTING_HANDS))
         holdings = np.arange(times * HOLDING_COUNT) % HOLDING_COUNT
         played = [
-            call_in_turn(decision_in, spot, mind, pusher, holding, root_stream(number))[0] != FOLD
+            call_in_turn(decision_in, spot, thinking, pusher, None, holding, root_stream(number))[0] != FOLD
             for number, holding in enumerate(holdings.tolist())
         ]
         return np.bincount(STARTING_HAND_OF[holdings], played) / (times * COMBINATIONS)

@@ -14,7 +14,7 @@ from holdem_lab.bots.heuristic.profile import (
     profile,
     shipped_profiles,
 )
-from holdem_lab.bots.policy import PLAYS_A_PROFILE, Parameter, Policy, changed_values, renaming_caveat
+from holdem_lab.bots.policy import PLAYS_A_PROFILE, Extras, Parameter, Policy, changed_values, renaming_caveat
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 
@@ -38,7 +38,7 @@ class Heuristic(Policy):
     def bot(self) -> Profile:
         return profile(self.profile, name=self.name)
 
-    def seat(self, record: Record) -> None:
+    def seat(self, record: Record, extras: Extras) -> None:
         seat_profile(record, self.profile)
 
     def parameters(self) -> dict[str, Parameter]:
@@ -53,6 +53,9 @@ class Heuristic(Policy):
 
     def as_released(self, release: str) -> Self:
         return replace(self, profile=as_released(self.profile, release))
+
+    def written(self) -> dict[str, Any]:
+        return self.record()
 
     def file_text(self) -> str:
         return self.bot.to_toml()

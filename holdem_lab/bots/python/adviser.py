@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.heuristic.profile import Profile, as_released
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.bots.policy import RELEASE
+from holdem_lab.bots.policy import RELEASE, Extras
 from holdem_lab.bots.reasons import Decision
-from holdem_lab.bots.seated import decide, seated
+from holdem_lab.bots.seated import Numbers, decide, new_thinking, seated, with_mends
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.odds.notation import parse_range
 from holdem_lab.reading.charts import HOLDING_ROOM
-from holdem_lab.reading.ranges import assume_range, counted_opponents, equity_against, forget_ranges, new_mind
+from holdem_lab.reading.ranges import assume_range, counted_opponents, equity_against, forget_ranges
 from holdem_lab.support.compiling.kernel import One, kernel
 from holdem_lab.support.compiling.lanes import FULL
 from holdem_lab.support.compiling.lock import call_in_turn
@@ -30,10 +30,11 @@ _GIVEN_RANGES = np.dtype(
 
 
 @kernel
-def decision_in(spot: One, mind: One, bot: One, holding: int, key: int) -> Decision:
+def decision_in(spot: One, thinking: One, bot: One, extras: Numbers, holding: int, key: int) -> Decision:
     """The decision that the bot would have made in play."""
-    forget_ranges(mind[0])
-    return decide(spot[0], mind[0], bot[0], holding, key)
+    forget_ranges(thinking[0]["mind"])
+    own = decide(spot[0], thinking[0], bot[0], extras, holding, key)
+    return with_mends(spot[0], thinking[0], bot[0], extras, holding, key, own)
 
 
 @kernel
@@ -55,10 +56,11 @@ class Adviser:
     """For one thread. Shipped profiles are those of `release`."""
 
     def __init__(self, charts: One, release: str) -> None:
-        self._mind, self._release = new_mind(charts), release
+        self._thinking, self._release = new_thinking(charts), release
+        self._mind = self._thinking["mind"]
         self._reader, self._given = seated([policy_of(Profile())])["reader"].copy(), np.zeros(1, dtype=_GIVEN_RANGES)
         self._rollouts, self._given_seats = self._reader["rollouts"], self._given["seats"]
-        self._records: dict[object, One] = {}
+        self._records: dict[object, tuple[One, Numbers]] = {}
 
     def equity(self, spot: One, holding: int, key: int, rollouts: int, ranges: Mapping[int | None, str]) -> float:
         """With no `ranges`, what the default profile would have estimated in play."""
@@ -80,17 +82,20 @@ class Adviser:
             given["counted"] |= 0 if seat is None else 1 << seat
 
     def decision(self, bot: object, spot: One, holding: int, key: int) -> Decision:
-        return call_in_turn(decision_in, spot, self._mind, self._record(bot), holding, key)
+        return call_in_turn(decision_in, spot, self._thinking, *self._record(bot), holding, key)
 
-    def _record(self, bot: object) -> One:
+    def _record(self, bot: object) -> tuple[One, Numbers]:
         # Equal profiles may have been made from different shipped ones, which matters only for an earlier release.
         key = as_released(bot, self._release) if isinstance(bot, Profile) and self._release != RELEASE else bot
         record = self._records.get(key) if isinstance(key, Hashable) else None
         if record is None:
             asked = policy_of(bot).as_released(self._release)
             if asked.runs_python:
-                raise InputError(f"ask: takes a profile or a baseline, not {shown(bot)}; call a Python bot directly")
+                raise InputError(
+                    f"ask: takes a bot that the engine plays, not {shown(bot)}; call a Python bot directly"
+                )
             if len(self._records) == _MOST_REMEMBERED:
                 self._records.clear()
-            record = self._records[key] = seated([asked])
+            extras = Extras()
+            record = self._records[key] = seated([asked], extras), extras.numbers
         return record

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -73,6 +73,16 @@ def file_bot(text: str) -> FileBot:
     if not attribute.isidentifier():
         raise InputError(f"{shown(text)}: name the function after the file, as in my_bot.py:function")
     return FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
+
+
+def defined_in(bot: PythonBot) -> tuple[str, str]:
+    """The file and name of its function or class. The file is empty where naming it would not give this bot."""
+    while isinstance(bot, partial):
+        bot = bot.func
+    code: Any = bot if hasattr(bot, "__qualname__") else type(bot)
+    module = None if code.__module__ == "__main__" else sys.modules.get(code.__module__)  # a script would run again
+    is_found = getattr(module, code.__qualname__, None) is code
+    return (getattr(module, "__file__", None) or "") if is_found else "", code.__name__.strip("<>")
 
 
 def written_bot(bot: FileBot) -> PythonBot:

@@ -75,9 +75,13 @@ class History:
     def make_room(self, seen_hands: int, seen_actions: int) -> None:
         """For at least one more row of each kind."""
         if seen_hands >= len(self.hands):
-            self.hands = np.concatenate([self.hands, np.zeros(seen_hands, SEEN_HAND)])
+            self.hands = np.concatenate([self.hands, np.zeros(seen_hands + 1, SEEN_HAND)])
         if seen_actions >= len(self.actions):
-            self.actions = np.concatenate([self.actions, np.zeros(seen_actions, SEEN_ACTION)])
+            self.actions = np.concatenate([self.actions, np.zeros(seen_actions + 1, SEEN_ACTION)])
+
+    def forget_from(self, hand: int) -> None:
+        """The engine is about to write other rows from this hand on."""
+        del self._past_hands[hand:]
 
     def actions_of(self, hand: int, seen_actions: int) -> tuple[Action, ...]:
         """Those of a hand that are among the tournament's first `seen_actions`."""

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from os import PathLike
 from typing import Any, Self
 
-from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Parameter, Policy
+from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Extras, Parameter, Policy
 from holdem_lab.bots.python.arguments import (
     NO_VALUE,
     PythonBot,
@@ -19,10 +19,11 @@ from holdem_lab.bots.python.arguments import (
     parameters_of,
     with_arguments,
 )
-from holdem_lab.bots.python.files import FileBot, failure_text, file_bot, names_python_file, written_bot
+from holdem_lab.bots.python.files import FileBot, defined_in, failure_text, file_bot, names_python_file, written_bot
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.modules import as_release_0_2
+from holdem_lab.support.notices import notify
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,19 @@ class Python(Policy):
         )
         return [caution] if names else []
 
+    def written(self) -> str:
+        """By the file that defines it. One from a notebook has none, so it gets a stand-in and a notice."""
+        if isinstance(self.given, FileBot):
+            path, attribute, values = str(self.given.path), self.given.attribute, self.arguments
+        else:
+            (path, attribute), values = defined_in(self.given), self._plain_values()
+        if not path:
+            path = "my_bots.py"
+            notify(f"{self.name} is not defined in a file of its own. Put it in {path}, beside the file saved.")
+        return f"{path}:{attribute}" + (
+            ":" + ",".join(f"{name}={value}" for name, value in values.items()) if values else ""
+        )
+
     def file_text(self) -> str:
         import tomli_w
 
@@ -134,7 +148,7 @@ class Python(Policy):
     def player(self) -> PythonBot:
         return deepcopy(self.call)
 
-    def seat(self, record: Record) -> None:
+    def seat(self, record: Record, extras: Extras) -> None:
         record["decides"] = ASKS_PYTHON
 
     def record(self) -> dict[str, Any]:

@@ -59,7 +59,7 @@ def kind_of(bot: BotRecord) -> type[Policy]:
 
 
 def differences(stored: Manifest, asked: Manifest, bots: Sequence[Policy]) -> Iterator[str]:
-    """Each way in which `asked`, the manifest of `bots`, is another run than `stored`, in words. Its size is none of them."""
+    """Each way in which `asked`, the manifest of `bots`, is another run than `stored`. Its size is none."""
     for name in ("behaviour_version", "profiles_of", "seed", "log", "luck"):
         yield from changed_values("", {name: getattr(stored, name)}, {name: getattr(asked, name)})
     names = [[bot.name for bot in manifest.bots] for manifest in (stored, asked)]

@@ -1,0 +1,1 @@
+"""A bot with some of its choices replaced: what `leaks` gives back."""
