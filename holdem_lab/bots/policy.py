@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, one_of, shown
-from holdem_lab.support.text import is_blank, is_printable
+from holdem_lab.support.text import is_blank, is_printable, with_plain_spaces
 
 MAX_NAME_LENGTH = 100
 # Names such as "ada" mean this release's profiles. When one of them changes, a new release begins.
@@ -28,7 +28,7 @@ def checked_name(name: object) -> str:
     """Any printable text may name a bot. It is never used as a path or as markup."""
     if not isinstance(name, str) or len(name) > MAX_NAME_LENGTH or is_blank(name) or not is_printable(name):
         raise InputError(f"a bot's name is 1 to {MAX_NAME_LENGTH} printable characters, not {shown(name)}")
-    return name
+    return with_plain_spaces(name)
 
 
 class Parameter(NamedTuple):

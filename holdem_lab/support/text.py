@@ -11,7 +11,7 @@ _UNSEEN = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 def is_printable(text: str) -> bool:
     """Whether `text` has no character that could steer a terminal or break a line."""
-    return all(each.isprintable() or unicodedata.category(each) == "Zs" for each in _JOINERS.sub("", text))
+    return with_plain_spaces(_JOINERS.sub("", text)).isprintable()
 
 
 def is_blank(text: str) -> bool:
@@ -26,11 +26,13 @@ def printable(text: str) -> str:
     )
 
 
+def with_plain_spaces(text: str) -> str:
+    return text if text.isascii() else "".join(" " if unicodedata.category(each) == "Zs" else each for each in text)
+
+
 def normal_name(name: str) -> str:
     """One spelling for names that look the same: accents composed, plain spaces, and nothing unseen."""
-    if not name.isascii():
-        name = "".join(" " if unicodedata.category(each) == "Zs" else each for each in _UNSEEN.sub("", name))
-    return unicodedata.normalize("NFC", name).strip()
+    return unicodedata.normalize("NFC", with_plain_spaces(_UNSEEN.sub("", name))).strip()
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -95,8 +95,7 @@ def test_a_guessed_encoding_is_told_and_can_be_named(tmp_path):
 
 
 def test_a_name_may_hold_joined_emoji_but_nothing_that_steers_a_terminal(command):
-    name = "Buti\xa0👩\u200d🔧"
-    assert name in command("replay", f"ada:name={name}", "maniac", "--hand", 0).stdout
+    assert "Buti 👩\u200d🔧" in command("replay", "ada:name=Buti\xa0👩\u200d🔧", "maniac", "--hand", 0).stdout
     for wrong in ("\u200d", "a\u202eb", "a\x1b[0m", "a\nb"):
         with pytest.raises(hl.InputError, match="printable characters"):
             hl.profile("ada", name=wrong)
