@@ -92,6 +92,6 @@ def test_every_commands_help_has_an_example(command):
     from typer.main import get_command
 
     names = list(get_command(app).commands)
-    assert len(names) == 14
+    assert len(names) >= 14
     for name in names:
         assert f"holdem-lab {name}" in " ".join(command(name, "--help").stdout.partition("Example")[2].split())

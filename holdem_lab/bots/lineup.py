@@ -4,20 +4,24 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from holdem_lab.bots.baselines import BASELINES, Baseline
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
+from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.policy import Python
 from holdem_lab.support.errors import InputError, is_listed, shown, suggestion
+from holdem_lab.support.files import path_in_file
 
 MAX_BOTS = 100
 # In the order in which they are asked to read a bot.
-KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Python, Heuristic)}
+KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Python, Mended, Heuristic)}
 
 _WITH_CHANGES = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
+_NAMES_A_FILE = re.compile(r"\.(toml|py\s*(:[^:]*)?)$", re.IGNORECASE)
 _BETWEEN_CHANGES = re.compile(r"(?<![0-9]),|,(?![0-9]{3})")  # any comma but that of 1,000
 
 
@@ -38,6 +42,28 @@ def split_changes(bot: object) -> tuple[Any, dict[str, str]]:
     if not all(equals for _, equals, _ in changes):
         raise InputError(f"{shown(bot)}: write each change as parameter=value, such as emil:bluff=0.3")
     return found[1], {name.strip(): value.strip() for name, _, value in changes}
+
+
+def policy_in_file(key: str, value: object, folder: Path, name: str | None = None) -> Policy:
+    """A bot as a TOML file in `folder` gives it under `key`: as text, or as a table of such a `base` and parameters."""
+    if not isinstance(value, str | dict):
+        raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
+    changes = dict(value) if isinstance(value, dict) else {}
+    base, where = (changes.pop("base", Profile()), f"{key}.base") if isinstance(value, dict) else (value, key)
+    base, typed_changes = split_changes(base)
+    if isinstance(base, str) and _NAMES_A_FILE.search(base.strip()):
+        base = str(path_in_file(where, base.strip(), folder))
+    try:
+        return policy_of(base, name, typed_changes | changes)
+    except InputError as error:
+        is_about_a_change = str(error).partition(":")[0] in changes
+        raise InputError(f"{key}.{error}" if is_about_a_change else f"{where}: {error}") from error.__cause__
+
+
+def kind_called(kind: str, name: str) -> type[Policy]:
+    if kind not in KINDS:
+        raise InputError(f"its {shown(name)} is a kind of bot that this release does not know: {shown(kind)}")
+    return KINDS[kind]
 
 
 def with_changes(text: str, changes: Mapping[str, Any]) -> str:

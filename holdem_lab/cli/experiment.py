@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption
+from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.run_summary import print_run
-from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
+from holdem_lab.cli.study_output import print_comparison, print_leaks, print_shares, print_tuning
 from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
@@ -22,18 +22,21 @@ def run(
     jobs: JobsOption = None,
     out: Annotated[Path | None, typer.Option(help="The folder to keep the work in, instead of the file's.")] = None,
     scheduler: SchedulerOption = None,
+    encoding: EncodingOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Run an experiment file, and print its results."""
     import holdem_lab as hl
     from holdem_lab.studies.compare import Comparison
+    from holdem_lab.studies.leaks.finder import Leaks
     from holdem_lab.studies.tune import Tuning
 
     with on_cluster(scheduler):
-        result = hl.run_experiment(experiment, tournaments=tournaments, jobs=jobs, out=out)
+        result = hl.run_experiment(experiment, tournaments=tournaments, jobs=jobs, out=out, encoding=encoding)
     printers: dict[type, Callable[[Any, Format], None]] = {
         hl.Run: print_run,
         Comparison: print_comparison,
         Tuning: print_tuning,
+        Leaks: print_leaks,
     }
     printers.get(type(result), print_shares)(result, form)

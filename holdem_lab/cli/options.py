@@ -16,7 +16,7 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 JobsOption = Annotated[int | None, typer.Option(help="Workers to use.  [default: every core]", show_default=False)]
 EncodingOption = Annotated[
-    str | None, typer.Option(help="Of any text in PHH files that is not UTF-8, such as cp1251.", show_default=False)
+    str | None, typer.Option(help="Of any text in the file that is not UTF-8, such as cp1251.", show_default=False)
 ]
 SchedulerOption = Annotated[
     str | None,

@@ -74,7 +74,10 @@ def _print_table(section: Section) -> None:
     specs = [section.formats.get(column) for column in frame.columns]
     for row in frame.itertuples(index=False):
         table.add_row(*(Text(_cell(value, spec)) for value, spec in zip(row, specs, strict=True)))
-    Console(width=_NEVER_WRAP).print(table)
+    console = Console(width=_NEVER_WRAP)
+    with console.capture() as drawn:
+        console.print(table)
+    print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n")
 
 
 def _cell(value: Any, spec: str | None) -> str:

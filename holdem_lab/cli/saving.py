@@ -1,15 +1,12 @@
 """The files that commands write. Their paths are checked before the work starts, not after it."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import as_path
-from holdem_lab.support.protection import refuse_protected
+from holdem_lab.support.files import check_writable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,14 +18,7 @@ _GRIDS_IN_A_ROW = 3
 def check_outputs(out: Path | None, plot: Path | None) -> None:
     for name, given in (("out", out), ("plot", plot)):
         if given is not None:
-            path = as_path(name, given).absolute()
-            # Unlike Path's methods, these do not raise on a name that is too long or a folder that is locked.
-            nearest = next(folder for folder in path.parents or [path] if os.path.exists(folder))  # noqa: PTH110
-            if os.path.isdir(path):  # noqa: PTH112
-                raise InputError(f"{name}: {given} is a folder; name a file")
-            if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-                raise InputError(f"{name}: {given} cannot be written: {nearest} is not a writable folder")
-            refuse_protected(as_path(name, given))
+            check_writable(name, given)
     if plot is not None:
         from holdem_lab.analysis.plots.theme import picture_path
 

@@ -1,4 +1,4 @@
-"""`holdem-lab compare`, `sweep` and `tune`."""
+"""`holdem-lab compare`, `sweep`, `tune` and `leaks`."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ from holdem_lab.cli.bot_options import BOT_HELP
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
-from holdem_lab.cli.study_output import print_comparison, print_shares, print_tuning
+from holdem_lab.cli.study_output import print_comparison, print_leaks, print_shares, print_tuning
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -142,6 +142,48 @@ def tune(
         path = as_path("out", out) / str(tuned.FILE)
         saved = f"It is saved in {path}." if holds(path, tuned) else f"{path} holds your edit instead."
     print(printable(f"The tuned bot is {with_changes(base, tuning.parameters)}\n{saved}"), file=sys.stderr)
+
+
+@commands.command(epilog="Example: holdem-lab leaks dara --out mended.toml --plot leaks.png --example 1")
+@with_rule_options
+def leaks(
+    *,
+    bot: Annotated[str, typer.Argument(help=BOT_HELP)],
+    field: FieldOption = None,
+    tournaments: Annotated[
+        int, typer.Option(help="To find and measure leaks in; as many again prove the mends.")
+    ] = 10_000,
+    seed: SeedOption = 0,
+    name: Annotated[str | None, typer.Option(help="Of the mended bot.  [default: BOT-mended]")] = None,
+    out: Annotated[Path | None, typer.Option(help="Save the mended bot in this .toml file.")] = None,
+    example: Annotated[
+        list[int] | None, typer.Option(metavar="RANK", help="Also replay a hand that shows this leak; repeatable.")
+    ] = None,
+    plot: PlotOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Find where a bot gives its prizes away, and mend it."""
+    import holdem_lab as hl
+    from holdem_lab.analysis.plots.theme import save_figure
+
+    check_outputs(None, plot)
+    if example and form is not Format.TABLE:
+        raise InputError("--example replays a hand as text; leave out --format")
+    with on_cluster(scheduler):
+        found = hl.leaks(bot, tournaments=tournaments, name=name, out=out, **_game(field, seed, rules, jobs))
+    print_leaks(found, form)
+    if plot:
+        save_figure(hl.plots.leaks(found.table), plot)
+    for rank in example or ():
+        replay, leak = found.replay(rank), found.table.loc[rank]
+        print(f"\nLeak {rank}, where candidate {leak.took}: {leak.spot}\n{replay}")
+    print(
+        printable(f"The mended bot is in {out}.") if out else "To save the mended bot, add --out FILE.toml.",
+        file=sys.stderr,
+    )
 
 
 def _bounds(words: list[str]) -> dict[str, Any]:

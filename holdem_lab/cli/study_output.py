@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from holdem_lab.studies.compare import Comparison
+    from holdem_lab.studies.leaks.finder import Leaks
     from holdem_lab.studies.tune import Tuning
 
 _DIFFERENCES = ("difference", "difference_low", "difference_high")
@@ -52,4 +53,22 @@ def print_tuning(tuning: "Tuning", form: Format) -> None:
             "profile": {"name": tuning.holdout.first} | values,
         },
         note=tuning.verdict,
+    )
+
+
+def print_leaks(leaks: "Leaks", form: Format) -> None:
+    table, formats = leaks.table, {"times": ".2f", "se": ".2%"} | dict.fromkeys(("gain", "low", "high"), "+.2%")
+    if form is Format.TABLE:
+        table = table.loc[table["holds"], ["took", "times", "better", "gain", "low", "high", "spot"]]
+    print_result(
+        form,
+        Section(
+            "leaks",
+            "Leaks that held up: times and gain in prize share, for a tournament (95% intervals)",
+            table,
+            formats,
+        ),
+        _comparison_section(leaks.holdout, "holdout", "The mended bot, on seeds that the finder never saw", form),
+        facts={"verdict": leaks.verdict},
+        note=leaks.verdict,
     )

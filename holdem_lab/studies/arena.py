@@ -15,7 +15,8 @@ from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.playing import batches_of, play_columns
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.support.errors import InputError
+from holdem_lab.support.compiling.streams import root_stream
+from holdem_lab.support.errors import MAX_SEED, InputError
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
 
@@ -34,6 +35,11 @@ def arena(candidate: Policy, field: object, rules: object, seed: object, luck: o
 def seating(setup: Setup, candidate: Policy) -> Setup:
     """The same game with another candidate."""
     return replace(setup, bots=(*setup.bots[:-1], candidate.named(CANDIDATE)))
+
+
+def on_its_own_seed(setup: Setup) -> Setup:
+    """For a search, so that the caller's seed is unseen: in the holdout, and in any later comparison."""
+    return replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
 
 
 def candidate_prizes(task: tuple[Setup, range]) -> NDArray[np.float64]:

@@ -12,20 +12,19 @@ from typing import Annotated, Any, ClassVar, Self
 import pandas as pd
 from pydantic import Field, model_validator
 
-from holdem_lab.bots.heuristic.profile import Profile, names_a_file
-from holdem_lab.bots.lineup import MAX_BOTS, policy_of, split_changes
+from holdem_lab.bots.lineup import MAX_BOTS, policy_in_file
 from holdem_lab.bots.policy import Policy
-from holdem_lab.bots.python.files import names_python_file
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
 from holdem_lab.studies.compare import Comparison, compare
+from holdem_lab.studies.leaks.finder import Leaks, leaks
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.sweep import sweep
 from holdem_lab.studies.tune import Tuning, tune
 from holdem_lab.support.errors import MAX_SEED, InputError, shown
-from holdem_lab.support.files import PathLike, as_path, offer_encoding, read_toml
+from holdem_lab.support.files import PathLike, as_path, offer_encoding, path_in_file, read_toml
 from holdem_lab.support.parallel.workers import checked_jobs
 from holdem_lab.support.settings import Number, Settings, Whole
 
@@ -37,7 +36,7 @@ class ExperimentFiles:
     folder: Path
 
     def path(self, key: str, value: object) -> Path:
-        return self.folder / as_path(key, value.replace("\\", "/") if isinstance(value, str) else value)
+        return path_in_file(key, value, self.folder)
 
     def bots(self, key: str, value: object) -> list[Policy]:
         """A list of bots, or a table of them by name."""
@@ -48,19 +47,7 @@ class ExperimentFiles:
         return [self.bot(f"{key}[{number}]", each) for number, each in enumerate(value)]
 
     def bot(self, key: str, value: object, name: str | None = None) -> Policy:
-        """A shipped bot's name, a profile file, `file.py:function`, or a table of such a `base` and parameters."""
-        if not isinstance(value, str | dict):
-            raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
-        changes = dict(value) if isinstance(value, dict) else {}
-        base, where = (changes.pop("base", Profile()), f"{key}.base") if isinstance(value, dict) else (value, key)
-        base, typed_changes = split_changes(base)
-        if isinstance(base, str) and (names_python_file(base) or names_a_file(base.strip())):
-            base = str(self.path(where, base.strip()))
-        try:
-            return policy_of(base, name, typed_changes | changes)
-        except InputError as error:
-            is_about_a_change = str(error).partition(":")[0] in changes
-            raise InputError(f"{key}.{error}" if is_about_a_change else f"{where}: {error}") from error.__cause__
+        return policy_in_file(key, value, self.folder, name)
 
 
 class Study(Settings):
@@ -122,6 +109,16 @@ class Tune(_AgainstAField):
         return tune(files.bot("tune.base", self.base), field=self._field(files, "tune"), **given, **shared)
 
 
+class LeakFinding(_AgainstAField):
+    shared_keys = ("tournaments", "seed", "rules", "out")
+
+    bot: Any
+    name: str | None = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Leaks:
+        return leaks(files.bot("leaks.bot", self.bot), field=self._field(files, "leaks"), name=self.name, **shared)
+
+
 class Matchups(Study):
     shared_keys = ("bots", "tournaments", "seed", "rules")
 
@@ -146,6 +143,7 @@ class Experiment(Settings):
     sweep: Sweep | None = None
     tune: Tune | None = None
     matchups: Matchups | None = None
+    leaks: LeakFinding | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -12,12 +12,11 @@ from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bot, Bots, Policy, checked_n
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, column_for, play_candidates, seating
+from holdem_lab.studies.arena import Means, arena, column_for, on_its_own_seed, play_candidates, seating
 from holdem_lab.studies.compare import Comparison, Pairs
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
 from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
-from holdem_lab.support.compiling.streams import root_stream
-from holdem_lab.support.errors import MAX_SEED, InputError, is_flat_list, is_listed, shown
+from holdem_lab.support.errors import InputError, is_flat_list, is_listed, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
@@ -150,8 +149,7 @@ def _changes(start: Policy, tuned: Policy, bounds: Bounds) -> pd.DataFrame:
 
 
 def _search(bounds: Bounds, setup: Setup, plan: Plan, store: TuningStore, workers: Workers, advance: Advance) -> Policy:
-    # The search has a seed of its own, so that the caller's is unseen: here, and in any later comparison.
-    setup = replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
+    setup = on_its_own_seed(setup)
     search = Search(setup.bots[-1], bounds, plan.candidates, setup.seed)
     for number in range(plan.generations):
         candidates = search.propose()

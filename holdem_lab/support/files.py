@@ -36,6 +36,23 @@ def as_path(name: str, path: object) -> Path:
     return found
 
 
+def path_in_file(key: str, value: object, folder: Path) -> Path:
+    """A path that a file in `folder` gives under `key`. It may have been written on Windows."""
+    return folder / as_path(key, value.replace("\\", "/") if isinstance(value, str) else value)
+
+
+def check_writable(name: str, given: PathLike, revises: Collection[str] = ()) -> None:
+    """For long work, which should fail before it starts and not after."""
+    path = as_path(name, given).absolute()
+    # Unlike Path's methods, these do not raise on a name that is too long or a folder that is locked.
+    nearest = next(folder for folder in path.parents or [path] if os.path.exists(folder))  # noqa: PTH110
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"{name}: {given} is a folder; name a file")
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"{name}: {given} cannot be written: {nearest} is not a writable folder")
+    refuse_protected(as_path(name, given), revises)
+
+
 def advise_utf8(guess: str) -> None:
     notify(f"{guess}. If that is wrong, save the file as UTF-8")
 

@@ -25,6 +25,7 @@ EXAMPLES = {
     "profile": lambda folder: "emil:bluff=0.3",
     "baseline": lambda folder: "random",
     "python": lambda folder: f"{folder}/timid.py:Timid:needs=0.4",
+    "mended": lambda folder: f"{folder}/mended.toml",
 }
 
 
@@ -32,6 +33,9 @@ EXAMPLES = {
 def policy(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "timid.py").write_text(SOURCE)
+    (tmp_path / "mended.toml").write_text(
+        'base = "timid.py:Timid"\n[[mends]]\ntook = "fold"\nrank = [0, 0.7]\nbetter = "pot"'
+    )
     made = policy_of(EXAMPLES[request.param](tmp_path), "mine")
     assert request.param == made.KIND
     return made
@@ -65,6 +69,8 @@ def test_a_damaged_record_is_refused(policy):
 
 def test_the_command_line_spelling_plays_the_same(policy):
     typed, _ = type(policy).typed("mine", policy.record(), "spare")
+    if typed.startswith("spare."):  # the caveat says to save it so
+        policy.bot.save(typed)
     assert_same_frames(play(shlex.split(shlex.quote(typed))[0]), play(policy))
 
 

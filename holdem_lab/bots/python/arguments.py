@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -12,12 +13,15 @@ from pydantic import TypeAdapter, ValidationError
 
 from holdem_lab.bots.policy import Parameter
 from holdem_lab.support.errors import shown
+from holdem_lab.support.numerals import typed_whole_number
 from holdem_lab.support.settings import Number, Whole
 
 NO_VALUE = inspect.Parameter.empty
 _CHECKED_AS: dict[type, Any] = {bool: bool, int: Whole, float: Number, str: str}
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", object: "any value"}
 _BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.][0-9]{3})+")  # Python would read 1,000 as a tuple, and 1.000 as one
 
 PythonBot = Callable[..., Any]
 
@@ -43,6 +47,8 @@ def with_arguments(bot: PythonBot, values: Mapping[str, Any]) -> PythonBot:
 def checked_value(parameter: Parameter, value: object) -> Any:
     """Text is read as the kind that is due. Raises `ValueError`."""
     if parameter.kind not in _CHECKED_AS:
+        if isinstance(value, str) and _GROUPED.fullmatch(value):
+            return typed_whole_number(value)
         with suppress(ValueError, SyntaxError):
             return ast.literal_eval(value) if isinstance(value, str) else value
         return value

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from holdem_lab import __version__
-from holdem_lab.bots.lineup import KINDS
+from holdem_lab.bots.lineup import kind_called
 from holdem_lab.bots.policy import EARLIER_RELEASES, RELEASE, Policy, changed_values
 from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
@@ -53,9 +53,7 @@ def bot_record(bot: Policy) -> BotRecord:
 
 
 def kind_of(bot: BotRecord) -> type[Policy]:
-    if bot.kind not in KINDS:
-        raise InputError(f"its {shown(bot.name)} is a kind of bot that this release does not know: {shown(bot.kind)}")
-    return KINDS[bot.kind]
+    return kind_called(bot.kind, bot.name)
 
 
 def differences(stored: Manifest, asked: Manifest, bots: Sequence[Policy]) -> Iterator[str]:

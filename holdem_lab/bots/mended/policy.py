@@ -1,0 +1,157 @@
+"""A mended bot as a kind of bot. It asks the bot beneath it everything but the mends."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from holdem_lab.bots.mended.mend import Mend
+from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name
+from holdem_lab.support.compiling.kernel import Record
+from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.files import as_path, check_writable, read_toml, write_text
+from holdem_lab.support.settings import Settings
+
+FORMAT, FORMAT_VERSION = "holdem-lab mended bot", 1
+MAX_MENDS = 2_000
+
+
+class _Written(Settings):
+    """A file, or a manifest's record."""
+
+    format: str = FORMAT
+    format_version: Literal[1] = 1
+    name: Any = None
+    base: Any
+    mends: Annotated[list[Mend], Field(max_length=MAX_MENDS)]
+
+
+@dataclass(frozen=True, repr=False)
+class Mended(Policy):
+    """A bot that plays as another does, except in some kinds of spot."""
+
+    base: Policy
+    mends: tuple[Mend, ...]
+
+    KIND, FILE = "mended", "mended.toml"
+
+    @classmethod
+    def of(cls, bot: Policy, mends: Sequence[Mend], name: str) -> Self:
+        """Mends of a mended bot are a further layer."""
+        base, earlier = (bot.base, bot.mends) if isinstance(bot, Mended) else (bot.named("base"), ())
+        layer = max((mend.layer + 1 for mend in earlier), default=0)
+        return cls(checked_name(name), base, (*earlier, *(mend.model_copy(update={"layer": layer}) for mend in mends)))
+
+    @classmethod
+    def read(cls, bot: object, changes: Mapping[str, Any]) -> Self | None:
+        from holdem_lab.bots.lineup import policy_in_file
+
+        if not isinstance(bot, str | PathLike) or not str(bot).lower().endswith(".toml"):
+            return None
+        path = as_path("bot", bot)
+        if "mends" not in (values := read_toml(path, on_guess=lambda guess: None)):  # a profile, which is read again
+            return None
+        if (version := values.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise InputError(f"{path}: has format version {shown(version)}, and this release reads {FORMAT_VERSION}")
+        written = _Written.from_mapping(values, path)
+        try:
+            base = policy_in_file(f"{path}: base", written.base, path.parent)
+        except RecursionError:
+            raise InputError(f"{path}: base: leads back to this file") from None
+        found = cls.of(base, (), path.stem if written.name is None else written.name)
+        above = max((mend.layer + 1 for mend in found.mends), default=0)
+        own = (mend.model_copy(update={"layer": mend.layer + above}) for mend in written.mends)
+        return replace(found, mends=(*found.mends, *sorted(own, key=lambda mend: mend.layer))).changed(changes)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a .toml file, which then names this bot wherever a profile's file may."""
+        write_text(checked_file(path), self.file_text(), revises=[".toml"])
+
+    @property
+    def runs_python(self) -> bool:
+        return self.base.runs_python
+
+    @property
+    def remembers(self) -> bool:
+        return self.base.remembers
+
+    def player(self) -> Callable[..., Any]:
+        return self.base.player()
+
+    def seat(self, record: Record, extras: Extras) -> None:
+        self.base.seat(record, extras)
+        if self.mends:
+            record["mends"] = extras.add(np.array([mend.numbers() for mend in self.mends]))
+
+    def parameters(self) -> dict[str, Parameter]:
+        return self.base.parameters()
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        return replace(self, base=self.base.changed(changes))
+
+    def refusal(self, cause: str) -> InputError:
+        return self.base.refusal(cause)
+
+    def as_released(self, release: str) -> Self:
+        return replace(self, base=self.base.as_released(release))
+
+    def cautions_for_workers(self) -> list[str]:
+        return self.base.cautions_for_workers()
+
+    def file_text(self) -> str:
+        import tomli_w
+
+        heading = {"format": FORMAT, "format_version": FORMAT_VERSION, "name": self.name}
+        return tomli_w.dumps(heading | {"base": self.base.written(), "mends": self._plain_mends()})
+
+    def record(self) -> dict[str, Any]:
+        return {"base": {self.base.KIND: self.base.record()}, "mends": self._plain_mends()}
+
+    def _plain_mends(self) -> list[dict[str, Any]]:
+        return [mend.model_dump(mode="json", exclude_defaults=True) for mend in self.mends]
+
+    @classmethod
+    def restored(cls, name: str, record: Any, supplied: Sequence[Policy]) -> Self:
+        from holdem_lab.bots.lineup import kind_called
+
+        kind, base, mends = _parts(name, record)
+        bases = [each.base if isinstance(each, Mended) else each for each in supplied]
+        return cls(name, kind_called(kind, name).restored(name, base, bases).named("base"), mends)
+
+    def differences(self, stored: Any) -> Iterator[str]:
+        kind, base, mends = _parts(self.name, stored)
+        if mends != self.mends or kind != self.base.KIND:
+            yield f"its {shown(self.name)} has other mends, or mends another kind of bot"
+        else:
+            yield from self.base.named(self.name).differences(base)
+
+    @classmethod
+    def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:
+        return f"{spare_name}.toml", f"“{name}” is a mended bot: save it as {spare_name}.toml first."
+
+    def __repr__(self) -> str:
+        return f"<Mended bot {self.name}: {len(self.mends)} mend{'s' * (len(self.mends) != 1)}>"
+
+
+def checked_file(given: object) -> Path:
+    """Where a mended bot may be saved: in a new .toml file, or over another mended bot."""
+    path = as_path("path", given)
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{path}: a mended bot's file must end in .toml")
+    if os.path.lexists(path) and "mends" not in read_toml(path):
+        raise InputError(f"{path}: holds something other than a mended bot, so it is not written over")
+    check_writable("path", path, revises=[".toml"])
+    return path
+
+
+def _parts(name: str, record: object) -> tuple[str, Any, tuple[Mend, ...]]:
+    """The kind of the bot beneath, its record, and the mends."""
+    if not isinstance(record, dict) or not isinstance(record.get("base"), dict) or len(record["base"]) != 1:
+        raise InputError(f"the record of {shown(name)} is damaged: it needs a base and mends")
+    ((kind, base),) = record["base"].items()
+    return kind, base, tuple(_Written.from_mapping(record, shown(name)).mends)

@@ -1,0 +1,27 @@
+"""How much a bot's chips are worth: the chip model counts a better player's several times over."""
+
+import math
+
+import numpy as np
+
+from holdem_lab.game.rules import Rules
+from holdem_lab.odds.icm import icm
+
+_LEAST, _MOST = 0.1, 10.0
+
+
+def skill_for(prize: float, rules: Rules) -> float:
+    """The multiple at which a player's starting stack, in a seat at random, is worth this share of the prizes."""
+    from scipy.optimize import brentq
+
+    assert rules.seats is not None
+    stacks, seats = np.broadcast_to(np.asarray(rules.stack, dtype=float), rules.seats), np.eye(rules.seats)
+
+    def excess(log_skill: float) -> float:
+        shares = [icm(stacks * np.exp(log_skill * seat), rules.payouts) @ seat for seat in seats]
+        return float(np.mean(shares)) - prize
+
+    least, most = math.log(_LEAST), math.log(_MOST)
+    if excess(least) >= 0 or excess(most) <= 0:
+        return _LEAST if excess(least) >= 0 else _MOST
+    return math.exp(brentq(excess, least, most, xtol=1e-4))
