@@ -19,6 +19,7 @@ from .odds.push_fold import push_fold as push_fold
 from .runs.importing import read_phh as read_phh
 from .runs.run import Run as Run
 from .runs.simulate import simulate as simulate
+from .runs.situations.situation import Situation as Situation
 from .runs.storage.loading import load as load
 from .studies.arena import objective as objective
 from .studies.compare import compare as compare

@@ -9,10 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.numerals import typed_whole_number
 
 _OPTIONS: dict[str, tuple[type, str]] = {
     "seats": (int, "2 to 10.  [default: one for each bot]"),
-    "stack": (int, "Starting chips.  [default: 1500]"),
+    "stack": (str, "Starting chips, or those of each seat, such as 1000,2000,500 or 500/250.  [default: 1500]"),
     "small_blind": (int, "At the first level.  [default: 10]"),
     "big_blind": (int, "At the first level.  [default: 20]"),
     "ante": (int, "At the first level.  [default: 0]"),
@@ -25,6 +26,9 @@ _OPTIONS: dict[str, tuple[type, str]] = {
 }
 # Three digits that can only be the end of a number: no prize starts with 0, and a level has more than one number.
 _SPLIT_NUMBERS = {"payouts": r"[0-9],0[0-9]{2}", "levels": r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}"}
+_GROUPS_OF_THREE = re.compile(r"[0-9]{1,3}(,[0-9]{3})+(\.0*)?")
+_SURELY_ONE_NUMBER = re.compile(r"[0-9]{1,2},[0-9]{3}|.*,0[0-9]{2}.*|.*\..*")
+_SPLIT_STACK = re.compile(r",0[0-9]{2}|(^|,) ?[0-9],[0-9]{3}(,|$)")
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -36,6 +40,10 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
         for name, split_number in _SPLIT_NUMBERS.items():
             if re.search(split_number, given.get(name, "")):
                 raise InputError(f"{name}: in {shown(given[name])} commas part the list; write 1000, not 1,000")
+        if "stack" in given:
+            given["stack"] = _stack(given["stack"].strip())
+            if isinstance(given["stack"], list) and len(given["stack"]) > 1:
+                given.setdefault("seats", len(given["stack"]))
         if "payouts" in given:
             given["payouts"] = _words("payouts", given["payouts"])
         if "levels" in given:
@@ -50,6 +58,32 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
     return wrapper
+
+
+def _stack(text: str) -> int | list[int]:
+    is_grouped = _GROUPS_OF_THREE.fullmatch(text)
+    if is_grouped and not _SURELY_ONE_NUMBER.fullmatch(text):
+        raise InputError(
+            f"--stack: {text} may be one number or a list; write {text.replace(',', '')} for every seat, or "
+            f"{text.replace(',', '/')} for a stack each"
+        )
+    return _chips("--stack", text) if is_grouped or not re.search("[,/]", text) else listed_stacks("--stack", text)
+
+
+def listed_stacks(option: str, text: str) -> list[int]:
+    """Parted by commas, or else by slashes or spaces, and then a comma may mark thousands."""
+    if re.search(r"/|[0-9,] +[0-9]", text):
+        return [_chips(option, word.strip(",")) for word in text.replace("/", " ").split()]
+    if _SPLIT_STACK.search(text):
+        raise InputError(f"{option}: in {shown(text)} commas part the list; write 1500,2000 or 1,500/2,000")
+    return [_chips(option, word) for word in text.split(",")]
+
+
+def _chips(option: str, text: str) -> int:
+    try:
+        return typed_whole_number(text)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
 
 
 def _words(name: str, text: str) -> list[str]:

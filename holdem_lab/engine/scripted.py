@@ -31,11 +31,15 @@ MOVE = np.dtype(
         ("source", np.int64),  # which of the hand's written actions it comes from
     ]
 )
+# Where a script starts. In the NEXT_HAND the public counts carry over; in the SAME_HAND only its moves are read.
+NEW_TABLE, NEXT_HAND, SAME_HAND = range(3)
 SCRIPT = np.dtype(
     [
-        *((name, np.int64) for name in ("tournament", "hand", "level", "seats", "moves")),
+        *((name, np.int64) for name in ("tournament", "hand", "level", "seats", "button", "moves", "start")),
+        ("lists_antes", np.int64),  # or else they follow from the stakes
+        ("stops", np.int64),  # after its moves, with the hand still in play
         ("stakes", STAKES),
-        *((name, np.int64, MAX_SEATS) for name in ("stacks", "antes", "holdings", "bots")),
+        *((name, np.int64, MAX_SEATS) for name in ("stacks", "antes", "holdings", "bots")),  # a stack of 0 is no player
     ]
 )
 (
@@ -54,6 +58,19 @@ SCRIPT = np.dtype(
 ) = range(12)
 # The first rule that a hand broke, and the state of the betting then. `source` is -1 at the end of the hand.
 VERDICT = np.dtype([(name, np.int64) for name in ("fault", "source", "to_act", "top_bet", "least", "most")])
+CAUSES = {
+    OUT_OF_TURN: "it is {actor}'s turn",
+    CARDS_ARE_DUE: "this street's betting is over, and board cards are due",
+    BETTING_IS_OVER: "nobody can bet any more",
+    HAND_IS_OVER: "the hand is over, but for showing cards",
+    BEYOND_THE_STACK: "{actor} can bet at most {most}",
+    NOT_A_RAISE: "a raise must be to more than the bet of {top_bet}",
+    NOT_REOPENED: "{actor} has acted and faces less than a full raise, so may only call or fold",
+    BELOW_THE_MINIMUM: "the smallest bet or raise is to {least}",
+    SHOWN_TOO_SOON: "cards are shown or mucked only when the betting is over",
+    UNFINISHED: "the hand is unfinished: {awaited}",
+    WINNER_UNKNOWN: "the hand is unfinished: the winner depends on cards that are neither shown nor mucked",
+}
 
 # Hands are mucked in the order 1, 2, ..., so the last to be given up wins a pot that nobody claims.
 _NEVER_SHOWN = MAX_SEATS + 1  # beats those, and loses to the worst real hand
@@ -69,39 +86,45 @@ def play_scripts(
     rows: Rows,
     transcript: Transcript,
 ) -> None:
-    """Seat 0 is left of the button. An illegal hand leaves no rows. `mucked` comes as zeros, by hand and seat."""
+    """An illegal hand leaves no rows. `mucked` comes as zeros, by hand and seat."""
     state, first = states[0], 0
     table = state["spot"]["table"]
     for number in range(len(scripts)):
         script, verdict, actions_before = scripts[number], verdicts[number], state["written"]["actions"]
-        _begin(state, script)
+        if script["start"] != SAME_HAND:
+            _begin(state, script)
         own_moves = moves[first : first + script["moves"]]
-        verdict["fault"], verdict["source"] = _play(state, rows, transcript, own_moves, mucked[number])
+        verdict["fault"], verdict["source"] = _play(state, rows, transcript, own_moves, mucked[number], script)
         first += script["moves"]
-        if verdict["fault"] == LEGAL:
-            end_hand(state, rows, transcript)
-        else:
+        if verdict["fault"] != LEGAL:
             state["written"]["actions"] = actions_before
             verdict["to_act"], verdict["top_bet"], seat = table["to_act"], table["top_bet"], max(table["to_act"], 0)
             verdict["least"], verdict["most"] = min_raise_to(table, seat), max_raise_to(table, seat)
+        elif not script["stops"]:
+            end_hand(state, rows, transcript)
 
 
 @compiled
 def _begin(state: State, script: Record) -> None:
     table = state["spot"]["table"]
     state["tournament"], state["hand"], state["level"] = script["tournament"], script["hand"], script["level"]
-    seat_players(table, script["stacks"][: script["seats"]])
+    if script["start"] == NEW_TABLE:
+        seat_players(table, script["stacks"][: script["seats"]])
     for seat in range(table["seats"]):
+        table["players"][seat]["stack"] = script["stacks"][seat]
         state["holding"][seat], state["name"][seat] = script["holdings"][seat], script["bots"][seat]
-    begin_hand(state, script["stakes"], table["seats"] - 1, script["antes"])
+    if script["lists_antes"]:
+        begin_hand(state, script["stakes"], script["button"], script["antes"])
+    else:
+        begin_hand(state, script["stakes"], script["button"], None)
 
 
 @inlined
 def _play(
-    state: State, rows: Rows, transcript: Transcript, moves: NDArray[np.void], mucked: NDArray[np.int64]
+    state: State, rows: Rows, transcript: Transcript, moves: NDArray[np.void], mucked: NDArray[np.int64], script: Record
 ) -> tuple[int, int]:
     table = state["spot"]["table"]
-    cards = mucks = 0
+    cards, mucks = BOARD_CARDS_BY_STREET[table["street"]], 0
     has_showdown = False
     for move in moves:
         fault = _fault_in(table, move)
@@ -121,6 +144,8 @@ def _play(
             is_answerable = deepest_opponent(table, move["seat"]) > table["top_bet"]
             give_answer(state, move["value"] if is_answerable else min(move["value"], CALL), np.nan, NO_REASON)
             step(state, rows, transcript)
+    if script["stops"]:
+        return LEGAL, -1
     if not _betting_is_over(table) or (table["street"] < RIVER and table["live"] - mucks > 1):
         return UNFINISHED, -1
     return (LEGAL if _value_claims(state, mucked, has_showdown) else WINNER_UNKNOWN), -1

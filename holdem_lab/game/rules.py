@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, field_validator, model_validator
 
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS, STAKES
-from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_HANDS = 1_000_000
@@ -26,13 +27,20 @@ def _with_ante(level: Any) -> Any:
 
 
 Level = Annotated[tuple[Blind, Blind, Ante], BeforeValidator(_with_ante)]
+Stack = Annotated[Whole, Field(ge=1, le=MAX_CHIPS // MIN_SEATS)]
+
+
+@cache
+def _stack_checker(is_list: bool) -> TypeAdapter[Any]:
+    """One at a time, since a union would report the faults of both."""
+    return TypeAdapter(tuple[Stack, ...] if is_list else Stack)
 
 
 class Rules(Settings):
     """The settings of a sit-and-go. Every argument is optional.
 
-    - `seats`: 2 to 10; by default one for each bot.
-    - `stack`: each player's starting chips.
+    - `seats`: 2 to 10; by default one for each bot, or for each of a list of stacks.
+    - `stack`: each player's starting chips, or a list with those of each seat.
     - `small_blind`, `big_blind`, `ante`: at the first level. Give one blind, and the other is half or double it.
     - `blind_growth`: what blinds and antes are multiplied by at each new level.
     - `levels`: instead of those four, a list of (small blind, big blind[, ante]) whose last one repeats.
@@ -43,7 +51,7 @@ class Rules(Settings):
     """
 
     seats: Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)] | None = None
-    stack: Whole = Field(default=1_500, ge=1, le=MAX_CHIPS // MIN_SEATS)
+    stack: int | tuple[int, ...] = 1_500
     small_blind: Blind = 10
     big_blind: Blind = 20
     ante: Ante = 0
@@ -64,7 +72,17 @@ class Rules(Settings):
                     return {"small_blind": max(given // 2, 1), "big_blind": min(2 * given, MAX_CHIPS), **values}
         return values
 
-    @field_validator("levels", "payouts", mode="before")
+    @field_validator("stack", mode="before")
+    @classmethod
+    def _one_stack_or_one_each(cls, value: Any) -> Any:
+        if not is_flat_list(value):
+            return _stack_checker(False).validate_python(value)
+        stacks = _stack_checker(True).validate_python(tuple(value))
+        if not MIN_SEATS <= len(stacks) <= MAX_SEATS:
+            raise ValueError(f"list one for each of {MIN_SEATS} to {MAX_SEATS} seats, not {len(stacks)}")
+        return stacks
+
+    @field_validator("levels", "payouts", "stack", mode="before")
     @classmethod
     def _in_order(cls, value: Any) -> Any:
         if isinstance(value, set | frozenset):
@@ -84,9 +102,14 @@ class Rules(Settings):
             raise ValueError("big_blind_ante: there is no ante to pay; set ante as well")
         if not any(self.payouts):
             raise ValueError("payouts: at least one prize must be above 0")
-        if len(self.payouts) > (seats := self.seats or MAX_SEATS):
+        listed = self.stack if isinstance(self.stack, tuple) else ()
+        if listed and self.seats not in (None, len(listed)):
+            raise ValueError(f"stack: there are {len(listed)} stacks but {self.seats} seats; list one for each seat")
+        if sum(listed) > MAX_CHIPS:
+            raise ValueError(f"stack: together they exceed the limit of {MAX_CHIPS:,} chips")
+        if len(self.payouts) > (seats := self.seats or len(listed) or MAX_SEATS):
             raise ValueError(f"payouts: there are {len(self.payouts)} prizes but only {seats} seats")
-        if self.seats and self.seats * self.stack > MAX_CHIPS:
+        if self.seats and isinstance(self.stack, int) and self.seats * self.stack > MAX_CHIPS:
             raise ValueError(f"stack: {self.seats} stacks of {self.stack:,} exceed the limit of {MAX_CHIPS:,} chips")
         return self
 
@@ -99,6 +122,9 @@ def seated_rules(rules: object, bot_count: int, subject: str = "bots:") -> Rules
     if rules is not None and not isinstance(rules, Rules | Mapping):
         raise InputError(f"rules: must be a Rules, such as Rules(seats=6), not {shown(rules)}")
     values = {str(key): value for key, value in dict(rules or {}).items()}
+    if values.get("seats") is None and is_flat_list(values.get("stack")):
+        values["stack"] = Rules(stack=values["stack"]).stack
+        values["seats"] = len(values["stack"])
     if values.get("seats") is None:
         if not MIN_SEATS <= bot_count <= MAX_SEATS:
             raise InputError(
@@ -118,7 +144,7 @@ def prize_shares(rules: Rules) -> NDArray[np.float64]:
 
 def blind_levels(rules: Rules, seats: int) -> NDArray[np.void]:
     """The stakes of each level that can be reached; the last one repeats. Nothing exceeds all the chips in play."""
-    chips = seats * rules.stack
+    chips = sum(rules.stack) if isinstance(rules.stack, tuple) else seats * rules.stack
     levels = [tuple(map(float, level)) for level in rules._first_levels()]
     if not rules.levels and rules.blind_growth > 1:
         # Growth compounds before rounding, so that small blinds with slow growth still rise.

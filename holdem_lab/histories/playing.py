@@ -19,20 +19,6 @@ from holdem_lab.game.table import MAX_SEATS, NOBODY
 from holdem_lab.histories.amounts import Amount, amount_text
 from holdem_lab.histories.phh.reading import WrittenHand, action_place
 
-_CAUSES = {
-    scripted.OUT_OF_TURN: "it is {actor}'s turn",
-    scripted.CARDS_ARE_DUE: "this street's betting is over, and board cards are due",
-    scripted.BETTING_IS_OVER: "nobody can bet any more",
-    scripted.HAND_IS_OVER: "the hand is over, but for showing cards",
-    scripted.BEYOND_THE_STACK: "{actor} can bet at most {most}",
-    scripted.NOT_A_RAISE: "a raise must be to more than the bet of {top_bet}",
-    scripted.NOT_REOPENED: "{actor} has acted and faces less than a full raise, so may only call or fold",
-    scripted.BELOW_THE_MINIMUM: "the smallest bet or raise is to {least}",
-    scripted.SHOWN_TOO_SOON: "cards are shown or mucked only when the betting is over",
-    scripted.UNFINISHED: "the hand is unfinished: {awaited}",
-    scripted.WINNER_UNKNOWN: "the hand is unfinished: the winner depends on cards that are neither shown nor mucked",
-}
-
 
 class Entry(NamedTuple):
     """A hand with its place in the run."""
@@ -95,7 +81,9 @@ def _script(entry: Entry, moves: int, bot_numbers: dict[str, int]) -> tuple[obje
     empty_seats = [0] * (MAX_SEATS - len(bots))
     by_seat = (values + empty_seats for values in (chips(hand.stacks), chips(hand.antes), hand.holdings, bots))
     stakes = *chips([hand.small_blind, hand.big_blind, max(hand.antes), hand.min_bet]), hand.dead_antes
-    return entry.tournament, entry.number, hand.level, len(bots), moves, stakes, *by_seat
+    place, button = (entry.tournament, entry.number, hand.level), len(bots) - 1
+    lists_antes, stops = True, False
+    return *place, len(bots), button, moves, scripted.NEW_TABLE, lists_antes, stops, stakes, *by_seat
 
 
 def _columns(rows: Rows, entries: list[Entry], mucked: NDArray[np.int64]) -> dict[str, Columns]:
@@ -122,7 +110,7 @@ def _refusal(entry: Entry, verdict: np.void) -> str:
     top_bet, least, most = (amount_text(amount, entry.places) for amount in chips)
     actor = f"p{to_act + 1}"
     awaited = "board cards are due" if to_act == NOBODY else f"it is {actor}'s turn"
-    cause = _CAUSES[fault].format(actor=actor, top_bet=top_bet, least=least, most=most, awaited=awaited)
+    cause = scripted.CAUSES[fault].format(actor=actor, top_bet=top_bet, least=least, most=most, awaited=awaited)
     texts = entry.hand.texts
     if source < 0:
         return f"{entry.label}: after {action_place(texts, len(texts) - 1) if texts else 'no actions'}: {cause}"

@@ -24,10 +24,14 @@ def batches_of(numbers: range, setups: int = 1) -> Iterator[range]:
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
-def play_columns(setup: Setup, numbers: range) -> Played:
-    """One worker's task."""
+def check_behaviour(setup: Setup) -> None:
     if (asked := setup.behaviour_version) != BEHAVIOUR_VERSION:
         raise InputError(f"a worker has behaviour version {BEHAVIOUR_VERSION}, not {asked}; install the same on all")
+
+
+def play_columns(setup: Setup, numbers: range) -> Played:
+    """One worker's task."""
+    check_behaviour(setup)
     return columns_of(play_batch(setup, numbers), setup.log, setup.luck)
 
 

@@ -89,7 +89,7 @@ def _settings(source: Source) -> dict[str, str]:
     if (rules := source.rules) is not None:
         settings |= {
             "Tournaments": f"{len(source.numbers):,}, seed {source.seed}",
-            "Table": f"{rules.seats} seats, {rules.stack:,} chips each",
+            "Table": f"{rules.seats} seats, {_stacks(rules)}",
             "Blinds": _blinds(rules),
             "Payouts": " / ".join(map(rule_text, rules.payouts)) if len(rules.payouts) > 1 else "the winner takes all",
             "Longest": f"{rules.max_hands:,} hands",
@@ -97,6 +97,12 @@ def _settings(source: Source) -> dict[str, str]:
             "Behaviour": f"version {source.behaviour_version}",
         }
     return settings | {"Report by": f"holdem-lab {__version__}"}
+
+
+def _stacks(rules: Rules) -> str:
+    if isinstance(rules.stack, int):
+        return f"{rules.stack:,} chips each"
+    return f"with {' / '.join(f'{stack:,}' for stack in rules.stack)} chips"
 
 
 def _blinds(rules: Rules) -> str:

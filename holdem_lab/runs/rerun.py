@@ -58,7 +58,9 @@ def _rule_options(rules: Rules, bot_count: int) -> Iterator[str]:
     for name, value in rules:
         if name in changed:
             yield "--" + name.replace("_", "-")
-            if not isinstance(value, bool):
+            if name == "stack" and isinstance(value, tuple):
+                yield "/".join(map(str, value))  # with commas, 500,500 could be one number
+            elif not isinstance(value, bool):
                 yield rule_text(value)
 
 

@@ -13,6 +13,7 @@ from holdem_lab.support.files import PathLike
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
+    from holdem_lab.runs.situations.situation import Situation
 
 
 class Run(Statistics):
@@ -94,6 +95,16 @@ class Run(Statistics):
         from holdem_lab.runs.replay import replay
 
         return replay(self._source, tournament)
+
+    def situation(self, tournament: int, hand: int, step: int = 0, *, rules: Rules | None = None) -> "Situation":
+        """The decision that `actions` numbers so, whatever was logged, with its cards, players and history.
+
+        Imported hands do not say what the prizes are or how the blinds go on rising, so they take `rules`.
+        """
+        from holdem_lab.runs.situations.recorded import recorded_scene
+        from holdem_lab.runs.situations.situation import Situation
+
+        return Situation._of(recorded_scene(self._source, tournament, hand, step, rules))
 
     def to_phh(self, path: PathLike, tournaments: int | Iterable[int] | None = None) -> None:
         """Writes the hands, or those of some tournaments, in the PHH format: to a .phhs or .phh file, or a folder."""

@@ -13,7 +13,13 @@ from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS, TABLE
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord
 from holdem_lab.support.text import printable
 
-_VERBS = {"fold": "folds", "check": "checks", "call": "calls {call}", "bet": "bets {to}", "raise": "raises to {to}"}
+ACTION_WORDS = {
+    "fold": "folds",
+    "check": "checks",
+    "call": "calls {call}",
+    "bet": "bets {to}",
+    "raise": "raises to {to}",
+}
 
 
 class Line(NamedTuple):
@@ -105,7 +111,7 @@ def _streets(record: HandRecord, chips: _Chips, tells_reasons: bool) -> Iterator
             yield Line("", f"{street.capitalize()}, pot {pot:,}", record.board[: 2 * size])
         for action in record.actions:
             if action.street == street:
-                words = _VERBS[action.action].format(call=f"{action.to_call:,}", to=f"{action.amount:,}")
+                words = ACTION_WORDS[action.action].format(call=f"{action.to_call:,}", to=f"{action.amount:,}")
                 line = chips.bet(action.seat, action.amount, words)
                 yield _with_reasons(line, action) if tells_reasons else line
 
