@@ -12,11 +12,11 @@ from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, PREFLOP, RIVER, Table
 from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
-from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, score_board
+from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, Scores, score_board
 from holdem_lab.reading.charts import CHARTS, HOLDING_ROOM
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
-from holdem_lab.reading.tells import meaning_of
+from holdem_lab.reading.tells import meaning_of, meaning_of_calling
 from holdem_lab.support.compiling.kernel import One, Record, compiled, hot_loop, inlined
 from holdem_lab.support.compiling.lanes import (
     FULL,
@@ -37,6 +37,7 @@ from holdem_lab.support.compiling.streams import substream
 _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
 _BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
+_CALLERS_BAG = MAX_SEATS * _BAG_ROOM  # it follows the seats' bags
 _UNROLLED = 6  # divides HOLDING_COUNT
 _UNREAD = -1
 _ROLLOUT_STREAM = 1
@@ -58,7 +59,8 @@ MIND = np.dtype(
         ("charts", CHARTS),
         ("ranges", RANGE, MAX_SEATS),
         ("scores", SCORES, RIVER + 1),
-        ("bags", np.uint16, MAX_SEATS * _BAG_ROOM),
+        ("bags", np.uint16, _CALLERS_BAG + _BAG_ROOM),
+        ("callers", np.uint16, HOLDING_ROOM),  # a copy of one range, to narrow by a call that has not been made
     ],
     align=True,
 )
@@ -111,8 +113,26 @@ def equity_against(spot: Spot, mind: Mind, reader: Reader, opponents: int, holdi
             deals["bag_start"][players], deals["bag_size"][players] = seat * _BAG_ROOM, mind["ranges"][seat]["bag_size"]
             players += 1
     deals["players"] = players
+    return _roll_out(table, mind, reader, holding, key)
+
+
+@compiled
+def equity_when_called(spot: Spot, mind: Mind, reader: Reader, seat: int, size: float, holding: int, key: int) -> float:
+    """Against only those of one seat's holdings that would call a river bet or raise of `size` times the pot."""
+    table, deals, callers = spot["table"], mind["deals"], mind["callers"]
+    read_range(spot, mind, reader, seat)
+    _copy(callers, mind["ranges"][seat]["weights"])
+    scores, meaning = _scores_on(table, mind, table["street"]), meaning_of_calling(size, table["raises"], reader)
+    _narrow(callers, scores["strength"][:], scores["draw"], meaning, reader["read_blur"])
+    deals["players"], deals["bag_start"][0] = 1, _CALLERS_BAG
+    deals["bag_size"][0] = fill_bag(mind["bags"][_CALLERS_BAG:], callers)
+    return _roll_out(table, mind, reader, holding, key)
+
+
+@inlined
+def _roll_out(table: Table, mind: Mind, reader: Reader, holding: int, key: int) -> float:
     hole, key = HOLDING_MASKS[holding], substream(key, _ROLLOUT_STREAM)
-    return rollout_equity(deals, mind["bags"], hole, table["board"], reader["rollouts"], key)
+    return rollout_equity(mind["deals"], mind["bags"], hole, table["board"], reader["rollouts"], key)
 
 
 @inlined
@@ -120,8 +140,7 @@ def assume_range(spot: Spot, mind: Mind, reader: Reader, seat: int, weights: NDA
     """Takes `weights` in place of all that the seat's actions have said so far."""
     known = mind["ranges"][seat]
     known["reader"], known["tells_read"], known["bag_size"] = reader["number"], spot["tell_count"][seat], 0
-    for start in range(0, HOLDING_ROOM, WIDTH):
-        store(known["weights"], start, load(weights, start))
+    _copy(known["weights"], weights)
 
 
 @inlined
@@ -130,18 +149,14 @@ def read_range(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
     known = mind["ranges"][seat]
     if known["reader"] != reader["number"]:
         known["reader"], known["tells_read"], known["bag_size"] = reader["number"], 0, 0
-        for start in range(0, HOLDING_ROOM, WIDTH):
-            store(known["weights"], start, load(_EVERY_HOLDING, start))
+        _copy(known["weights"], _EVERY_HOLDING)
     for number in range(known["tells_read"], spot["tell_count"][seat]):
         tell = spot["tells"][seat, number]
         scores = mind["scores"][tell["street"]]
         if tell["street"] == PREFLOP:
             strength = mind["charts"]["strength"][tell["opponents"]]
         else:
-            board = _board_on(spot["table"], tell["street"])
-            if scores["board"] != board:
-                score_board(scores, board)
-            strength = scores["strength"][:]
+            strength = _scores_on(spot["table"], mind, tell["street"])["strength"][:]
         _narrow(known["weights"], strength, scores["draw"], meaning_of(tell, reader), reader["read_blur"])
         known["tells_read"], known["bag_size"] = number + 1, 0
     if known["bag_size"] == 0:
@@ -149,11 +164,19 @@ def read_range(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
 
 
 @inlined
-def _board_on(table: Table, street: int) -> int:
-    board = 0
+def _copy(target: NDArray[np.uint16], weights: NDArray[np.uint16]) -> None:
+    for start in range(0, HOLDING_ROOM, WIDTH):
+        store(target, start, load(weights, start))
+
+
+@inlined
+def _scores_on(table: Table, mind: Mind, street: int) -> Scores:
+    scores, board = mind["scores"][street], 0
     for index in range(BOARD_CARDS_BY_STREET[street]):
         board |= CARD_MASKS[table["board_cards"][index]]
-    return board
+    if scores["board"] != board:
+        score_board(scores, board)
+    return scores
 
 
 @hot_loop

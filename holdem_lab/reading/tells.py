@@ -17,7 +17,7 @@ def meaning_of(tell: Record, reader: Reader) -> tuple[float, float, float, float
 
     A bigger bet marks out fewer holdings. The weight outside shrinks faster still, so the range only gets stronger.
     """
-    size_factor = 1 - reader["read_size"] * tell["size"] / (1 + tell["size"])
+    size_factor = _size_factor(tell["size"], reader)
     if tell["street"] == PREFLOP:
         share = _preflop_share(tell, reader)
     else:
@@ -29,6 +29,20 @@ def meaning_of(tell: Record, reader: Reader) -> tuple[float, float, float, float
         share *= reader["read_raise"]
     draws = reader["read_draws"] * size_factor * (1.0 if tell["action"] == CALLED else share / reader["read_bet"])
     return share, 1.0, reader["read_bluffs"] * share * size_factor, 0.0 if tell["street"] == PREFLOP else draws
+
+
+@inlined
+def meaning_of_calling(size: float, raises: int, reader: Reader) -> tuple[float, float, float, float]:
+    """The same for the holdings that would call a river bet made after `raises` others. No bluff is among them."""
+    share = reader["read_call"] * _size_factor(size, reader)
+    for _ in range(raises):
+        share *= reader["read_raise"]
+    return share, 1.0, 0.0, reader["read_draws"] * _size_factor(size, reader)
+
+
+@inlined
+def _size_factor(size: float, reader: Reader) -> float:
+    return 1 - reader["read_size"] * size / (1 + size)
 
 
 @inlined

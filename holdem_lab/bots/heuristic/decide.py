@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from holdem_lab.bots.heuristic.postflop import answer_a_bet, bet_or_check
+from holdem_lab.bots.heuristic.postflop import play_the_board
 from holdem_lab.bots.heuristic.preflop import answer_a_raise, better_hands, open_the_pot
+from holdem_lab.bots.heuristic.pricing import a_call_commits, all_in
 from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile
-from holdem_lab.bots.reasons import Decision
+from holdem_lab.bots.heuristic.showdown import equity_of, least_equity_when_called, showdown_odds
+from holdem_lab.bots.reasons import POT_ODDS, VALUE, Decision
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF
-from holdem_lab.game.betting import players_who_can_bet, to_call
-from holdem_lab.game.table import PREFLOP
-from holdem_lab.reading.ranges import Mind, read_equity
+from holdem_lab.game.betting import FOLD, at_stake, max_raise_to, players_who_can_bet, to_call
+from holdem_lab.game.prices import price_of_calling
+from holdem_lab.game.table import PREFLOP, RIVER
+from holdem_lab.reading.ranges import Mind, counted_opponents, read_equity
 from holdem_lab.reading.reader import READER
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 from holdem_lab.support.compiling.streams import random_fraction
 
 PROFILE = np.dtype(
@@ -28,17 +31,53 @@ PROFILE = np.dtype(
 @inlined
 def profile_decision(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> Decision:
     table, charts, profile = spot["table"], mind["charts"], bot["profile"]
+    chance = random_fraction(key, 0)
     # A blind that put the last opponent all-in is a bet to be priced, though nobody raised.
     if table["street"] == PREFLOP and table["raises"] == 0 and players_who_can_bet(table) > 1:
-        choice, reason = open_the_pot(table, profile, better_hands(table, charts, holding))
+        choice, reason = open_the_pot(table, profile, better_hands(table, charts, holding), chance)
+        if profile["priced_in"] > 0 and choice == FOLD and _is_priced_in(spot, mind, bot, holding, key):
+            choice, reason = all_in(table), POT_ODDS
         return choice, charts["equity"][table["live"] - 1, STARTING_HAND_OF[holding]], reason
 
     equity = read_equity(spot, mind, bot["reader"], holding, key)
-    chance = random_fraction(key, 0)
+    price = _price(spot, mind, bot, holding, key) if to_call(table, table["to_act"]) else 0.0
     if table["street"] == PREFLOP:
-        choice, reason = answer_a_raise(table, profile, better_hands(table, charts, holding), equity, chance)
-    elif to_call(table, table["to_act"]):
-        choice, reason = answer_a_bet(table, profile, HOLDING_MASKS[holding], equity, chance)
-    else:
-        choice, reason = bet_or_check(table, profile, HOLDING_MASKS[holding], equity, chance)
+        choice, reason = answer_a_raise(table, profile, better_hands(table, charts, holding), equity, price, chance)
+        return choice, equity, reason
+
+    hole = HOLDING_MASKS[holding]
+    choice, reason = play_the_board(table, profile, hole, equity, price, chance, True)
+    # Earlier in the hand a bet also denies a free card, but on the river only a worse hand's call can pay for it.
+    needed = profile["called_equity"] if reason == VALUE and table["street"] == RIVER else 0.0
+    if needed > 0 and least_equity_when_called(spot, mind, bot["reader"], choice, holding, key) < needed:
+        choice, reason = play_the_board(table, profile, hole, equity, price, chance, False)
     return choice, equity, reason
+
+
+@inlined
+def _price(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> float:
+    """The equity against all the opponents in the pot at which staying in breaks even."""
+    table, profile = spot["table"], bot["profile"]
+    seat = table["to_act"]
+    price, commits = price_of_calling(table, seat), a_call_commits(table, profile)
+    if not commits and (profile["foresight"] == 0 or table["live"] == 2):
+        return price
+    bet = max_raise_to(table, seat) if commits else table["top_bet"]
+    foreseen, side_pots = showdown_odds(spot, mind, bot["reader"], counted_opponents(table), bet, holding, key)
+    if commits:
+        return foreseen - profile["foresight"] * side_pots
+    return price + profile["foresight"] * (foreseen - side_pots - price)
+
+
+@compiled
+def _is_priced_in(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> bool:
+    """Whether so little is left to lose that an all-in pays even if everyone calls."""
+    table = spot["table"]
+    seat = table["to_act"]
+    if at_stake(table, seat) - table["players"][seat]["bet"] > bot["profile"]["priced_in"] * table["big_blind"]:
+        return False
+    opponents = 0
+    for other in range(table["seats"]):
+        opponents |= (other != seat and table["players"][other]["live"]) << other
+    price, side_pots = showdown_odds(spot, mind, bot["reader"], opponents, max_raise_to(table, seat), holding, key)
+    return equity_of(spot, mind, bot["reader"], opponents, holding, key) + side_pots >= price

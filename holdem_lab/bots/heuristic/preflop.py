@@ -1,9 +1,17 @@
 """How a profile plays before the flop."""
 
-from holdem_lab.bots.heuristic.pricing import betting_to_come, edge_of, legal_size, pot_sized
-from holdem_lab.bots.reasons import BLUFF, POT_ODDS, PUSH_FOLD, STARTING_HAND, VALUE
-from holdem_lab.game.betting import CALL, FOLD, anyone_is_all_in, max_raise_to, may_raise, to_call
-from holdem_lab.game.prices import depth, price_of_calling
+from holdem_lab.bots.heuristic.pricing import (
+    a_call_commits,
+    all_in,
+    betting_to_come,
+    edge_of,
+    legal_size,
+    margin_for_pending_calls,
+    pot_sized,
+)
+from holdem_lab.bots.reasons import BLUFF, POT_ODDS, PUSH_FOLD, SLOW_PLAY, STARTING_HAND, VALUE
+from holdem_lab.game.betting import CALL, FOLD, anyone_is_all_in, at_stake, max_raise_to, may_raise, to_call
+from holdem_lab.game.prices import depth
 from holdem_lab.game.table import Table
 from holdem_lab.reading.charts import REFERENCE_OPPONENTS, Charts, narrowed, push_share
 from holdem_lab.reading.ranges import is_in_the_pot
@@ -20,7 +28,12 @@ def better_hands(table: Table, charts: Charts, holding: int) -> float:
 @compiled
 def playable_share(table: Table, profile: Record) -> float:
     crowding = 1 - profile["position"] * (1 - (table["live"] - 1) / REFERENCE_OPPONENTS)
-    return narrowed(profile["looseness"], crowding * (1 - profile["heads_up"] if table["dealt_in"] == 2 else 1.0))
+    if table["dealt_in"] == 2:
+        crowding *= 1 - profile["heads_up"]
+    players = table["players"]
+    if table["live"] == 2 and players[table["small_blind_seat"]]["live"] and players[table["big_blind_seat"]]["live"]:
+        crowding *= 1 - profile["blind_battle"]
+    return narrowed(profile["looseness"], crowding)
 
 
 @compiled
@@ -32,41 +45,53 @@ def opponents_in_the_pot(table: Table) -> int:
 
 
 @inlined
-def open_the_pot(table: Table, profile: Record, better: float) -> tuple[int, int]:
+def open_the_pot(table: Table, profile: Record, better: float, chance: float) -> tuple[int, int]:
     """The choice and its reason when nobody has raised."""
     seat = table["to_act"]
-    can_raise, big_blinds = may_raise(table, seat), depth(table, seat)
-    decline = FOLD if to_call(table, seat) else CALL
+    big_blinds, owed = depth(table, seat), to_call(table, seat)
+    decline = FOLD if owed else CALL
     if big_blinds <= profile["push_fold_depth"]:
         risk = big_blinds * table["big_blind"] / table["pot"]
-        if better < push_share(profile["push_width"], profile["push_caution"], risk, table["live"] - 1):
-            return (max_raise_to(table, seat) if can_raise else CALL), PUSH_FOLD
-        return decline, PUSH_FOLD
+        pushed = push_share(profile["push_width"], profile["push_caution"], risk, table["live"] - 1)
+        return (all_in(table) if better < pushed else decline), PUSH_FOLD
+
     playable = playable_share(table, profile)
-    if can_raise and better < playable * profile["aggression"]:
+    may_limp = owed > 0 and big_blinds > profile["limp_depth"]
+    limping = 0.0 if owed and not may_limp else profile["limping"]
+    raised = playable * profile["aggression"]
+    raised += (1 - limping) * (playable - raised)
+    if better < raised and may_raise(table, seat):
+        if may_limp and chance < profile["limp_trap"]:
+            return CALL, SLOW_PLAY
         wanted = (profile["open_size"] + opponents_in_the_pot(table)) * table["big_blind"]
         return legal_size(table, profile, wanted), STARTING_HAND
-    if opponents_in_the_pot(table):
+    if may_limp and opponents_in_the_pot(table):
         # Behind limpers, the small blind gets in at a discount.
-        playable = narrowed(playable, to_call(table, seat) / table["big_blind"])
+        playable = narrowed(playable, owed / table["big_blind"])
     return (CALL if better < playable else decline), STARTING_HAND
 
 
 @inlined
-def answer_a_raise(table: Table, profile: Record, better: float, equity: float, chance: float) -> tuple[int, int]:
+def answer_a_raise(
+    table: Table, profile: Record, better: float, equity: float, price: float, chance: float
+) -> tuple[int, int]:
     seat = table["to_act"]
     player = table["players"][seat]
-    opponents = opponents_in_the_pot(table)
+    opponents, commits = opponents_in_the_pot(table), a_call_commits(table, profile)
     waiting = profile["waiting_margin"] * (table["live"] - 1 - opponents)
-    to_come = betting_to_come(table, seat)
-    needed = price_of_calling(table, seat) + waiting + profile["preflop_margin"] + profile["future_margin"] * to_come
-    needed += profile["risk_margin"] * to_call(table, seat) / player["stack"]
+    to_come = 0.0 if commits else betting_to_come(table, seat)
+    risked = at_stake(table, seat) - player["bet"] if commits else to_call(table, seat)
+    needed = price + waiting + profile["preflop_margin"] + profile["future_margin"] * to_come
+    needed += profile["risk_margin"] * risked / player["stack"]
+    playable = playable_share(table, profile)
+    # The best hands need not fear a third player, and the worst have most to fear.
+    needed += margin_for_pending_calls(table, profile) * min(better / playable, 1.0)
 
     # With real play to come, a merely fair price is not enough to enter with: the hand must be playable too.
     spare = profile["bargain"] * min(to_call(table, seat) / table["big_blind"], 1.0)
     is_playable = to_come < 1 or player["entered"] or equity >= needed + spare
-    is_playable |= better < playable_share(table, profile) * profile["defence"]
-    is_short = depth(table, seat) <= profile["push_fold_depth"]
+    is_playable |= better < playable * profile["defence"]
+    is_short = commits or depth(table, seat) <= profile["push_fold_depth"]
     if is_playable and may_raise(table, seat):
         is_strong = edge_of(equity - waiting, opponents) >= profile["reraise_edge"] * (1 - profile["aggression"])
         if is_strong and equity >= needed:
@@ -77,4 +102,6 @@ def answer_a_raise(table: Table, profile: Record, better: float, equity: float, 
             return pot_sized(table, profile), BLUFF
     if equity < needed:
         return FOLD, POT_ODDS
-    return (CALL, POT_ODDS) if is_playable else (FOLD, STARTING_HAND)
+    if not is_playable:
+        return FOLD, STARTING_HAND
+    return (max_raise_to(table, seat) if commits else CALL), POT_ODDS
