@@ -1,0 +1,35 @@
+"""Today's five against those of release 0.2: their faults, their strength, their styles and the baselines.
+
+Run: python -m experiments.mending
+"""
+
+import pandas as pd
+
+import holdem_lab as hl
+from experiments.characters import baseline
+from experiments.faults import fault_counts
+from experiments.publish import publish
+from holdem_lab.bots.baselines import BASELINES
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
+
+FIELDS = {"0.2": [f"{name}@0.2" for name in PERSONALITIES], "today": list(PERSONALITIES)}
+
+
+def faults(bots: list[str]) -> pd.DataFrame:
+    return fault_counts(hl.simulate(bots, tournaments=1_000, seed=1, log="actions")).reset_index()
+
+
+def gains(field: str, first_seed: int) -> pd.DataFrame:
+    """Each profile has its own seed, so that the errors of the five are independent."""
+    comparisons = [
+        hl.compare(name, f"{name}@0.2", field=FIELDS[field], tournaments=10_000, seed=seed).to_frame()
+        for seed, name in enumerate(PERSONALITIES, first_seed)
+    ]
+    return pd.concat(comparisons).assign(field=field)
+
+
+if __name__ == "__main__":
+    publish("mended-faults", pd.concat(map(faults, FIELDS.values())))
+    publish("mended-styles", hl.simulate(tournaments=10_000, seed=301).styles(5, 30, detail=True).reset_index())
+    publish("mended-baselines", pd.concat(map(baseline, BASELINES)))
+    publish("mended-gains", pd.concat([gains("0.2", 310), gains("today", 320)]))
