@@ -24,6 +24,7 @@ from .runs.storage.loading import load as load
 from .studies.arena import objective as objective
 from .studies.compare import compare as compare
 from .studies.experiment import run_experiment as run_experiment
+from .studies.league.playing import league as league
 from .studies.leaks.finder import leaks as leaks
 from .studies.matchups import matchups as matchups
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from holdem_lab.cli.league import print_league
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.cli.study_output import print_comparison, print_leaks, print_shares, print_tuning
@@ -28,6 +29,7 @@ def run(
     """Run an experiment file, and print its results."""
     import holdem_lab as hl
     from holdem_lab.studies.compare import Comparison
+    from holdem_lab.studies.league.result import League
     from holdem_lab.studies.leaks.finder import Leaks
     from holdem_lab.studies.tune import Tuning
 
@@ -38,5 +40,6 @@ def run(
         Comparison: print_comparison,
         Tuning: print_tuning,
         Leaks: print_leaks,
+        League: print_league,
     }
     printers.get(type(result), print_shares)(result, form)

@@ -19,6 +19,8 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
 from holdem_lab.studies.compare import Comparison, compare
+from holdem_lab.studies.league.playing import league
+from holdem_lab.studies.league.result import League
 from holdem_lab.studies.leaks.finder import Leaks, leaks
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.sweep import sweep
@@ -128,6 +130,15 @@ class Matchups(Study):
         return matchups(kind=self.kind, **shared)
 
 
+class LeaguePlay(Study):
+    shared_keys = ("bots", "tournaments", "seed", "rules")
+
+    kind: str = "heads-up"
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> League:
+        return league(**self.model_dump(), **shared)
+
+
 class Experiment(Settings):
     """A key that is left out keeps the default of the function that runs the experiment."""
 
@@ -144,6 +155,7 @@ class Experiment(Settings):
     tune: Tune | None = None
     matchups: Matchups | None = None
     leaks: LeakFinding | None = None
+    league: LeaguePlay | None = None
 
     @model_validator(mode="before")
     @classmethod

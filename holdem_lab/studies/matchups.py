@@ -5,8 +5,8 @@ from itertools import combinations, permutations
 import pandas as pd
 
 from holdem_lab.bots.lineup import lineup
-from holdem_lab.bots.policy import Bots
-from holdem_lab.engine.setup import checked_tournaments
+from holdem_lab.bots.policy import Bots, Policy
+from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.studies.arena import Means, arena, play_candidates
@@ -14,6 +14,45 @@ from holdem_lab.support.errors import InputError, one_of
 from holdem_lab.support.progress import progress_bar
 
 _USUAL_SEATS = {"heads-up": 2, "table": 6}
+
+
+class Pairings:
+    """The games in which some bots meet two at a time, checked."""
+
+    def __init__(self, bots: object, kind: object, rules: object, seed: object) -> None:
+        kind = one_of("kind", kind, _USUAL_SEATS)
+        self.bots = {each.name: each for each in lineup(bots)}
+        if len(self.bots) < 2:
+            raise InputError(
+                "bots: a matchup needs at least two different bots; to enter one twice, name the copy, as in "
+                "ada:name=twin"
+            )
+        self.rules, self.seed = seated_rules(rules, _USUAL_SEATS[kind]), seed
+        assert self.rules.seats is not None
+        self.fair_share, self.is_heads_up = 1 / self.rules.seats, self.rules.seats == _USUAL_SEATS["heads-up"]
+        if kind == "heads-up" and not self.is_heads_up:
+            raise InputError(
+                f'rules: heads-up has 2 seats, not {self.rules.seats}; leave seats out, or use kind="table"'
+            )
+        # Heads-up, what one bot wins the other loses, so each pairing is played once.
+        self.pairs = list((combinations if self.is_heads_up else permutations)(self.bots, 2))
+        self.setups = [self.against(self.bots[bot], opponent) for bot, opponent in self.pairs]
+
+    def against(self, candidate: Policy, opponent: str) -> Setup:
+        """`candidate` at a table full of one of the bots."""
+        return arena(candidate, [self.bots[opponent].named("opponent")], self.rules, self.seed)
+
+    def matrix(self, prizes: Means) -> pd.DataFrame:
+        """The results of `setups`, for every bot and opponent."""
+        table = prizes.frame().rename(columns={"value": "prize"}).set_axis(pd.MultiIndex.from_tuples(self.pairs))
+        if self.is_heads_up:
+            mirror = table.assign(prize=1 - table["prize"], low=1 - table["high"], high=1 - table["low"])
+            table = pd.concat([table, mirror.swaplevel()])
+        cells = list(permutations(self.bots, 2))
+        order = pd.DataFrame(cells, columns=["bot", "opponent"], dtype=pd.CategoricalDtype(list(self.bots)))
+        table = table.loc[cells].set_axis(pd.MultiIndex.from_frame(order))
+        table.insert(0, "tournaments", prizes.tournaments)
+        return table.assign(fair_share=self.fair_share)
 
 
 def matchups(
@@ -35,35 +74,12 @@ def matchups(
     >>> matchups(["ada", "cleo"], tournaments=10).index.tolist()
     [('ada', 'cleo'), ('cleo', 'ada')]
     """
-    kind = one_of("kind", kind, _USUAL_SEATS)
-    by_name = {each.name: each for each in lineup(bots)}
-    if len(by_name) < 2:
-        raise InputError("bots: a matchup needs at least two different bots")
-    seated = seated_rules(rules, _USUAL_SEATS[kind])
-    assert seated.seats is not None
-    is_heads_up = seated.seats == _USUAL_SEATS["heads-up"]
-    if kind == "heads-up" and not is_heads_up:
-        raise InputError(f'rules: heads-up has 2 seats, not {seated.seats}; leave seats out, or use kind="table"')
-
-    # Heads-up, what one bot wins the other loses, so each pairing is played once.
-    pairs = list((combinations if is_heads_up else permutations)(by_name, 2))
-    fields = {name: [each.named("opponent")] for name, each in by_name.items()}
-    setups = [arena(by_name[bot], fields[opponent], seated, seed) for bot, opponent in pairs]
+    pairings = Pairings(bots, kind, rules, seed)
     numbers, prizes = range(checked_tournaments(tournaments)), Means()
     with (
-        BotWorkers(jobs, by_name.values()) as workers,
-        progress_bar("Matching", len(setups) * len(numbers), progress) as advance,
+        BotWorkers(jobs, pairings.bots.values()) as workers,
+        progress_bar("Matching", len(pairings.setups) * len(numbers), progress) as advance,
     ):
-        for batch in play_candidates(workers, setups, numbers, advance):
+        for batch in play_candidates(workers, pairings.setups, numbers, advance):
             prizes.add(batch)
-
-    table = prizes.frame().rename(columns={"value": "prize"}).set_axis(pd.MultiIndex.from_tuples(pairs))
-    if is_heads_up:
-        mirror = table.assign(prize=1 - table["prize"], low=1 - table["high"], high=1 - table["low"])
-        table = pd.concat([table, mirror.swaplevel()])
-    order = pd.DataFrame(
-        permutations(by_name, 2), columns=["bot", "opponent"], dtype=pd.CategoricalDtype(list(by_name))
-    )
-    table = table.loc[list(permutations(by_name, 2))].set_axis(pd.MultiIndex.from_frame(order))
-    table.insert(0, "tournaments", len(numbers))
-    return table.assign(fair_share=1 / seated.seats)
+    return pairings.matrix(prizes)

@@ -3,6 +3,7 @@
 from holdem_lab.analysis.plots.chips import chip_flow, chips_won
 from holdem_lab.analysis.plots.choices import leaks, values
 from holdem_lab.analysis.plots.grid import hand_grid, strategy
+from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
 from holdem_lab.analysis.plots.studies import sweep, tuning
@@ -14,6 +15,7 @@ __all__ = [
     "chip_flow",
     "chips_won",
     "hand_grid",
+    "league",
     "leaks",
     "matchups",
     "places",

@@ -83,7 +83,11 @@ def reference_line(ax: Axes, value: float, upright: bool = False) -> Line2D:
 
 
 def draw_rows(
-    ax: Axes | None, cast: Cast, series: Mapping[str, pd.DataFrame], reference: tuple[str, float] | None
+    ax: Axes | None,
+    cast: Cast,
+    series: Mapping[str, pd.DataFrame],
+    reference: tuple[str, float] | None,
+    beneath: bool = False,
 ) -> tuple[Figure, Axes]:
     """A row for each bot, holding a mark for each of `series`: intervals indexed by bot."""
     figure, ax = figure_and_axes(ax, (WIDTH, 1.6 + len(cast.names) * (0.2 + 0.14 * len(series))))
@@ -99,7 +103,7 @@ def draw_rows(
         handles[reference[0]] = reference_line(ax, reference[1], upright=True)
     label_rows(ax, list(cast.labels.values()))
     if handles:
-        legend(ax, handles)
+        legend(ax, handles, beneath)
     return figure, ax
 
 

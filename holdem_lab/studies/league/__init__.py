@@ -1,0 +1,1 @@
+"""Leagues: every bot ranked against the others."""

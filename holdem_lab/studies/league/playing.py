@@ -1,0 +1,93 @@
+"""`league`: plays every bot against the others, and against a fresh learner."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
+from holdem_lab.bots.policy import Bots
+from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
+from holdem_lab.game.rules import Rules
+from holdem_lab.runs.workers import BotWorkers
+from holdem_lab.studies.arena import Means, arena, play_candidates
+from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
+from holdem_lab.studies.league.result import League
+from holdem_lab.studies.matchups import Pairings
+from holdem_lab.support.errors import whole_number
+from holdem_lab.support.parallel.workers import Workers
+from holdem_lab.support.progress import Advance, progress_bar
+
+
+def league(
+    bots: Bots | None = None,
+    *,
+    kind: str = "heads-up",
+    tournaments: int = 10_000,
+    seed: int = 0,
+    rules: Rules | None = None,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> League:
+    """Ranks bots by their shares of the prizes in mixed company, and finds each one's worst opponent and any cycles.
+
+    - `kind`: "heads-up", or "table" (six seats unless `rules` says), where a pairing is one bot against a table full
+      of the other.
+    - `tournaments`: how many stand behind each figure.
+
+    >>> league(["folder", "ada"], tournaments=30).table.index.tolist()
+    ['ada', 'folder']
+    """
+    pairings = Pairings(bots, kind, rules, seed)
+    count = whole_number("tournaments", tournaments, 2, MAX_TOURNAMENTS // 2)
+    names, numbers, fresh = list(pairings.bots), range(count), range(count, 2 * count)
+    games = len(pairings.setups) + len(names) * (1 + (not pairings.is_heads_up))
+    with (
+        BotWorkers(jobs, pairings.bots.values()) as workers,
+        progress_bar("Playing the league", games * count, progress) as advance,
+    ):
+
+        def measured(setups: Sequence[Setup], numbers: range) -> pd.DataFrame:
+            means = Means()
+            for prizes in play_candidates(workers, setups, numbers, advance):
+                means.add(prizes)
+            return means.frame()
+
+        matrix, mixed = _pairings_played(pairings, numbers, workers, advance)
+        if not pairings.is_heads_up:
+            mixed = measured([_in_company(pairings, name) for name in names], numbers)
+        # The lowest of many results is partly bad luck, so it only chooses the opponent; other tournaments measure it.
+        opponents = [matrix.loc[name, "prize"].idxmin() for name in names]
+        worst = measured(list(map(pairings.against, pairings.bots.values(), opponents)), fresh)
+
+    table = mixed.set_axis(["prize", *ERROR_COLUMNS], axis=1).assign(worst_opponent=opponents)
+    table[estimate_columns("worst")] = worst
+    if pairings.is_heads_up:
+        table = table.join(unbeaten_mixture(matrix).reset_index(drop=True))
+    table.insert(0, "tournaments", count)
+    table = table.assign(fair_share=pairings.fair_share).set_axis(pd.CategoricalIndex(names, names, name="bot"))
+    ranked = table.sort_values("prize", ascending=False, kind="stable")
+    return League(ranked, matrix.assign(beats=beats(matrix)), cycles(matrix), {})
+
+
+def _pairings_played(
+    pairings: Pairings, numbers: range, workers: Workers, advance: Advance
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The matrix, and each bot's mean over its opponents. Pairings share cards, so that is taken deal by deal."""
+    first, second = np.transpose([[list(pairings.bots).index(name) for name in pair] for pair in pairings.pairs])
+    cells, means = Means(), Means()
+    for prizes in play_candidates(workers, pairings.setups, numbers, advance):
+        cells.add(prizes)
+        totals = np.zeros((len(pairings.bots), prizes.shape[1]))
+        np.add.at(totals, first, prizes)
+        if pairings.is_heads_up:
+            np.add.at(totals, second, 1 - prizes)
+        means.add(totals / (len(totals) - 1))
+    return pairings.matrix(cells), means.frame()
+
+
+def _in_company(pairings: Pairings, name: str) -> Setup:
+    """One bot at tables drawn from all the others."""
+    others = [each for each in pairings.bots.values() if each.name != name]
+    field = {f"opponent {number}": each for number, each in enumerate(others, start=1)}
+    return arena(pairings.bots[name], field, pairings.rules, pairings.seed)

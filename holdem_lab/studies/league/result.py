@@ -1,0 +1,99 @@
+"""`League`: the result of a league, in frames and in words."""
+
+from dataclasses import dataclass
+from html import escape
+
+import pandas as pd
+
+from holdem_lab.bots.policy import Bot
+from holdem_lab.studies.league.beating import FEWEST_TO_CALL, MOST_CYCLES
+
+_MOST_TOLD = 5
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class League:
+    """Every bot's results, as shares of the prizes with luck taken out. `plots.league` draws them.
+
+    - `table`: a row for each bot, the strongest first. `prize` is its share in mixed company (with `se`, `low`,
+      `high`), and `worst` its share against its `worst_opponent` (with `worst_se` and so on). Heads-up, `weight` is
+      its part in the mixture that nothing in the league beats. With `exploit=True`, `learner` is what a fresh learner
+      takes from it, and `exploitability` is that less the `fair_share`.
+    - `matrix`: the frame of `matchups`, and whether the bot `beats` the opponent, allowing for the number of pairs.
+    - `cycles`: lists of three or more names, in which each beats the next and the last beats the first.
+    - `learners`: with `exploit=True`, the bot that was learned against each name.
+    """
+
+    table: pd.DataFrame
+    matrix: pd.DataFrame
+    cycles: list[list[str]]
+    learners: dict[str, Bot]
+
+    @property
+    def verdict(self) -> str:
+        """Who beats whom, in plain words."""
+        if self.table["tournaments"].iloc[0] < FEWEST_TO_CALL:
+            return f"Too few to say who beats whom: play at least {FEWEST_TO_CALL} tournaments."
+        links = list(self.matrix.index[self.matrix["beats"]])
+        if not links:
+            return "No bot clearly beats another. More tournaments would show smaller edges."
+        return "\n".join([self._unbeaten(links), *self._cycles(), *_both_ways(links)])
+
+    def _unbeaten(self, links: list[tuple[str, str]]) -> str:
+        beaten = {opponent for _, opponent in links}
+        if not (unbeaten := [name for name in self.table.index if name not in beaten]):
+            return "Every bot is beaten by another."
+        if sum(bot == unbeaten[0] for bot, _ in links) == len(self.table) - 1:
+            return f"{unbeaten[0]} beats every other bot."
+        return f"Not clearly beaten by any bot: {_some(unbeaten)}."
+
+    def _cycles(self) -> list[str]:
+        lines = [f"Cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles[:_MOST_TOLD]]
+        if (untold := len(self.cycles) - len(lines)) > 0:
+            lines.append(f"And {'at least ' * (len(self.cycles) == MOST_CYCLES)}{untold} more.")
+        return lines or ["No cycle has every link clear of the noise."]
+
+    def __repr__(self) -> str:
+        return f"{caption(self.table)}\n{readable(self.table).to_string(index_names=False)}\n{self.verdict}"
+
+    def _repr_html_(self) -> str:
+        table = readable(self.table).to_html(border=0, index_names=False)
+        lines = "<br>".join(map(escape, self.verdict.splitlines()))
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{caption(self.table)}</p>{table}<p>{lines}</p></div>'
+
+
+def caption(table: pd.DataFrame) -> str:
+    tournaments, fair_share = table["tournaments"].iloc[0], table["fair_share"].iloc[0]
+    game = "Heads-up" if "weight" in table else f"At tables of {round(1 / fair_share)}"
+    return f"{game}: shares of the prizes in {tournaments:,} tournaments (fair: {fair_share:.1%}; 95% intervals)"
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """A league's table as text, with each interval beside its estimate."""
+
+    def cells(column: str, prefix: str, form: str = ".1f") -> list[str]:
+        rows = 100 * table[[column, f"{prefix}low", f"{prefix}high"]].to_numpy()
+        return [f"{value:{form}}% ({low:{form}} to {high:{form}})" for value, low, high in rows]
+
+    columns = {
+        "in mixed company": cells("prize", ""),
+        "worst opponent": list(table["worst_opponent"]),
+        "against it": cells("worst", "worst_"),
+    }
+    if "weight" in table:
+        columns["unbeaten mixture"] = cells("weight", "weight_", ".0f")
+    if "learner" in table:
+        columns["a learner takes"] = cells("learner", "learner_")
+        columns["exploitability"] = [f"{value:+.1%}" for value in table["exploitability"]]
+    return pd.DataFrame(columns, index=table.index)
+
+
+def _both_ways(links: list[tuple[str, str]]) -> list[str]:
+    known = set(links)
+    pairs = [f"{bot} and {opponent}" for bot, opponent in links if bot < opponent and (opponent, bot) in known]
+    return [f"Each beats a table of the other: {_some(pairs)}."] if pairs else []
+
+
+def _some(items: list[str]) -> str:
+    untold = len(items) - _MOST_TOLD
+    return ", ".join(items[:_MOST_TOLD]) + (f" and {untold} more" if untold > 0 else "")
