@@ -100,12 +100,16 @@ def _draw_standings(ax: Axes, cast: Cast) -> None:
 
 def _draw_matrix(ax: Axes, matrix: pd.DataFrame, cycles: Sequence[list[str]], names: list[str]) -> None:
     matchups(matrix.loc[[(bot, opponent) for bot in names for opponent in names if bot != opponent]], ax)
-    links = {link for each in cycles for link in zip(each, [*each[1:], each[0]], strict=True)}
-    drawn = sorted((names.index(beaten), names.index(bot)) for bot, beaten in links if {bot, beaten} <= set(names))
-    for corner in drawn:
-        ax.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor="black", linewidth=2, clip_on=False))
+    drawn = [each for each in cycles if set(each) <= set(names)]
+    widths: dict[tuple[int, int], float] = {}
+    for each in drawn:
+        for bot, beaten in zip(each, [*each[1:], each[0]], strict=True):
+            widths.setdefault((names.index(beaten), names.index(bot)), 3 if each is drawn[0] else 0.8)
+    for (column, row), width in widths.items():
+        ax.add_patch(Rectangle((column + 0.03, row + 0.04), 0.94, 0.92, fill=False, color="black", linewidth=width))
     if drawn:
-        ax.set_title(f"{ax.get_title()}; outlined wins are links of a cycle", size="medium", wrap=True)
+        note = "the links of a cycle" if len(drawn) == 1 else "the links of cycles, the clearest in bold"
+        ax.set_title(f"{ax.get_title()}\nOutlined: {note}", size="medium", wrap=True)
 
 
 def _draw_exploitability(ax: Axes, cast: Cast) -> None:

@@ -43,7 +43,7 @@ def test_the_standings_mark_both_results_and_name_the_worst_opponent(league, ax)
 
 def test_a_cycles_wins_are_outlined_in_the_winners_row(league, ax):
     hl.plots.league(league, ax, panel="matrix")
-    assert {patch.get_xy() for patch in ax.patches} == {(1, 0), (2, 1), (0, 2)}
+    assert {tuple(map(int, patch.get_xy())) for patch in ax.patches} == {(1, 0), (2, 1), (0, 2)}
     assert [label.get_text().replace("\\", "") for label in ax.get_yticklabels()] == list(league.table.index)
 
 
