@@ -49,9 +49,8 @@ def showdown_odds(
             deeper |= (_paid_in_the_end(table, seat, callers, bet) > level) << seat & rivals
         if level == paid or deeper == 0:
             return (paid - table["players"][me]["paid"]) / pot, gain / pot
-        easier = equity_of(spot, mind, reader, deeper, holding, key) - equity_of(
-            spot, mind, reader, rivals, holding, key
-        )
+        in_the_side_pot = equity_of(spot, mind, reader, deeper, holding, key)
+        easier = in_the_side_pot - equity_of(spot, mind, reader, rivals, holding, key)
         gain += max(easier, 0.0) * (pot - _pot_up_to(table, level, callers, bet))
         rivals = deeper
 
