@@ -8,7 +8,18 @@ from typing import Annotated
 import typer
 
 from holdem_lab import __version__
-from holdem_lab.cli import experiment, histories, league, mathematics, play, replay, report, simulate, studies
+from holdem_lab.cli import (
+    experiment,
+    histories,
+    league,
+    mathematics,
+    play,
+    replay,
+    report,
+    simulate,
+    situation,
+    studies,
+)
 from holdem_lab.cli.standard_output import checked_standard_output
 from holdem_lab.cli.whole_numbers import read_whole_numbers_as_typed
 from holdem_lab.support.errors import InputError
@@ -20,7 +31,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (simulate, report, replay, play, histories, mathematics, studies, league, experiment):
+for module in (simulate, report, replay, play, histories, mathematics, studies, situation, league, experiment):
     app.add_typer(module.commands)
 read_whole_numbers_as_typed(app)
 

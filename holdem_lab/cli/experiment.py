@@ -9,6 +9,7 @@ import typer
 from holdem_lab.cli.league import print_league
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.run_summary import print_run
+from holdem_lab.cli.situation_output import print_answer
 from holdem_lab.cli.study_output import print_comparison, print_leaks, print_shares, print_tuning
 from holdem_lab.support.parallel.cluster import on_cluster
 
@@ -42,4 +43,5 @@ def run(
         Leaks: print_leaks,
         League: print_league,
     }
-    printers.get(type(result), print_shares)(result, form)
+    of_a_frame = print_answer if "situation" in getattr(result, "attrs", ()) else print_shares
+    printers.get(type(result), of_a_frame)(result, form)

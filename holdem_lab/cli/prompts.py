@@ -1,13 +1,13 @@
 """Asks a person at the terminal. Each question raises EOFError when they quit or the input ends."""
 
-import re
 import sys
 
-from holdem_lab.bots.python.choices import CALL, FOLD, Choice, raise_to
+from holdem_lab.bots.python.choices import CALL, Choice, choice_of
 from holdem_lab.bots.python.view import View
 from holdem_lab.runs.replay.text import spaced
-
-_RAISE = re.compile(r"(?:r|b|raise|bet)? ?(?:to)? ?([0-9]{1,12}|[0-9]{1,3}(?:,[0-9]{3}){1,3})")
+from holdem_lab.runs.situations.action_words import choice_meant, read_text
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.text import printable
 
 
 def _answer(prompt: str) -> str:
@@ -51,20 +51,15 @@ def ask_choice(view: View) -> Choice:
 
 def _meaning(words: str, view: View) -> Choice | str:
     """The choice, or what is wrong with the words."""
-    if words in ("f", "fold"):
-        return FOLD
-    if words in ("k", "check") and view.to_call:
-        return f"You cannot check: it is {view.to_call:,} to call."
-    if words in ("c", "call", "k", "check"):
-        return CALL
-    is_all_in, amount = words in ("a", "all", "all-in", "all in", "allin"), _RAISE.fullmatch(words)
-    if is_all_in:
-        return raise_to(view.max_raise_to) if view.can_raise else CALL
-    if not view.can_raise:
-        return "You cannot raise here. Type f or c." if amount else "Type f, c or q."
-    if not amount:
-        return f"Type f, c, a or q, or the total to bet, such as r {view.min_raise_to}."
-    chips = int(amount[1].replace(",", ""))
-    if not view.min_raise_to <= chips <= view.max_raise_to:
+    try:
+        said = read_text(words)
+        if len(said) != 1:
+            raise InputError("type one choice, such as f, c or q")
+        choice = choice_of(choice_meant(said[0], view._table()))
+    except InputError as error:
+        return printable(f"That will not do: {error}.")
+    if choice.amount and not view.can_raise:
+        return CALL if said[0].verb == "all-in" else "You cannot raise here. Type f or c."
+    if choice.amount and not view.min_raise_to <= choice.amount <= view.max_raise_to:
         return f"The total must be from {view.min_raise_to:,} to {view.max_raise_to:,}."
-    return raise_to(chips)
+    return choice

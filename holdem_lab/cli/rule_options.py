@@ -52,7 +52,8 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
 
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
     for name, (kind, meaning) in _OPTIONS.items():
-        option = typer.Option("--" + name.replace("_", "-"), help=meaning, show_default=False)
+        metavar = "<int>[,...]" if name == "stack" else None
+        option = typer.Option("--" + name.replace("_", "-"), help=meaning, show_default=False, metavar=metavar)
         annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
         parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

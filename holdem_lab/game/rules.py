@@ -51,7 +51,7 @@ class Rules(Settings):
     """
 
     seats: Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)] | None = None
-    stack: int | tuple[int, ...] = 1_500
+    stack: Stack | tuple[Stack, ...] = 1_500
     small_blind: Blind = 10
     big_blind: Blind = 20
     ante: Ante = 0

@@ -18,6 +18,7 @@ from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
+from holdem_lab.runs.situations.situation import Situation
 from holdem_lab.studies.compare import Comparison, compare
 from holdem_lab.studies.league.playing import league
 from holdem_lab.studies.league.result import League
@@ -139,6 +140,41 @@ class LeaguePlay(Study):
         return league(**self.model_dump(), **shared)
 
 
+class SituationStudy(_AgainstAField):
+    """The values of the choices if it has `cards`, or else the strategy."""
+
+    shared_keys = ("seed", "rules")
+
+    bot: Any
+    stacks: Any
+    big_blind: Any = None
+    small_blind: Any = None
+    ante: Any = None
+    big_blind_ante: bool | None = None
+    actions: Any = ""
+    board: Any = ""
+    cards: Any = None
+    ranges: Any = None
+    choices: Any = None
+    deals: Whole | None = None
+    precision: Number | None = None
+    repeats: Whole | None = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> pd.DataFrame:
+        given = {key: value for key, value in self if value is not None}
+        asked = {key: given.pop(key) for key in ("field", "ranges", "choices", "deals", "precision") if key in given}
+        bot, cards = files.bot("situation.bot", given.pop("bot")), given.pop("cards", None)
+        repeats = given.pop("repeats", None)
+        spot = Situation(**given, rules=shared.pop("rules", None))
+        if cards is None and not asked:
+            return spot.strategy(bot, repeats=repeats, seed=shared.get("seed", 0))
+        if repeats is not None:
+            raise InputError("situation.repeats: is for the strategy, not the values; leave it out")
+        is_one_for_all = isinstance(self.field, str) or (isinstance(self.field, dict) and "base" in self.field)
+        asked["field"] = files.bot("situation.field", self.field) if is_one_for_all else self._field(files, "situation")
+        return spot.values(bot, cards, **asked, **shared)
+
+
 class Experiment(Settings):
     """A key that is left out keeps the default of the function that runs the experiment."""
 
@@ -154,6 +190,7 @@ class Experiment(Settings):
     sweep: Sweep | None = None
     tune: Tune | None = None
     matchups: Matchups | None = None
+    situation: SituationStudy | None = None
     leaks: LeakFinding | None = None
     league: LeaguePlay | None = None
 

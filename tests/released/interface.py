@@ -58,7 +58,8 @@ def names():
     for kind in (hl.Rules, hl.Profile):
         properties = kind.model_json_schema()["properties"]
         for name, field in kind.model_fields.items():
-            bounds = {key: properties[name][key] for key in ("minimum", "maximum") if key in properties[name]}
+            number = properties[name].get("anyOf", [properties[name]])[0]  # a setting may take a list as well
+            bounds = {key: number[key] for key in ("minimum", "maximum") if key in number}
             found[f"{kind.__name__}({name}=)"] = {"default": repr(field.default), **bounds}
     found["InputError"] = {"is a ValueError": issubclass(hl.InputError, ValueError)}
     found["plots.PROFILE_COLOURS"] = dict(hl.plots.PROFILE_COLOURS)

@@ -35,6 +35,7 @@ def played_again(command, monkeypatch, tmp_path):
         {"bots": ["ada", "ada", "random"], "seed": 2**63 - 1, "rules": {"seats": 4, "payouts": (2 / 3, 1 / 3)}},
         {"rules": {"small_blind": 20, "big_blind": 20, "ante": 5, "big_blind_ante": True, "blind_growth": 1.25}},
         {"rules": {"levels": [(5, 10), (50, 100, 10)], "hands_per_level": 3, "stack": 1_234_567, "max_hands": 9}},
+        {"rules": {"stack": [500, 500, 250]}},
         {"bots": ["ada"], "rules": {"seats": 2}, "log": "actions"},
     ],
 )

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from holdem_lab.bots.policy import Bot, Bots
+from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.bots.python.choices import Choice
 from holdem_lab.cards.deck import board_text
 from holdem_lab.game.betting import to_call
@@ -107,8 +107,10 @@ class Situation:
         """By starting hand: the shares of fold, call (or check) and raise (or bet), and the mean `amount` of a raise.
 
         The bot, by default a run's own, is asked `repeats` times with each holding: 32, or 8 if it is in Python.
+        `attrs["overall"]` has the shares over all holdings.
         """
-        return strategy_frame(self._scene, bot, repeats, seed)
+        player = self._scene.player(bot)
+        return self._labelled(strategy_frame(self._scene, player, repeats, seed), player)
 
     def values(
         self,
@@ -147,6 +149,10 @@ class Situation:
         frame.attrs["notes"] = [*(scene.stand_ins() if field is None else []), *notes, *frame.attrs["notes"]]
         for note in frame.attrs["notes"]:
             notify(note)
+        return self._labelled(frame, setup.bots[stage.seat])
+
+    def _labelled(self, frame: pd.DataFrame, bot: Policy) -> pd.DataFrame:
+        frame.attrs = {"situation": str(self), "bot": bot.name, **frame.attrs}
         return frame
 
     def __repr__(self) -> str:

@@ -60,7 +60,7 @@ class Stage:
 
     def seats_called(self, position: str) -> list[int]:
         """There can be several in early position, and heads-up the button is the small blind."""
-        special = {"UTG": self.order()[0], "BTN": int(self.table["button"])}
+        special = {"UTG": self.order()[0], "SB": int(self.table["small_blind_seat"])}
         return [seat for seat in self.order() if position == self.position(seat) or special.get(position) == seat]
 
     def play_past_hand(self, script: One, moves: Sequence[Move]) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.history import History
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.engine.forking import SituationForks
@@ -43,9 +44,9 @@ def answers(
     return np.concatenate(parts).reshape(len(holdings), repeats)
 
 
-def strategy_frame(scene: Scene, bot: object, repeats: object, seed: object) -> pd.DataFrame:
+def strategy_frame(scene: Scene, bot: Policy, repeats: object, seed: object) -> pd.DataFrame:
     stage = scene.stage
-    setup = scene.setup({stage.seat: scene.player(bot)}, seed)
+    setup = scene.setup({stage.seat: bot}, seed)
     times = usual_repeats(setup) if repeats is None else whole_number("repeats", repeats, 1, _MOST_REPEATS)
     holdings = np.flatnonzero(HOLDING_MASKS & stage.table["board"] == 0)
     choices = answers(setup, stage.states, stage.history, holdings, times)
@@ -59,4 +60,6 @@ def strategy_frame(scene: Scene, bot: object, repeats: object, seed: object) -> 
     )
     asked = counts.sum(axis=1)
     shares = counts.div(asked, axis=0).assign(amount=by_starting_hand(np.maximum(choices, 0)) / counts["raise"])
-    return shares[asked > 0]
+    shares = shares[asked > 0]
+    shares.attrs = {"overall": (counts.sum() / asked.sum()).to_dict()}
+    return shares
