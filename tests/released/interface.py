@@ -59,7 +59,8 @@ def names():
         properties = kind.model_json_schema()["properties"]
         for name, field in kind.model_fields.items():
             number = properties[name].get("anyOf", [properties[name]])[0]  # a setting may take a list as well
-            bounds = {key: number[key] for key in ("minimum", "maximum") if key in number}
+            spellings = {"minimum": "minimum", "ge": "minimum", "maximum": "maximum", "le": "maximum"}
+            bounds = {bound: number[key] for key, bound in spellings.items() if key in number}
             found[f"{kind.__name__}({name}=)"] = {"default": repr(field.default), **bounds}
     found["InputError"] = {"is a ValueError": issubclass(hl.InputError, ValueError)}
     found["plots.PROFILE_COLOURS"] = dict(hl.plots.PROFILE_COLOURS)

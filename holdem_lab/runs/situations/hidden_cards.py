@@ -38,15 +38,22 @@ def ranges_held(scene: Scene, setup: Setup, cards: object, given: object) -> tup
     # Whoever is still in the hand matters most, and so has the first claim on scarce cards.
     for seat in sorted(inferred, key=lambda seat: not stage.table["players"][seat]["live"]):
         if not inferred[seat].any() or not _can_be_dealt(ranges | {seat: inferred[seat]}):
+            notes.append(_stand_in_note(scene, seat, setup.bots[seat].name, bool(inferred[seat].any())))
             inferred[seat] = usual_reading(stage.states["spot"], setup.charts, seat) * is_left
-            notes.append(
-                f"{setup.bots[seat].name} would never have acted as the {stage.position(seat)} did, with any cards "
-                "that are left, so the default reading of ranges stands in; ranges= (--range) sets another."
-            )
         ranges[seat] = inferred[seat]
     if notes and not _can_be_dealt(ranges):
         raise InputError("ranges: the players' actions all point to the same few cards; give some of them wider ranges")
     return ranges, notes
+
+
+def _stand_in_note(scene: Scene, seat: int, bot: str, lacks_the_cards: bool) -> str:
+    stage, who = scene.stage, scene.stage.position(seat)
+    who += f" at index {stage.order().index(seat)}" * (len(stage.seats_called(who)) > 1)
+    unless = ", but with cards that the others need" * lacks_the_cards
+    return (
+        f"{bot} would never have acted as the {who} did{unless}, so the default reading of ranges stands in; "
+        "ranges= (--range) sets another."
+    )
 
 
 def _given_range(name: str, text: object, dead: int, where: str) -> Weights:
@@ -114,7 +121,8 @@ def _can_be_dealt(ranges: Ranges) -> bool:
 
 def dealt(ranges: Ranges, seed: int, numbers: range) -> NDArray[np.int64]:
     """A row of holdings by seat for each of a batch of deals."""
-    generator, parts = np.random.default_rng([seed, numbers.start]), []
+    generator = np.random.default_rng([seed, numbers.start])
+    parts = [_fitting(ranges, generator)]
     while sum(map(len, parts)) < len(numbers):
         parts.append(_fitting(ranges, generator))
     return np.concatenate(parts)[: len(numbers)]

@@ -104,5 +104,5 @@ def rules_from_here(rules: object, stacks: list[int], given: Mapping[str, Any]) 
     if general.levels:
         later = [level for level in levels if level[1] > now.big_blind] if blinds else levels[1:]
         stakes = {"levels": [tuple(stakes.values()), *later]}
-    table = {"seats": len(stacks), "stack": max(sum(stacks) // len(stacks), 1)}
+    table: dict[str, Any] = {"seats": len(stacks), "stack": max(sum(stacks) // len(stacks), 1)}
     return Rules(**dict(general) | table | stakes | {"big_blind_ante": given.get("big_blind_ante", dead_antes)})

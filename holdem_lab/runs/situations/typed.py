@@ -47,11 +47,11 @@ def choice_at(said: Said, stage: Stage) -> int:
     return choice_meant(said, stage.table)
 
 
-def _checked_stacks(stacks: Any) -> list[int]:
-    if not is_flat_list(stacks):
+def _checked_stacks(stacks: object) -> list[int]:
+    if not is_flat_list(stacks) or isinstance(stacks, set | frozenset):
         raise InputError(f"stacks: must list each player's chips, such as [5000, 3000, 1500], not {shown(stacks)}")
     try:
-        checked: Any = Rules(stack=stacks).stack
+        checked: Any = Rules(stack=tuple(stacks)).stack
     except InputError as error:
         raise InputError(str(error).replace("stack", "stacks", 1)) from None
     return list(checked)
