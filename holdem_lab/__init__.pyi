@@ -26,6 +26,7 @@ from .studies.compare import compare as compare
 from .studies.experiment import run_experiment as run_experiment
 from .studies.league.playing import league as league
 from .studies.leaks.finder import leaks as leaks
+from .studies.learning.learn import learn as learn
 from .studies.matchups import matchups as matchups
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses
 from .studies.sweep import sweep as sweep

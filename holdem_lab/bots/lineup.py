@@ -10,6 +10,7 @@ from typing import Any
 from holdem_lab.bots.baselines import BASELINES, Baseline
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
+from holdem_lab.bots.learned.policy import SHIPPED, Learned
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.policy import Python
@@ -18,10 +19,10 @@ from holdem_lab.support.files import path_in_file
 
 MAX_BOTS = 100
 # In the order in which they are asked to read a bot.
-KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Python, Mended, Heuristic)}
+KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Python, Learned, Mended, Heuristic)}
 
 _WITH_CHANGES = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
-_NAMES_A_FILE = re.compile(r"\.(toml|py\s*(:[^:]*)?)$", re.IGNORECASE)
+_NAMES_A_FILE = re.compile(r"\.(toml|npz|py\s*(:[^:]*)?)$", re.IGNORECASE)
 _BETWEEN_CHANGES = re.compile(r"(?<![0-9]),|,(?![0-9]{3})")  # any comma but that of 1,000
 
 
@@ -48,6 +49,8 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
     """A bot as a TOML file in `folder` gives it under `key`: as text, or as a table of such a `base` and parameters."""
     if not isinstance(value, str | dict):
         raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
+    if isinstance(value, dict) and list(value) == [Learned.KIND]:  # a mended bot's file holds the net beneath it
+        return Learned.restored(name or Learned.KIND, value[Learned.KIND], ())
     changes = dict(value) if isinstance(value, dict) else {}
     base, where = (changes.pop("base", Profile()), f"{key}.base") if isinstance(value, dict) else (value, key)
     base, typed_changes = split_changes(base)
@@ -73,7 +76,7 @@ def with_changes(text: str, changes: Mapping[str, Any]) -> str:
 
 
 def shipped_names() -> list[str]:
-    return [*shipped_profiles(), *BASELINES]
+    return [*shipped_profiles(), *SHIPPED, *BASELINES]
 
 
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
@@ -82,8 +85,9 @@ def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
             return found
     if not isinstance(bot, str):
         raise InputError(f"a bot is a name, a profile file, a Profile or a callable, not {shown(bot)}")
-    if os.path.isfile(tuned := os.path.join(bot, str(Heuristic.FILE))):  # noqa: PTH113, PTH118 (Path raises on long names)
-        way_out = f"did you mean {shown(tuned)}?"
+    files = (os.path.join(bot, str(kind.FILE)) for kind in (Heuristic, Learned, Mended))  # noqa: PTH118
+    if found_file := next(filter(os.path.isfile, files), None):  # Path's own test raises on long names
+        way_out = f"did you mean {shown(found_file)}?"
     else:
         way_out = "write a bot in a file as my_bot.py:function" if ":" in bot else suggestion(bot, shipped_names())
     raise InputError(f"no bot is called {shown(bot)}; {way_out}")

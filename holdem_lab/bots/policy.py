@@ -17,7 +17,7 @@ MAX_NAME_LENGTH = 100
 # Names such as "ada" mean this release's profiles. When one of them changes, a new release begins.
 RELEASE, EARLIER_RELEASES = "0.3", ("0.2",)
 # How a seated bot decides.
-PLAYS_A_PROFILE, PLAYS_A_BASELINE, ASKS_PYTHON = range(3)
+PLAYS_A_PROFILE, PLAYS_A_BASELINE, PLAYS_A_NET, ASKS_PYTHON = range(4)
 
 # A bot as users give it: a name, a file, a Profile, a callable, or the `.bot` of a study.
 Bot = str | PathLike[str] | Callable[..., Any] | Any

@@ -10,10 +10,12 @@ from holdem_lab.bots.baselines import baseline_choice
 from holdem_lab.bots.heuristic.decide import PROFILE, profile_decision
 from holdem_lab.bots.heuristic.policy import seat_profile
 from holdem_lab.bots.heuristic.profile import Profile
+from holdem_lab.bots.learned.decide import NET, NET_SCRATCH, net_decision
 from holdem_lab.bots.mended.amend import amended
-from holdem_lab.bots.policy import PLAYS_A_BASELINE, PLAYS_A_PROFILE, Extras, Policy, bot_names
+from holdem_lab.bots.policy import PLAYS_A_BASELINE, PLAYS_A_NET, PLAYS_A_PROFILE, Extras, Policy, bot_names
 from holdem_lab.bots.reasons import BASELINE, Decision
 from holdem_lab.game.menu import MENU_SIZE
+from holdem_lab.game.prizes import ICM_SCRATCH
 from holdem_lab.reading.description import TERMS
 from holdem_lab.reading.ranges import MIND, new_mind
 from holdem_lab.reading.reader import READER, READING_PARAMETERS
@@ -27,15 +29,25 @@ SEATED = np.dtype(
         ("reader", READER),
         ("profile", PROFILE),
         ("baseline", np.int64),
+        ("net", NET),
         ("mends", np.int64, 2),  # where they start and stop among the extras
-        ("knows_equity", np.bool_),  # after the flop, the equity that it gives is that of `read_equity`
+        ("knows_equity", np.bool_),  # the equity that it gives is its `usual_equity`
     ],
     align=True,
 )
 # The extras. With None, the code of the kinds that need them is not even compiled.
 Numbers = NDArray[np.float32] | None
 # Scratch space for deciding.
-THINKING = np.dtype([("mind", MIND), ("menu", np.int64, MENU_SIZE), ("terms", np.float32, len(TERMS))], align=True)
+THINKING = np.dtype(
+    [
+        ("mind", MIND),
+        ("menu", np.int64, MENU_SIZE),
+        ("terms", np.float32, len(TERMS)),
+        ("net", NET_SCRATCH),
+        ("icm", ICM_SCRATCH),
+    ],
+    align=True,
+)
 
 
 def new_thinking(charts: One) -> One:
@@ -52,7 +64,7 @@ def seated(policies: Sequence[Policy], extras: Extras | None = None) -> NDArray[
     seat_profile(records, Profile())
     for record, policy in zip(records, policies, strict=True):
         policy.seat(record, extras)
-        record["knows_equity"] = record["decides"] == PLAYS_A_PROFILE
+        record["knows_equity"] = record["decides"] in (PLAYS_A_PROFILE, PLAYS_A_NET)
         readers.append([record["reader"][name] for name in READING_PARAMETERS])
         record["reader"]["number"], record["name"] = readers.index(readers[-1]), names.index(policy.name)
     return records
@@ -63,6 +75,9 @@ def decide(spot: Spot, thinking: Record, bot: Record, extras: Numbers, holding: 
     """Its inputs are the public spot, the bot's own cards and a random stream, so nothing hidden is within reach."""
     if bot["decides"] == PLAYS_A_BASELINE:
         return baseline_choice(spot["table"], bot["baseline"], key), math.nan, BASELINE
+    if extras is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
+        if bot["decides"] == PLAYS_A_NET:
+            return net_decision(spot, thinking, bot, extras, holding, key)
     return profile_decision(spot, thinking["mind"], bot, holding, key)
 
 

@@ -57,15 +57,15 @@ class Forks(Batch):
 
 
 class TournamentForks(Forks):
-    """Forks every decision of the last `studied` bots of the lineup over the menu, each to the end of the hand.
+    """Forks every decision of the lineup's last bot over the menu, each to the end of the hand.
 
     A branch's `prize` is that of the chip model, in which the bot's chips count `skill` times over at the first level.
-    A tournament stops once those bots are out, and only their standings are kept.
+    A tournament stops once that bot is out, and only its standings are kept. A learner gives its share of `straying`.
     """
 
-    def __init__(self, setup: Setup, numbers: range, skill: float, studied: int = 1) -> None:
-        super().__init__(setup, numbers, _USUAL_DECISIONS * len(numbers) * studied)
-        self.fork["studied_from"] = len(setup.bots) - studied
+    def __init__(self, setup: Setup, numbers: range, skill: float, straying: float | None = None) -> None:
+        super().__init__(setup, numbers, _USUAL_DECISIONS * len(numbers))
+        self.fork["is_learning"], self.fork["straying"] = straying is not None, straying or 0
         blinds = setup.levels["big_blind"]
         self._skills = 1 + (skill - 1) * np.minimum(blinds[0] / blinds, 1) ** _SKILL_FADES
 

@@ -30,23 +30,31 @@ from holdem_lab.engine.state import State
 from holdem_lab.engine.step import cards_are_due, give_answer
 from holdem_lab.engine.tournament import start_tournament
 from holdem_lab.engine.transcript import Transcript
-from holdem_lab.engine.worth import WORTH_SCRATCH, all_in_worth, dealt_cards, paid_places, worth_of_stacks
-from holdem_lab.game.betting import players_who_can_bet
-from holdem_lab.game.menu import MENU_SIZE, fill_menu
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS
+from holdem_lab.engine.worth import WORTH_SCRATCH, all_in_worth, dealt_cards
+from holdem_lab.game.betting import FOLD, at_stake, players_who_can_bet
+from holdem_lab.game.menu import CALL_ITEM, MENU_SIZE, fill_menu, is_offered
+from holdem_lab.game.prizes import paid_places, worth_of_stacks
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, Table
 from holdem_lab.reading.description import EQUITY, TERMS, describe, equity_after_flop
+from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.reading.features import observe, scale_of, usual_equity
 from holdem_lab.reading.ranges import Mind, forget_ranges
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined, kernel
-from holdem_lab.support.compiling.streams import random_below, substream
+from holdem_lab.support.compiling.streams import random_below, random_fraction, substream
 
 REAL, BRANCH, SITUATION = range(3)  # the tables: a situation is only ever copied
 OWN, BRANCHES = MENU_SIZE, MENU_SIZE + 1  # the bot's own choice comes after the others
+_STRAY_ITEMS = 4  # from the call up
 
 FORKED = np.dtype(
     [
         *((name, np.int32) for name in ("tournament", "hand", "step", "seat")),
         ("terms", np.float32, len(TERMS)),
+        ("features", np.float32, FEATURE_COUNT),  # this and the next three only for a learner
+        ("scale", np.float32),
+        ("offered", np.int8, MENU_SIZE),
+        ("risked", np.float32, MENU_SIZE),  # chips
         ("choices", np.int64, BRANCHES),
         ("chips", np.float64, BRANCHES),  # the change in the player's stack by the end of the hand
         ("prize", np.float64, BRANCHES),
@@ -56,7 +64,8 @@ FORKED = np.dtype(
 FORK = np.dtype(
     [
         # What is asked for.
-        ("studied_from", np.int64),  # in tournaments, the bots from this one in the lineup on are studied
+        ("is_learning", np.bool_),
+        ("straying", np.float64),  # how often a learner really makes a random cheap choice, to see where it leads
         ("is_situation", np.bool_),  # then only its one decision is forked, and each branch plays the tournament out
         ("first_deal", np.int64),
         ("choices", np.int64, MENU_SIZE),
@@ -92,7 +101,7 @@ def explore(states: One, scratch: One, game: tuple, logs: tuple, forks: tuple, s
             if fork["is_situation"]:
                 _deal_situation(states, deals[real["tournament"] - fork["first_deal"]])
             else:
-                _start_studied_tournament(real, fork, Game(*game))
+                _start_studied_tournament(real, Game(*game))
             if real["settings"]["is_watched"]:
                 return NEW_TOURNAMENT
         status, row = play_on(states[table], scratch[table], Game(*game), rows, transcript), forked[fork["written"]]
@@ -110,11 +119,11 @@ def explore(states: One, scratch: One, game: tuple, logs: tuple, forks: tuple, s
 
 
 @inlined
-def _start_studied_tournament(state: State, fork: Record, game: Game) -> None:
+def _start_studied_tournament(state: State, game: Game) -> None:
     start_tournament(state, game.bots)
     state["studied"] = 0
     for seat in range(state["spot"]["table"]["seats"]):
-        state["studied"] |= (state["bot"][seat] >= fork["studied_from"]) << seat
+        state["studied"] |= (state["bot"][seat] == len(game.bots) - 1) << seat
 
 
 @inlined
@@ -155,8 +164,28 @@ def _open_fork(state: State, scratch: One, fork: Record, row: Record, game: Game
     mind, bot, holding = scratch[BRANCH]["thinking"]["mind"], game.bots[state["bot"][seat]], state["holding"][seat]
     forget_ranges(mind)
     describe(spot, mind, holding, answer["choice"], row["terms"])
-    known = answer["equity"] if bot["knows_equity"] else math.nan
-    row["terms"][EQUITY] = equity_after_flop(spot, mind, bot["reader"], holding, key_of_decision(state), known)
+    known, key = answer["equity"] if bot["knows_equity"] else math.nan, key_of_decision(state)
+    row["terms"][EQUITY] = equity_after_flop(spot, mind, bot["reader"], holding, key, known)
+    if fork["is_learning"]:
+        equity = usual_equity(spot, mind, bot["reader"], holding, key) if math.isnan(known) else known
+        observe(spot, scratch[BRANCH]["thinking"], holding, equity, row["features"])
+        _note_the_stakes(spot["table"], row)
+        key = substream(key, FORK_STREAM)
+        stray = row["choices"][CALL_ITEM + random_below(key, 1, _STRAY_ITEMS)]
+        if (
+            random_fraction(key, 0) < fork["straying"]
+            and stray < at_stake(spot["table"], seat) > spot["table"]["top_bet"]
+        ):
+            row["choices"][OWN] = stray
+            give_answer(state, stray, math.nan, NO_REASON)
+
+
+@inlined
+def _note_the_stakes(table: Table, row: Record) -> None:
+    most, bet, row["scale"] = at_stake(table, row["seat"]), table["players"][row["seat"]]["bet"], scale_of(table)
+    for item in range(MENU_SIZE):
+        choice, row["offered"][item] = row["choices"][item], is_offered(row["choices"], item)
+        row["risked"][item] = 0 if choice == FOLD else min(max(choice, table["top_bet"]), most) - bet
 
 
 @compiled
@@ -204,7 +233,7 @@ def _has_ended(states: One, fork: Record, row: Record, skill: float) -> bool:
     if not fork["has_chips"]:
         stack, worth = float(player["stack"]), 0.0
         if not state["in_hand"] or (not player["live"] and paid_places(table) == 1):
-            worth = worth_of_stacks(table, seat, skill, state["settings"]["chips"], fork["worth"])
+            worth = worth_of_stacks(table, seat, skill, state["settings"]["chips"], fork["worth"]["icm"])
         elif cards_are_due(table) and players_who_can_bet(table) < 2:
             stack, worth = all_in_worth(state, seat, skill, fork["worth"], substream(state["hand_key"], FORK_STREAM))
         else:

@@ -7,9 +7,9 @@ from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.state import State
 from holdem_lab.game.pots import pay_pots, return_uncalled_bet
-from holdem_lab.game.table import MAX_SEATS, TABLE, Table
+from holdem_lab.game.prizes import ICM_SCRATCH, worth_of_stacks
+from holdem_lab.game.table import MAX_SEATS, TABLE
 from holdem_lab.odds.dealing import DEALS, deal_boards
-from holdem_lab.odds.icm import icm_shares
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 from holdem_lab.support.compiling.lanes import WIDTH
@@ -24,36 +24,10 @@ WORTH_SCRATCH = np.dtype(
         ("values", np.uint32, (MAX_SEATS, _RUN_OUTS)),
         ("rankings", np.int64, _RUN_OUTS),  # how many hands each seat's beats, in a few bits for each seat
         ("ranks", np.uint32, MAX_SEATS),
-        ("chips", np.float64, MAX_SEATS),
-        ("shares", np.float64, MAX_SEATS),
-        ("chance_placed", np.float64, 1 << MAX_SEATS),
+        ("icm", ICM_SCRATCH),
     ],
     align=True,
 )
-
-
-@inlined
-def paid_places(table: Table) -> int:
-    places = table["dealt_in"]
-    while places > 1 and table["prizes"][places - 1] == 0:
-        places -= 1
-    return places
-
-
-@compiled
-def worth_of_stacks(table: Table, seat: int, skill: float, all_chips: int, scratch: Record) -> float:
-    """The player's share of the prizes by the independent chip model, with their chips counted `skill` times over."""
-    own, places = table["players"][seat]["stack"], paid_places(table)
-    if places == 1:
-        return table["prizes"][0] * skill * own / (skill * own + all_chips - own)
-    chips, players = scratch["chips"], 1
-    chips[0] = skill * own
-    for other in range(table["seats"]):
-        if other != seat and table["players"][other]["stack_before"] > 0:
-            chips[players] = table["players"][other]["stack"]
-            players += 1
-    icm_shares(chips[:players], table["prizes"][:places], scratch["chance_placed"], scratch["shares"])
-    return scratch["shares"][0]
 
 
 @compiled
@@ -74,7 +48,7 @@ def all_in_worth(state: State, seat: int, skill: float, scratch: Record, key: in
             return_uncalled_bet(paid)
             pay_pots(paid, scratch["ranks"])
             stack += count * paid["players"][seat]["stack"]
-            worth += count * worth_of_stacks(paid, seat, skill, state["settings"]["chips"], scratch)
+            worth += count * worth_of_stacks(paid, seat, skill, state["settings"]["chips"], scratch["icm"])
     return stack / _RUN_OUTS, worth / _RUN_OUTS
 
 

@@ -2,10 +2,13 @@
 
 import tomllib
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 import tomli_w
 
+from holdem_lab.bots.learned.policy import Learned
+from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Policy
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import read_text, read_toml, write_text
@@ -40,6 +43,15 @@ def save_unless_edited(path: Path, text: str) -> None:
         write_text(path, text)
     elif _text(path) != text:
         _tell_kept(path)
+
+
+def save_bot_unless_edited(path: Path, bot: Learned) -> None:
+    """A file that holds this net under another name is only renamed."""
+    with suppress(InputError):
+        if not path.exists() or policy_of(path, bot.name) == bot:
+            bot.save(path)
+            return
+    _tell_kept(path)
 
 
 def _text(path: Path) -> str | None:

@@ -8,6 +8,7 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.odds.icm import icm
 
 _LEAST, _MOST = 0.1, 10.0
+_SMALL_SHARE, _FLATTEST = 0.01, 0.1
 
 
 def skill_for(prize: float, rules: Rules) -> float:
@@ -25,3 +26,12 @@ def skill_for(prize: float, rules: Rules) -> float:
     if excess(least) >= 0 or excess(most) <= 0:
         return _LEAST if excess(least) >= 0 else _MOST
     return math.exp(brentq(excess, least, most, xtol=1e-4))
+
+
+def chip_worth(rules: Rules) -> float:
+    """The share of the prizes that one more chip is worth among equal stacks, or near that where prizes are flat."""
+    assert rules.seats is not None
+    stacks = np.full(rules.seats, np.mean(rules.stack))
+    moved = stacks + _SMALL_SHARE * stacks * (np.eye(rules.seats)[0] - np.eye(rules.seats)[1])
+    slope = (icm(moved, rules.payouts)[0] - 1 / rules.seats) / (_SMALL_SHARE / rules.seats)
+    return max(float(slope), _FLATTEST) / float(stacks.sum())

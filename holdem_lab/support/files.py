@@ -62,9 +62,8 @@ def offer_encoding(guess: str, argument: str = "encoding=") -> None:
     notify(f"{guess}. If that is wrong, save the file as UTF-8, or name its encoding with {argument}")
 
 
-def read_text(path: PathLike, max_bytes: int, encoding: str | None = None, on_guess: OnGuess = advise_utf8) -> str:
-    """A text file as Windows, macOS or a spreadsheet may have saved it, with plain newlines."""
-    path, encoding = as_path("path", path), checked_encoding(encoding)
+def read_bytes(path: PathLike, max_bytes: int) -> bytes:
+    path = as_path("path", path)
     try:
         status = path.stat()
         too_large = status.st_size > max_bytes
@@ -76,6 +75,13 @@ def read_text(path: PathLike, max_bytes: int, encoding: str | None = None, on_gu
     if too_large or len(data) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
     note_input(status)
+    return data
+
+
+def read_text(path: PathLike, max_bytes: int, encoding: str | None = None, on_guess: OnGuess = advise_utf8) -> str:
+    """A text file as Windows, macOS or a spreadsheet may have saved it, with plain newlines."""
+    path, encoding = as_path("path", path), checked_encoding(encoding)
+    data = read_bytes(path, max_bytes)
     text, guess = decoded(data, encoding, path)
     if "\0" in text:
         raise InputError(f"{path}: is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8")

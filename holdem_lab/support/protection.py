@@ -13,11 +13,11 @@ from pathlib import Path
 from holdem_lab.support.errors import InputError
 
 LOCK = ".lock"
-_INDEXES = ("manifest.json", "search.json")
+_INDEXES = ("manifest.json", "search.json", "learning.json")
 _OUR_FORMAT = re.compile(rb'"format"\s*:\s*"holdem-lab ')
 _INDEX_HEAD_BYTES = 1_000_000
 _NEEDED_NAMES = (*_INDEXES, LOCK, "history.csv")
-_INPUT_SUFFIXES = (".py", ".toml", ".phh", ".phhs")
+_INPUT_SUFFIXES = (".py", ".toml", ".phh", ".phhs", ".npz")
 
 _read: set[tuple[int, ...]] = set()
 _claimed: set[Path] = set()
@@ -84,7 +84,7 @@ def refuse_stored_work(path: Path) -> None:
 
 def _holds_parts(folder: Path) -> bool:
     try:
-        return any(folder.glob("*.parquet"))
+        return any(folder.glob("*.parquet")) or any(folder.glob("round-*.npz"))
     except OSError:
         return False
 

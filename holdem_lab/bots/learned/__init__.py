@@ -1,0 +1,1 @@
+"""Bots that `learn` makes: a small net over the features of a decision."""

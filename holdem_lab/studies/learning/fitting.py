@@ -1,0 +1,102 @@
+"""Fits a net to lessons with Adam. A net this small needs only NumPy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from holdem_lab.bots.learned.net import Net
+from holdem_lab.game.menu import MENU_SIZE
+from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.studies.learning.lessons import FEATURE_STEPS, Lessons
+
+_WIDTHS = (FEATURE_COUNT, 128, 64, MENU_SIZE)
+BATCH = 512
+_FORGETTING, _SLOW_FORGETTING, _TINY = 0.1, 0.002, 1e-8
+_SHRINKING = 0.03  # of the weights, for each unit of the learning rate
+# The net is fitted to features less this, times that, which is folded into its first layer afterwards.
+_MIDDLE, _STRETCH = 0.3, 3.0
+
+Floats = NDArray[np.float32]
+
+
+@dataclass
+class Fitter:
+    """All the weights in one row, with Adam's running moments of their gradients."""
+
+    weights: Floats
+    mean: Floats
+    square: Floats
+    widths: tuple[int, ...]
+    steps: int = 0
+
+    @classmethod
+    def starting_from(cls, net: Net | None, generator: np.random.Generator) -> Self:
+        if net is None:
+            layers = [
+                generator.normal(0, (2 / inputs) ** 0.5, (inputs + 1, outputs)) for inputs, outputs in pairwise(_WIDTHS)
+            ]
+            layers[-1] *= 0.05
+        else:
+            layers = [layer.astype(float) for layer in net.layers]
+            layers[0][0] += _MIDDLE * layers[0][1:].sum(axis=0)
+            layers[0][1:] /= _STRETCH
+        weights = np.concatenate([layer.ravel() for layer in layers], dtype=np.float32)
+        widths = FEATURE_COUNT, *(layer.shape[1] for layer in layers)
+        return cls(weights, np.zeros_like(weights), np.zeros_like(weights), widths)
+
+    def fit(self, lessons: Sequence[Lessons], steps: int, rate: float, generator: np.random.Generator) -> Net:
+        """The net that it gives is the mean of the later steps' weights, which is steadier than the last."""
+        sizes = np.array([len(each.values) for each in lessons])
+        counts = np.diff(np.rint(np.cumsum([0, *sizes]) / max(sizes.sum(), 1) * BATCH)).astype(int)
+        total, gradient = np.zeros(len(self.weights)), np.empty_like(self.weights)
+        with threadpool_limits(1):  # the order of a sum must not depend on how many threads there are
+            for step in range(steps if sizes.any() else 0):
+                picks = [generator.integers(size or 1, size=count) for size, count in zip(sizes, counts, strict=True)]
+                columns = zip(*lessons, strict=True)
+                batch = (
+                    np.concatenate([part.take(rows, axis=0) for part, rows in zip(parts, picks, strict=True)])
+                    for parts in columns
+                )
+                self._find_gradient(Lessons(*batch), gradient)
+                self._step(gradient, rate)
+                total += self.weights if step >= steps // 2 else 0
+        layers = self._layers(total / (steps - steps // 2) if sizes.any() else self.weights.astype(float))
+        layers[0][1:] *= _STRETCH
+        layers[0][0] -= _MIDDLE * layers[0][1:].sum(axis=0)
+        return Net(tuple(layer.astype(np.float32) for layer in layers))
+
+    def _layers(self, row: NDArray[np.floating]) -> list[NDArray[np.floating]]:
+        shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(self.widths)]
+        parts = np.split(row, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
+        return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+    def _find_gradient(self, batch: Lessons, gradient: Floats) -> None:
+        """Of the weighted squared error, less each decision's mean error: only differences between choices count."""
+        layers, units = self._layers(self.weights), [batch.features * np.float32(_STRETCH / FEATURE_STEPS)]
+        units[0] -= np.float32(_STRETCH * _MIDDLE)
+        for layer in layers:
+            units.append(units[-1] @ layer[1:])
+            units[-1] += layer[0]
+            if layer is not layers[-1]:
+                np.maximum(units[-1], 0, out=units[-1])
+        error, ones = (units[-1] - batch.values) * batch.weights, np.ones(len(batch.values), dtype=np.float32)
+        each_item = ones[:MENU_SIZE]
+        error -= batch.weights * ((error @ each_item) / (batch.weights @ each_item))[:, None]
+        for layer, slot, inputs in reversed(list(zip(layers, self._layers(gradient), units, strict=False))):
+            slot[0], slot[1:] = ones @ error, inputs.T @ error
+            if layer is not layers[0]:
+                error = error @ layer[1:].T
+                error *= inputs > 0
+
+    def _step(self, gradient: Floats, rate: float) -> None:
+        self.steps += 1
+        self.mean += _FORGETTING * (gradient - self.mean)
+        self.square += _SLOW_FORGETTING * (gradient * gradient + _TINY - self.square)
+        warm = (1 - (1 - _SLOW_FORGETTING) ** self.steps) ** 0.5 / (1 - (1 - _FORGETTING) ** self.steps)
+        self.weights *= 1 - rate * _SHRINKING
+        self.weights -= rate * warm * self.mean / np.sqrt(self.square)

@@ -1,0 +1,90 @@
+"""The games that a learner plays: one, or a mixture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from holdem_lab.bots.lineup import lineup
+from holdem_lab.bots.policy import Policy
+from holdem_lab.engine.setup import Setup
+from holdem_lab.game.rules import Rules, seated_rules
+from holdem_lab.game.table import MAX_SEATS, MIN_SEATS
+from holdem_lab.studies.arena import arena
+from holdem_lab.support.errors import InputError, is_flat_list, shown
+from holdem_lab.support.settings import Number, Settings, Whole
+
+MAX_GAMES = 200
+
+
+class GameSettings(Settings):
+    """One entry of `games`. A field or rules that it leaves out are those of the call."""
+
+    field: Any = None
+    rules: Any = None
+    seats: Annotated[list[Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)]], Field(min_length=1)] | None = None
+    share: Number = Field(default=1.0, gt=0, le=1e9)
+    alike: bool = False
+    vary: Number = Field(default=0.0, ge=0, le=1)
+
+
+@dataclass(frozen=True)
+class Game:
+    setup: Setup  # with the learner pinned last
+    share: float
+    alike: bool = False  # one bot of the field fills the table
+    vary: float = 0.0  # the spread of the field's parameters, as a share of their ranges
+    is_self_play: bool = False
+
+    def drawn(self, learner: Policy, generator: np.random.Generator) -> Setup:
+        """For one batch."""
+        *field, seat = self.setup.bots
+        if self.is_self_play:
+            field = [learner.named("itself")]
+        elif self.alike:
+            field = [field[generator.integers(len(field))]]
+        field = [_varied(bot, self.vary, generator) for bot in field] if self.vary else field
+        return replace(self.setup, bots=(*field, learner.named(seat.name)))
+
+
+def checked_games(
+    games: object, start: Policy, field: object, rules: object, seed: object, self_play: float
+) -> list[Game]:
+    """Their shares add up to 1. Self-play takes its share at each of the same tables."""
+    listed = [{}] if games is None else list(games) if is_flat_list(games) else []
+    if not 1 <= len(listed) <= MAX_GAMES or not all(isinstance(each, Mapping) for each in listed):
+        example = '[{"field": ["ada"], "seats": [2, 6]}]'
+        raise InputError(f"games: must list 1 to {MAX_GAMES} dicts, such as {example}, not {shown(games)}")
+    made: list[Game] = []
+    for number, values in enumerate(listed):
+        settings = GameSettings.from_mapping({str(key): value for key, value in values.items()}, f"games[{number}]")
+        try:
+            made += _at_each_table(settings, start, field, rules, seed)
+        except InputError as error:
+            raise InputError(f"games[{number}]: {error}" if games else error) from error.__cause__
+    total = sum(game.share for game in made)
+    mirrors = [Game(game.setup, game.share / total * self_play, is_self_play=True) for game in made] * (self_play > 0)
+    return [replace(game, share=game.share / total * (1 - self_play)) for game in made] + mirrors
+
+
+def _at_each_table(settings: GameSettings, start: Policy, field: object, rules: object, seed: object) -> list[Game]:
+    bots = lineup(field if settings.field is None else settings.field, "field")
+    given = rules if settings.rules is None else settings.rules
+    tables: Sequence[object] = [given]
+    if settings.seats:
+        usual = seated_rules(given, MAX_SEATS).model_dump(exclude_defaults=True)
+        tables = [Rules(**usual | {"seats": seats}) for seats in settings.seats]
+    share = settings.share / len(tables)
+    return [Game(arena(start, bots, table, seed), share, settings.alike, settings.vary) for table in tables]
+
+
+def _varied(bot: Policy, spread: float, generator: np.random.Generator) -> Policy:
+    changes = {}
+    for name, parameter in bot.parameters().items():
+        if parameter.bounds and parameter.is_tuned:
+            low, high = parameter.bounds
+            value = float(np.clip(generator.normal(parameter.value, spread * (high - low)), low, high))
+            changes[name] = round(value) if parameter.kind is int else value
+    return bot.changed(changes)

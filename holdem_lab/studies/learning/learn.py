@@ -1,0 +1,102 @@
+"""`learn`: a net that takes the most from a field, or that is hard to take from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from holdem_lab.bots.learned.policy import Learned
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.policy import Bot, Bots, checked_name
+from holdem_lab.engine.setup import MAX_TOURNAMENTS
+from holdem_lab.game.rules import Rules
+from holdem_lab.runs.workers import BotWorkers
+from holdem_lab.studies.arena import seating
+from holdem_lab.studies.compare import Comparison, Pairs
+from holdem_lab.studies.learning.games import checked_games
+from holdem_lab.studies.learning.rounds import first_progress, plan_for, play_round
+from holdem_lab.studies.learning.store import learning_store
+from holdem_lab.support.errors import real_number, whole_number
+from holdem_lab.support.files import PathLike
+from holdem_lab.support.progress import progress_bar
+
+USUAL_BUDGET, LEAST_BUDGET = 30_000, 40
+_MIXING_TEMPERATURE = 0.03
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Learning:
+    """What a learner made.
+
+    - `bot`: the learned bot. It goes wherever a bot does, and `bot.save("bot.npz")` saves it.
+    - `history`: by round, the `tournaments` played so far, the round's `decisions`, and the learner's `prize` against
+      the field, with its `se`. It strays on purpose while it learns, so the finished bot does better than this curve.
+    - `holdout`: the learned bot against the one that it started from, in the first game, on seeds that it never saw.
+    """
+
+    bot: Learned
+    history: pd.DataFrame
+    holdout: Comparison
+
+    @property
+    def verdict(self) -> str:
+        """The result in plain words."""
+        share = f"{self.holdout.first_prize:.1%} of the prizes"
+        return f"On unseen seeds {self.bot.name} takes {share}. {self.holdout.verdict}"
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+
+def learn(
+    field: Bots | None = None,
+    *,
+    rules: Rules | None = None,
+    games: Iterable[Mapping[str, Any]] | None = None,
+    self_play: float = 0.0,
+    temperature: float | None = None,
+    start: Bot = "ada",
+    budget: int = USUAL_BUDGET,
+    seed: int = 0,
+    name: str = "learned",
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> Learning:
+    """Learns a bot that takes as large a share of the prizes as it can from `field`, by default the five personalities.
+
+    - `games`: a mixture instead of one game. Each is a dict of `field`, `rules`, `seats` (a list of table sizes),
+      `share`, `alike` (one bot of the field fills the table) and `vary` (the spread of the field's parameters).
+    - `self_play`: the share of games against copies of itself. Any gives a bot that mixes its choices.
+    - `temperature`: how much it mixes; by default 0.03 with self-play, and 0 without.
+    - `start`: the bot that plays the first round. A learned one also hands over its net.
+    - `budget`: the tournaments to learn from. The check on unseen seeds plays up to 10,000 more for each bot.
+    - `out`: a folder for the work and for `bot.npz`. The same call again resumes it.
+    """
+    first, name, self_play = policy_of(start), checked_name(name), real_number("self_play", self_play, 0, 1)
+    usual = _MIXING_TEMPERATURE if self_play else 0.0
+    temperature = real_number("temperature", usual if temperature is None else temperature, 0, 1)
+    plan = plan_for(whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS), temperature)
+    mixture = checked_games(games, first, field, rules, seed, self_play)
+    bots, checked_in = [bot for game in mixture for bot in game.setup.bots], mixture[0].setup
+    with BotWorkers(jobs, bots, resumable=out is not None) as workers, learning_store(out, mixture, plan) as store:
+        state = store.resumed() or first_progress(mixture, first)
+        with progress_bar("Learning", plan.rounds * plan.tournaments, progress) as advance:
+            advance(len(state.history) * plan.tournaments)
+            while len(state.history) < plan.rounds:
+                play_round(state, mixture, first, plan, workers, advance)
+                store.add_round(state)
+        assert state.net is not None
+        bot, names = (
+            Learned(name, state.net, temperature),
+            (name, first.name if first.name != name else f"the first {name}"),
+        )
+        with progress_bar("Checking on unseen seeds", 2 * plan.holdout, progress) as advance:
+            pairs = Pairs(names, seating(checked_in, bot), checked_in)
+            holdout = replace(
+                store.holdout or pairs.play_up_to(plan.holdout, workers, advance), first=names[0], second=names[1]
+            )
+        history = pd.DataFrame(state.history).rename_axis("round")
+        store.finish(bot, history, holdout)
+    return Learning(bot, history, holdout)

@@ -1,0 +1,42 @@
+"""Turns a batch of forked tournaments into what the net is fitted to."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from holdem_lab.engine.forking import TournamentForks
+from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
+from holdem_lab.engine.setup import Setup
+from holdem_lab.studies.skill import chip_worth
+
+FEATURE_STEPS = 2**14  # features are kept as whole numbers of these parts, in half the room
+_STRAYING = 0.08
+
+
+class Lessons(NamedTuple):
+    """A row for each decision. `values` and `weights` have a column for each item of the menu."""
+
+    features: NDArray[np.int16]
+    values: NDArray[np.float32]  # in chips, over the decision's scale; only their differences mean anything
+    weights: NDArray[np.float32]  # 0 for an item that was not on offer
+
+
+def joined(parts: Sequence[Lessons]) -> Lessons:
+    return Lessons(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.float64]]:
+    """One worker's task. It also gives the learner's prizes, less their luck."""
+    setup, numbers, skill = task
+    forks = TournamentForks(setup, numbers, skill, _STRAYING)
+    rows: Any = forks.forked()
+    scale, standings = rows["scale"][:, None], forks.rows().standings
+    values = (rows["prize"][:, :OWN] - rows["prize"][:, OWN:]) / chip_worth(setup.rules) / scale
+    # The more a choice risks, the noisier its value. A weight that the cards cannot change biases nothing.
+    weights = rows["offered"] / (1 + rows["risked"] / scale)
+    features = np.rint(rows["features"] * FEATURE_STEPS).astype(np.int16)
+    prizes = standings["prize"] - (standings["prize_luck"] * LUCK_WEIGHTS).sum(axis=1)
+    return Lessons(features, values.astype(np.float32), weights.astype(np.float32)), prizes
