@@ -10,7 +10,7 @@ from holdem_lab.cli.league import print_league
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.cli.situation_output import print_answer
-from holdem_lab.cli.study_output import print_comparison, print_leaks, print_shares, print_tuning
+from holdem_lab.cli.study_output import print_comparison, print_leaks, print_learning, print_shares, print_tuning
 from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
@@ -32,6 +32,7 @@ def run(
     from holdem_lab.studies.compare import Comparison
     from holdem_lab.studies.league.result import League
     from holdem_lab.studies.leaks.finder import Leaks
+    from holdem_lab.studies.learning.learn import Learning
     from holdem_lab.studies.tune import Tuning
 
     with on_cluster(scheduler):
@@ -41,6 +42,7 @@ def run(
         Comparison: print_comparison,
         Tuning: print_tuning,
         Leaks: print_leaks,
+        Learning: print_learning,
         League: print_league,
     }
     of_a_frame = print_answer if "situation" in getattr(result, "attrs", ()) else print_shares

@@ -1,4 +1,4 @@
-"""`holdem-lab compare`, `sweep`, `tune` and `leaks`."""
+"""`holdem-lab compare`, `sweep`, `tune`, `leaks` and `learn`."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ from holdem_lab.cli.bot_options import BOT_HELP
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
-from holdem_lab.cli.study_output import print_comparison, print_leaks, print_shares, print_tuning
+from holdem_lab.cli.study_output import print_comparison, print_leaks, print_learning, print_shares, print_tuning
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -183,6 +183,46 @@ def leaks(
     print(
         printable(f"The mended bot is in {out}.") if out else "To save the mended bot, add --out FILE.toml.",
         file=sys.stderr,
+    )
+
+
+@commands.command(epilog="Example: holdem-lab learn --field ada --seats 6 --out runs/counter --plot curve.png")
+@with_rule_options
+def learn(
+    *,
+    field: FieldOption = None,
+    self_play: Annotated[float, typer.Option(help="The share of games against itself, from 0 to 1.")] = 0.0,
+    temperature: Annotated[
+        float | None, typer.Option(help="How much it mixes its choices.  [default: 0.03 with self-play, or else 0]")
+    ] = None,
+    start: Annotated[
+        str, typer.Option(metavar="BOT", help="Plays the first round; a learned bot hands over its net.")
+    ] = "ada",
+    budget: Annotated[int, typer.Option(help="The tournaments to learn from.")] = 30_000,
+    seed: SeedOption = 0,
+    name: Annotated[str, typer.Option(help="Of the learned bot.")] = "learned",
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the work and its bot.npz. The same command resumes it.")
+    ] = None,
+    plot: PlotOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Learn the counter to a field, and check it on unseen seeds."""
+    import holdem_lab as hl
+    from holdem_lab.analysis.plots.theme import save_figure
+
+    check_outputs(None, plot)
+    learner: dict[str, Any] = {"self_play": self_play, "temperature": temperature, "start": start, "budget": budget}
+    with on_cluster(scheduler):
+        learning = hl.learn(name=name, out=out, **learner, **_game(field, seed, rules, jobs))
+    print_learning(learning, form)
+    if plot:
+        save_figure(hl.plots.learning(learning.history), plot)
+    print(
+        printable(f"The bot is in {out / 'bot.npz'}.") if out else "To save the bot, add --out FOLDER.", file=sys.stderr
     )
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from holdem_lab.studies.compare import Comparison
     from holdem_lab.studies.leaks.finder import Leaks
+    from holdem_lab.studies.learning.learn import Learning
     from holdem_lab.studies.tune import Tuning
 
 _DIFFERENCES = ("difference", "difference_low", "difference_high")
@@ -71,4 +72,17 @@ def print_leaks(leaks: "Leaks", form: Format) -> None:
         _comparison_section(leaks.holdout, "holdout", "The mended bot, on seeds that the finder never saw", form),
         facts={"verdict": leaks.verdict},
         note=leaks.verdict,
+    )
+
+
+def print_learning(learning: "Learning", form: Format) -> None:
+    history = learning.history
+    if form is Format.TABLE:  # a few rounds show the curve
+        history = history.iloc[:: -max(len(history) // 8, 1)].iloc[::-1]
+    print_result(
+        form,
+        _comparison_section(learning.holdout, "holdout", "On seeds that the learner never saw", form),
+        Section("history", "Its share of the prizes while it learnt, straying on purpose", history, _FORMATS),
+        facts={"verdict": learning.verdict},
+        note=learning.verdict,
     )

@@ -23,6 +23,7 @@ from holdem_lab.studies.compare import Comparison, compare
 from holdem_lab.studies.league.playing import league
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.leaks.finder import Leaks, leaks
+from holdem_lab.studies.learning.learn import Learning, learn
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.sweep import sweep
 from holdem_lab.studies.tune import Tuning, tune
@@ -122,6 +123,26 @@ class LeakFinding(_AgainstAField):
         return leaks(files.bot("leaks.bot", self.bot), field=self._field(files, "leaks"), name=self.name, **shared)
 
 
+class Learn(_AgainstAField):
+    shared_keys = ("seed", "rules", "out")
+
+    games: list[dict[str, Any]] | None = None
+    self_play: Number | None = None
+    temperature: Number | None = None
+    start: Any = None
+    budget: Whole | None = None
+    name: str | None = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Learning:
+        given = self.model_dump(exclude={"field"}, exclude_none=True)
+        if "start" in given:
+            given["start"] = files.bot("learn.start", self.start)
+        for number, game in enumerate(given.get("games", ())):
+            if "field" in game:
+                game["field"] = files.bots(f"learn.games[{number}].field", game["field"])
+        return learn(self._field(files, "learn"), **given, **shared)
+
+
 class Matchups(Study):
     shared_keys = ("bots", "tournaments", "seed", "rules")
 
@@ -192,6 +213,7 @@ class Experiment(Settings):
     matchups: Matchups | None = None
     situation: SituationStudy | None = None
     leaks: LeakFinding | None = None
+    learn: Learn | None = None
     league: LeaguePlay | None = None
 
     @model_validator(mode="before")

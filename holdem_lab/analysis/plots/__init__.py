@@ -6,7 +6,7 @@ from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
-from holdem_lab.analysis.plots.studies import sweep, tuning
+from holdem_lab.analysis.plots.studies import learning, sweep, tuning
 from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "hand_grid",
     "league",
     "leaks",
+    "learning",
     "matchups",
     "places",
     "played_hands",

@@ -56,11 +56,22 @@ def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize"
 def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `tune(...).history`: each generation's mean score on the seeds of the search, not a holdout."""
     checked_frame(history, "tune().history", ["generation"], ["tournaments", "prize", "se"])
+    title = f"The search, generation by generation ({INTERVALS})\nscores on its own seeds, which cannot prove a gain"
+    return _draw_history(ax, history, title, "Candidates' mean share of the prizes")
+
+
+def learning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
+    """Draws `learn(...).history`: the learning curve. The finished bot does better, as it does not stray."""
+    checked_frame(history, "learn().history", ["round"], ["tournaments", "prize", "se"])
+    title = f"Learning, round by round ({INTERVALS})\nagainst the field, with some choices made at random"
+    return _draw_history(ax, history, title, "Share of the prizes")
+
+
+def _draw_history(ax: Axes | None, history: pd.DataFrame, title: str, measure: str) -> Figure:
     prize, margin = history["prize"], ndtri((1 + CONFIDENCE) / 2) * history["se"]
     intervals = pd.DataFrame({"value": prize, "low": prize - margin, "high": prize + margin})
     figure, ax = _draw_curve(ax, intervals.set_axis(history["tournaments"]))
-    title = f"The search, generation by generation ({INTERVALS})\nscores on its own seeds, which cannot prove a gain"
-    dress(ax, title, "Tournaments played", "Candidates' mean share of the prizes")
+    dress(ax, title, "Tournaments played", measure)
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     return figure

@@ -11,17 +11,17 @@ from holdem_lab.game.menu import CALL_ITEM, FOLD_ITEM, MENU, MENU_SIZE
 from holdem_lab.game.table import PREFLOP, STREETS
 from holdem_lab.reading.description import FACED, FACING, STREET, TAKEN, TERMS, TOOK
 
-_ANY_STREET = {
+_ANY_STREET: dict[str, tuple[float, ...]] = {
     "opponents": (2, 3, 4),
     "depth": (3, 6, 9, 13, 20, 40),
     "players": (3, 4, 5, 7),
     "price": (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45),
 }
-_PREFLOP_CUTS = {
+_PREFLOP_CUTS: dict[str, tuple[float, ...]] = {
     "rank": (0.005, 0.015, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8),
     "position": (2, 3, 4, 5, 6),
 } | _ANY_STREET
-_POSTFLOP_CUTS = {
+_POSTFLOP_CUTS: dict[str, tuple[float, ...]] = {
     "equity": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
     "draw": (1,),
     "in_position": (1,),
@@ -50,10 +50,10 @@ def promising_spots(decisions: Decisions) -> Iterator[Mend]:
         street, facing, took = np.unravel_index(root, _ROOTS)
         rows, cuts = roots == root, _PREFLOP_CUTS if street == PREFLOP else _POSTFLOP_CUTS
         bands = {
-            term: np.float32(at).searchsorted(decisions.terms[rows, TERMS.index(term)], side="right")  # type: ignore[arg-type]
+            term: np.array(at, np.float32).searchsorted(decisions.terms[rows, TERMS.index(term)], side="right")
             for term, at in cuts.items()
         }
-        spot = {"street": STREETS[street], "facing": FACED[facing], "took": TAKEN[took]}
+        spot: dict[str, Any] = {"street": STREETS[street], "facing": FACED[facing], "took": TAKEN[took]}
         _, found = _best_within(spot, decisions.gains[rows].astype(float), bands, cuts, _MOST_SPLITS)
         yield from (Mend(**each) for each in found)
 
