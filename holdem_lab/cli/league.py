@@ -27,6 +27,12 @@ def league(
     bots: BotsArgument = None,
     kind: Annotated[str, typer.Option(help=_KIND_HELP)] = "heads-up",
     tournaments: Annotated[int, typer.Option(help="For each pairing.")] = 10_000,
+    exploit: Annotated[
+        bool, typer.Option("--exploit", help="Add what a fresh learner takes from each bot. Minutes for each.")
+    ] = False,
+    budget: Annotated[
+        int | None, typer.Option(help="Tournaments that each learner learns from.  [default: that of learn]")
+    ] = None,
     seed: SeedOption = 0,
     plot: PlotOption = None,
     jobs: JobsOption = None,
@@ -38,8 +44,9 @@ def league(
     import holdem_lab as hl
 
     check_outputs(None, plot)
+    game: dict[str, Any] = {"kind": kind, "tournaments": tournaments, "seed": seed, "rules": rules, "jobs": jobs}
     with on_cluster(scheduler):
-        result = hl.league(bots or None, kind=kind, tournaments=tournaments, seed=seed, rules=rules, jobs=jobs)
+        result = hl.league(bots or None, exploit=exploit, budget=budget, **game)
     print_league(result, form)
     if plot:
         from holdem_lab.analysis.plots.theme import save_figure

@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
-from holdem_lab.bots.policy import Bots
+from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bots, Policy
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, play_candidates
+from holdem_lab.studies.arena import Means, arena, on_its_own_seed, play_candidates
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
+from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
 from holdem_lab.studies.matchups import Pairings
-from holdem_lab.support.errors import whole_number
+from holdem_lab.support.errors import InputError, whole_number, yes_or_no
+from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
 
@@ -24,6 +26,8 @@ def league(
     *,
     kind: str = "heads-up",
     tournaments: int = 10_000,
+    exploit: bool = False,
+    budget: int | None = None,
     seed: int = 0,
     rules: Rules | None = None,
     jobs: int | None = None,
@@ -34,14 +38,20 @@ def league(
     - `kind`: "heads-up", or "table" (six seats unless `rules` says), where a pairing is one bot against a table full
       of the other.
     - `tournaments`: how many stand behind each figure.
+    - `exploit`: also `learn` a counter to each bot, from `budget` tournaments, and measure what it takes. That is
+      minutes for each bot.
 
     >>> league(["folder", "ada"], tournaments=30).table.index.tolist()
     ['ada', 'folder']
     """
     pairings = Pairings(bots, kind, rules, seed)
     count = whole_number("tournaments", tournaments, 2, MAX_TOURNAMENTS // 2)
+    exploit = yes_or_no("exploit", exploit)
+    if budget is not None and not exploit:
+        raise InputError("budget: it is for the learners of exploit; ask for that too, or leave the budget out")
+    learners = _learners(pairings, USUAL_BUDGET if budget is None else budget, jobs, progress) if exploit else {}
     names, numbers, fresh = list(pairings.bots), range(count), range(count, 2 * count)
-    games = len(pairings.setups) + len(names) * (1 + (not pairings.is_heads_up))
+    games = len(pairings.setups) + len(names) * (1 + (not pairings.is_heads_up)) + len(learners)
     with (
         BotWorkers(jobs, pairings.bots.values()) as workers,
         progress_bar("Playing the league", games * count, progress) as advance,
@@ -59,15 +69,33 @@ def league(
         # The lowest of many results is partly bad luck, so it only chooses the opponent; other tournaments measure it.
         opponents = [matrix.loc[name, "prize"].idxmin() for name in names]
         worst = measured(list(map(pairings.against, pairings.bots.values(), opponents)), fresh)
+        taken = measured(list(map(pairings.against, learners.values(), names)), numbers) if exploit else None
 
     table = mixed.set_axis(["prize", *ERROR_COLUMNS], axis=1).assign(worst_opponent=opponents)
     table[estimate_columns("worst")] = worst
     if pairings.is_heads_up:
         table = table.join(unbeaten_mixture(matrix).reset_index(drop=True))
+    if taken is not None:
+        table[estimate_columns("learner")] = taken
+        table[estimate_columns("exploitability")] = (taken - pairings.fair_share).assign(se=taken["se"])
     table.insert(0, "tournaments", count)
     table = table.assign(fair_share=pairings.fair_share).set_axis(pd.CategoricalIndex(names, names, name="bot"))
     ranked = table.sort_values("prize", ascending=False, kind="stable")
-    return League(ranked, matrix.assign(beats=beats(matrix)), cycles(matrix), {})
+    return League(
+        ranked, matrix.assign(beats=beats(matrix)), cycles(matrix), {name: each.bot for name, each in learners.items()}
+    )
+
+
+def _learners(pairings: Pairings, budget: int, jobs: int | None, progress: bool) -> dict[str, Policy]:
+    """A fresh learner for each bot, which never sees the cards of the league's own seed."""
+    seed, learners = on_its_own_seed(pairings.setups[0]).seed, {}
+    for number, (name, bot) in enumerate(pairings.bots.items(), start=1):
+        field = [bot.named("opponent")]
+        learned = learn(field=field, rules=pairings.rules, budget=budget, seed=seed, jobs=jobs, progress=progress).bot
+        learners[name] = learned.named(f"{name}-counter"[-MAX_NAME_LENGTH:])
+        if progress:
+            notify(f"learned a counter to {name} ({number} of {len(pairings.bots)})")
+    return learners
 
 
 def _pairings_played(

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.studies.learning.learn import LEAST_BUDGET
 
 QUICK = {"stack": 200, "hands_per_level": 3}
 BOTS = ["folder", "caller", "maniac", "ada"]
@@ -77,6 +78,25 @@ def test_workers_change_nothing_and_any_bot_or_name_will_do():
     assert "&lt;b&gt;" in one._repr_html_() and "<b>" not in one._repr_html_()
 
 
+def test_exploitability_is_what_each_bots_own_counter_takes_above_a_fair_share(command, tmp_path):
+    rules, bots = QUICK | {"seats": 3}, ["maniac", "folder"]
+    game = {"kind": "table", "tournaments": 40, "rules": rules}
+    league, plain = hl.league(bots, exploit=True, budget=LEAST_BUDGET, progress=False, **game), hl.league(bots, **game)
+    pd.testing.assert_frame_equal(league.table[plain.table.columns], plain.table, check_exact=True)
+    for name, row in league.table.iterrows():
+        taken = hl.objective(league.learners[name], field=[name], tournaments=40, rules=rules)
+        assert (row["learner"], row["exploitability"]) == pytest.approx((taken, taken - 1 / 3))
+        assert row["exploitability_high"] - row["exploitability"] == pytest.approx(row["learner_high"] - taken)
+    assert league.table.loc["folder", "exploitability_low"] > 0
+    assert "a learner takes" in repr(league)
+
+    file, top = tmp_path / "league.toml", f"bots = {bots}\ntournaments = 40\n"
+    study = f'[league]\nkind = "table"\nexploit = true\nbudget = {LEAST_BUDGET}\n'
+    file.write_text(f"{top}{study}[rules]\nseats = 3\nstack = 200\nhands_per_level = 3\n")
+    printed = json.loads(command("run", file, "--jobs", 1, "--format", "json").stdout)
+    assert [row["learner"] for row in printed["table"]] == league.table["learner"].tolist()
+
+
 def test_the_verdict_names_a_bot_that_beats_all_and_pairs_that_beat_each_other():
     league = hl.league({"<i>": "maniac", "folder": "folder"}, tournaments=30, rules=QUICK)
     assert league.verdict.startswith("<i> beats every other bot.") and "<i>" not in league._repr_html_()
@@ -92,6 +112,9 @@ def test_the_verdict_names_a_bot_that_beats_all_and_pairs_that_beat_each_other()
         ({"rules": hl.Rules(seats=6)}, 'kind="table"'),
         ({"tournaments": 1}, "tournaments"),
         ({"seed": -1}, "seed"),
+        ({"budget": 1000}, "learners of exploit"),
+        ({"exploit": "no"}, "exploit"),
+        ({"exploit": True, "budget": 0, "tournaments": 10**8}, "budget"),
     ],
 )
 def test_bad_input_is_refused_with_the_cause(arguments, cause):
