@@ -156,6 +156,8 @@ class LeaguePlay(Study):
     shared_keys = ("bots", "tournaments", "seed", "rules")
 
     kind: str = "heads-up"
+    exploit: bool = False
+    budget: Whole | None = None
 
     def run(self, files: ExperimentFiles, **shared: Any) -> League:
         return league(**self.model_dump(), **shared)

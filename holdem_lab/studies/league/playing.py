@@ -16,7 +16,6 @@ from holdem_lab.studies.league.result import League
 from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
 from holdem_lab.studies.matchups import Pairings
 from holdem_lab.support.errors import InputError, whole_number, yes_or_no
-from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
 
@@ -88,13 +87,12 @@ def league(
 
 def _learners(pairings: Pairings, budget: int, jobs: int | None, progress: bool) -> dict[str, Policy]:
     """A fresh learner for each bot, which never sees the cards of the league's own seed."""
-    seed, learners = on_its_own_seed(pairings.setups[0]).seed, {}
-    for number, (name, bot) in enumerate(pairings.bots.items(), start=1):
+    seed = on_its_own_seed(pairings.setups[0]).seed
+    learners: dict[str, Policy] = {}
+    for name, bot in pairings.bots.items():
         field = [bot.named("opponent")]
         learned = learn(field=field, rules=pairings.rules, budget=budget, seed=seed, jobs=jobs, progress=progress).bot
         learners[name] = learned.named(f"{name}-counter"[-MAX_NAME_LENGTH:])
-        if progress:
-            notify(f"learned a counter to {name} ({number} of {len(pairings.bots)})")
     return learners
 
 
