@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, field_validator, model
 
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS, STAKES
 from holdem_lab.support.errors import InputError, is_flat_list, shown
+from holdem_lab.support.numerals import typed_whole_number
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_HANDS = 1_000_000
@@ -67,7 +68,8 @@ class Rules(Settings):
     def _infer_the_other_blind(cls, values: Any) -> Any:
         if isinstance(values, Mapping) and ("small_blind" in values) != ("big_blind" in values):
             with suppress(TypeError, ValueError, OverflowError):  # the field itself says what is wrong
-                given = int(float(values.get("small_blind", values.get("big_blind"))))
+                typed = values.get("small_blind", values.get("big_blind"))
+                given = typed_whole_number(typed) if isinstance(typed, str) else int(typed)
                 if 1 <= given <= MAX_CHIPS:
                     return {"small_blind": max(given // 2, 1), "big_blind": min(2 * given, MAX_CHIPS), **values}
         return values

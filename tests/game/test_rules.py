@@ -62,6 +62,7 @@ def test_a_stack_flag_that_can_be_read_two_ways_is_refused_with_a_way_to_write_e
 
 
 def test_one_blind_implies_the_other():
+    assert hl.Rules(big_blind="1,000").small_blind == 500 and hl.Rules(small_blind="1 000").big_blind == 2_000
     assert (
         hl.Rules(big_blind="100")
         == hl.Rules(big_blind=100)
