@@ -69,12 +69,6 @@ def kind_called(kind: str, name: str) -> type[Policy]:
     return KINDS[kind]
 
 
-def with_changes(text: str, changes: Mapping[str, Any]) -> str:
-    """The way back from `split_changes`."""
-    base, earlier = split_changes(text)
-    return f"{base}:" + ",".join(f"{name}={value}" for name, value in {**earlier, **changes}.items())
-
-
 def shipped_names() -> list[str]:
     return [*shipped_profiles(), *SHIPPED, *BASELINES]
 

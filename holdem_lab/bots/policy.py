@@ -173,5 +173,10 @@ def changed_values(prefix: str, stored: Mapping[str, Any], asked: Mapping[str, A
             yield f"its {prefix}{key} is {shown(stored.get(key))}, not {shown(value)}"
 
 
+def with_changes(base: str, changes: Mapping[str, Any]) -> str:
+    """As it is typed: `emil:name=bold,bluff=0.3`."""
+    return f"{base}:" + ",".join(f"{name}={value}" for name, value in changes.items()) if changes else base
+
+
 def renaming_caveat(name: str, typed: str) -> str:
     return "" if name == typed else f"In the command, “{name}” is called “{typed}”; play is the same."

@@ -133,15 +133,20 @@ def tune(
     with on_cluster(scheduler):
         tuning = hl.tune(base, _bounds(parameters) if parameters else None, **search, **_game(field, seed, rules, jobs))
     print_tuning(tuning, form)
-    from holdem_lab.bots.lineup import policy_of, with_changes
+    from holdem_lab.bots.lineup import policy_of, split_changes
+    from holdem_lab.bots.policy import with_changes
     from holdem_lab.studies.result_files import holds
 
     tuned = policy_of(tuning.bot)
+    start, typed_changes = split_changes(base)
+    typed = with_changes(start, typed_changes | tuning.parameters)
+    if policy_of(typed, tuned.name) != tuned:  # in a folder from an earlier release, the base meant another bot
+        typed, _ = tuned.typed(tuned.name, tuned.record(), "tuned")
     saved = "To save it, tune with --out FOLDER."
     if out:
         path = as_path("out", out) / str(tuned.FILE)
         saved = f"It is saved in {path}." if holds(path, tuned) else f"{path} holds your edit instead."
-    print(printable(f"The tuned bot is {with_changes(base, tuning.parameters)}\n{saved}"), file=sys.stderr)
+    print(printable(f"The tuned bot is {typed}\n{saved}"), file=sys.stderr)
 
 
 @commands.command(epilog="Example: holdem-lab leaks dara --out mended.toml --plot leaks.png --example 1")

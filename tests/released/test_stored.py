@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from holdem_lab.bots.lineup import policy_of
+
 from . import stored
 from .facts import departures, recorded
 
@@ -48,3 +50,9 @@ def test_a_profile_file_that_lists_its_parameters_plays_as_it_did(path):
 
 def test_a_preflop_table_plays_as_it_did():
     assert departures(stored.table_played(), recorded("files")["preflop.csv"]) == []
+
+
+def test_the_bot_that_the_command_names_after_an_old_search_is_the_one_that_it_saved(command):
+    done = command(*"tune ada --seed 21 --budget 400 --tournaments 2 --jobs 1 --out finished_search".split())
+    typed = done.stderr.partition("The tuned bot is ")[2].splitlines()[0]
+    assert policy_of(typed, "tuned") == policy_of("finished_search/profile.toml", "tuned")

@@ -14,7 +14,15 @@ from holdem_lab.bots.heuristic.profile import (
     profile,
     shipped_profiles,
 )
-from holdem_lab.bots.policy import PLAYS_A_PROFILE, Extras, Parameter, Policy, changed_values, renaming_caveat
+from holdem_lab.bots.policy import (
+    PLAYS_A_PROFILE,
+    Extras,
+    Parameter,
+    Policy,
+    changed_values,
+    renaming_caveat,
+    with_changes,
+)
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 
@@ -79,8 +87,7 @@ class Heuristic(Policy):
 
         def spelling(base: Profile) -> str:
             usual = base.model_dump()
-            changes = ",".join(f"{key}={value}" for key, value in values.items() if value != usual.get(key))
-            return f"{base.name}:{changes}" if changes else base.name
+            return with_changes(base.name, {key: value for key, value in values.items() if value != usual.get(key)})
 
         return min(map(spelling, shipped_profiles().values()), key=len), renaming_caveat(name, typed)
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from holdem_lab.bots.policy import with_changes
 from holdem_lab.bots.python.arguments import PythonBot, with_arguments
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import as_path, read_text
@@ -56,8 +57,7 @@ class FileBot:
         return deepcopy(self.loaded(), memo)
 
     def __repr__(self) -> str:
-        changes = ",".join(f"{name}={value}" for name, value in self.arguments.items())
-        return f"{self.path.name}:{self.attribute}" + (f":{changes}" if changes else "")
+        return with_changes(f"{self.path.name}:{self.attribute}", self.arguments)
 
     def loaded(self) -> PythonBot:
         return _loaded(self)

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from os import PathLike
 from typing import Any, Self
 
-from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Extras, Parameter, Policy
+from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Extras, Parameter, Policy, with_changes
 from holdem_lab.bots.python.arguments import (
     NO_VALUE,
     PythonBot,
@@ -124,9 +124,7 @@ class Python(Policy):
         if not path:
             path = "my_bots.py"
             notify(f"{self.name} is not defined in a file of its own. Put it in {path}, beside the file saved.")
-        return f"{path}:{attribute}" + (
-            ":" + ",".join(f"{name}={value}" for name, value in values.items()) if values else ""
-        )
+        return with_changes(f"{path}:{attribute}", values)
 
     def file_text(self) -> str:
         import tomli_w
