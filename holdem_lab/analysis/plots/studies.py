@@ -1,5 +1,7 @@
 """Plots of sweeps and of the tuner's search."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,14 +17,14 @@ from holdem_lab.analysis.plots.intervals import CHART_INCHES, INK, dress, interv
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
 from holdem_lab.support.errors import InputError, one_of
 
-_MEASURES = {"prize": "Share of the prizes", "difference": "Gain over the unchanged profile"}
+_MEASURES = {"prize": "Share of the prizes", "difference": "Gain over the unchanged bot"}
 
 
 @in_any_script
 def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize") -> Figure:
     """Draws the frame from `sweep()`: a curve for one parameter, a heat map for two.
 
-    `measure` is "prize", or "difference" for the paired gain over the unchanged profile, whose intervals are narrower.
+    `measure` is "prize", or "difference" for the paired gain over the unchanged bot, whose intervals are narrower.
     """
     measure = one_of("measure", measure, _MEASURES)
     checked_frame(frame, "sweep()", [], ["tournaments", "prize", *ERROR_COLUMNS, *estimate_columns("difference")])
@@ -39,18 +41,30 @@ def sweep(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str = "prize"
     is_gain = measure == "difference"
 
     if len(swept) == 1:
-        figure, ax = _draw_curve(ax, intervals)
+        if frame[swept[0]].dtype.kind in "iuf":
+            figure, ax = _draw_curve(ax, intervals)
+        else:  # nothing lies between such values, so no line joins them
+            figure, ax = figure_and_axes(ax, CHART_INCHES)
+            ax.set_xticks(range(len(intervals)), [_label(value) for value in intervals.index])
+            ax.set_xlim(-0.5, len(intervals) - 0.5)
+            ax.yaxis.set_major_formatter(PercentFormatter(1))
+            intervals = intervals.reset_index(drop=True)
+            ax.plot(intervals.index, intervals["value"], "o", color=INK, ms=4)
         ax.errorbar(intervals.index, intervals["value"], reach(intervals), fmt="none", color=INK, capsize=3)
         if is_gain:
             reference_line(ax, 0)
         dress(ax, f"{title}\n{size}; {INTERVALS}", literal(swept[0]), _MEASURES[measure])
     else:
-        across, up = ({value: f"{value:.4g}" for value in sorted(frame[name].unique())} for name in swept)
+        across, up = ({value: _label(value) for value in sorted(frame[name].unique().tolist())} for name in swept)
         number_format, centre = ("+z.1%", 0) if is_gain else (".1%", None)
         figure, ax = draw_heat_map(ax, intervals.swaplevel(), (up, across), number_format, _MEASURES[measure], centre)
         ax.set_title(f"{title}\n{size}{margins_line(ax, intervals, '.1%')}", size="medium", wrap=True)
         ax.set(xlabel=literal(swept[0]), ylabel=literal(swept[1]))
     return figure
+
+
+def _label(value: Any) -> str:
+    return literal(str(value)) if isinstance(value, str | bool) else f"{value:.4g}"
 
 
 def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
