@@ -45,7 +45,8 @@ def sweep(
     start = policy_of(base)
     axes = _checked_grid(grid, start)
     candidates = [start.changed(dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
-    start_setting, *settings = (tuple(each.values(axes).values()) for each in (start, *candidates))
+    # As text, since a Python bot's own value may be one that cannot be hashed.
+    start_setting, *settings = (repr(each.values(axes)) for each in (start, *candidates))
     if len(set(settings)) < len(settings):
         raise InputError("grid: a value is given twice")
     distinct = dict(zip(settings, candidates, strict=True)) | {start_setting: start}
@@ -61,7 +62,7 @@ def sweep(
         for batch in play_candidates(workers, setups, numbers, advance):
             prizes.add(batch[rows])
             gains.add(batch[rows] - batch[row_of[start_setting]])
-    values = pd.DataFrame(settings, columns=[column_for(name) for name in axes])
+    values = pd.DataFrame([each.values(axes) for each in candidates]).rename(columns=column_for)
     differences = gains.frame().add_prefix("difference_").rename(columns={"difference_value": "difference"})
     shares = prizes.frame().rename(columns={"value": "prize"})
     return pd.concat([values.assign(tournaments=len(numbers)), shares, differences], axis=1)

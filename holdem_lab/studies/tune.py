@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -129,6 +130,8 @@ def _checked_range(bot: Policy, name: str, given: object) -> tuple[float, float]
     parameter = bot.parameters()[name]
     if parameter.kind not in (int, float):
         raise bot.refusal(f"parameters: {name} is not a number, so it cannot be tuned; sweep it instead")
+    if not isinstance(parameter.value, Real):
+        raise bot.refusal(f"parameters: {name} is {shown(parameter.value)}; give it a number to start from")
     if given is None:
         if parameter.bounds is None:
             raise bot.refusal(f'parameters: give bounds for {name}, as in {{"{name}": (0, 3)}} or {name}=0..3')

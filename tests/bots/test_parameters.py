@@ -187,3 +187,46 @@ def test_a_bot_that_writes_to_a_global_is_warned_once_and_only_in_workers():
         hl.simulate([logs, "ada"], tournaments=1, jobs=1)
         hl.simulate([lambda view, rng: np.append([], 1).size and hl.CALL, "ada"], tournaments=1, jobs=2)
     assert SEEN
+
+
+def test_a_decorator_hides_the_arguments_that_it_supplies_and_shows_those_that_it_passes_on():
+    def bot(view, rng, equity, low=0.5):
+        return hl.CALL if equity > low else hl.FOLD
+
+    closed = functools.wraps(bot)(lambda view, rng: bot(view, rng, view.equity()))
+    passing_on = functools.wraps(bot)(lambda view, rng, **values: bot(view, rng, view.equity(), **values))
+    assert not policy_of(closed).parameters() and list(policy_of(passing_on).parameters()) == ["low"]
+    assert not hl.compare(closed, calls, tournaments=5, jobs=1, **SHORT).diverged
+
+
+def test_an_object_is_not_remade_without_what_it_was_given_after_it_was_made():
+    class Percent:
+        def __init__(self, needs=50, low=0.5):
+            self.needs, self.low = needs / 100, low
+
+        __call__ = Caller.__call__
+
+    trained = Caller()
+    vars(trained)["weights"] = np.ones(3)
+    for bot, lost in ((trained, "weights"), (Percent(), "needs")):
+        with pytest.raises(hl.InputError, match=f"would change its {lost} too"):
+            policy_of(bot, changes={"low": 0.1})
+    assert policy_of(policy_of(Caller, "renamed").bot, changes={"low": 0.1}).bot.low == 0.1
+
+
+def unusual(view, rng, cap: float | None = None, anything=None, sizes=[0.5], style="plain", bold=False):  # noqa: B006
+    return hl.CALL
+
+
+def test_a_parameter_may_start_as_none_or_as_a_list():
+    typed = {"cap": "1.000", "anything": "1.125"}
+    assert policy_of(unusual, changes=typed).values(typed) == {"cap": 1, "anything": 1.125}
+    assert hl.sweep(unusual, {"sizes": [1, 2]}, tournaments=2, jobs=1, **SHORT)["sizes"].tolist() == [1, 2]
+    with pytest.raises(hl.InputError, match="cap is None; give it a number to start from"):
+        hl.tune(unusual, {"cap": (0, 1)})
+
+
+@pytest.mark.parametrize("more", [{}, {"bold": [False, True]}])
+def test_a_sweep_over_text_is_drawn_with_that_text(more):
+    frame = hl.sweep(unusual, {"style": ["loose", "tight"]} | more, tournaments=2, jobs=1, **SHORT)
+    assert [label.get_text() for label in hl.plots.sweep(frame).axes[0].get_xticklabels()] == ["loose", "tight"]

@@ -53,6 +53,21 @@ def test_a_preflop_table_plays_as_it_did():
 
 
 def test_the_bot_that_the_command_names_after_an_old_search_is_the_one_that_it_saved(command):
-    done = command(*"tune ada --seed 21 --budget 400 --tournaments 2 --jobs 1 --out finished_search".split())
+    done = command(
+        *[
+            "tune",
+            "ada",
+            "--seed",
+            "21",
+            "--budget",
+            "400",
+            "--tournaments",
+            "2",
+            "--jobs",
+            "1",
+            "--out",
+            "finished_search",
+        ]
+    )
     typed = done.stderr.partition("The tuned bot is ")[2].splitlines()[0]
     assert policy_of(typed, "tuned") == policy_of("finished_search/profile.toml", "tuned")

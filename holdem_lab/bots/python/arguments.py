@@ -19,9 +19,9 @@ from holdem_lab.support.settings import Number, Whole
 NO_VALUE = inspect.Parameter.empty
 _CHECKED_AS: dict[type, Any] = {bool: bool, int: Whole, float: Number, str: str}
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", object: "any value"}
-_BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.][0-9]{3})+")  # Python would read 1,000 as a tuple, and 1.000 as one
+# Python would read 1,000 as a tuple, and 1.000 as one.
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.][0-9]{3})*(,[0-9]{3}|\.000)")
 
 PythonBot = Callable[..., Any]
 
@@ -38,10 +38,17 @@ def with_arguments(bot: PythonBot, values: Mapping[str, Any]) -> PythonBot:
         return bot(**values)
     if not values:
         return bot
-    if arguments := _constructor_arguments(bot):
-        kind: Any = type(bot)
-        return kind(**{each.name: each.default for each in arguments} | dict(values))
-    return partial(bot, **values)
+    return remade(bot, values) if is_remade(bot) else partial(bot, **values)
+
+
+def is_remade(bot: PythonBot) -> bool:
+    """Whether other values take a new object from its class."""
+    return not isinstance(bot, type) and bool(_constructor_arguments(bot))
+
+
+def remade(bot: PythonBot, values: Mapping[str, Any]) -> Any:
+    kind: Any = type(bot)
+    return kind(**{each.name: each.default for each in _constructor_arguments(bot)} | dict(values))
 
 
 def checked_value(parameter: Parameter, value: object) -> Any:
@@ -73,10 +80,25 @@ def described(parameters: Mapping[str, Parameter]) -> str:
 
 def _arguments(bot: PythonBot, skip: int = 0) -> list[inspect.Parameter]:
     try:
-        listed = list(inspect.signature(bot).parameters.values())
+        own, wrapped = (list(inspect.signature(bot, follow_wrapped=each).parameters.values()) for each in (False, True))
     except (TypeError, ValueError):  # written in C
         return []
-    return [each for each in listed[skip:] if each.kind in _BY_KEYWORD]
+    arguments = _by_keyword(own, skip)
+    if any(each.kind is each.VAR_KEYWORD for each in own):
+        # A decorator passes these on. Those with no default it may well supply itself.
+        names = {each.name for each in own}
+        arguments += [
+            each for each in _by_keyword(wrapped, skip) if each.name not in names and each.default is not NO_VALUE
+        ]
+    return arguments
+
+
+def _by_keyword(listed: list[inspect.Parameter], skip: int) -> list[inspect.Parameter]:
+    return [
+        each
+        for place, each in enumerate(listed)
+        if each.kind is each.KEYWORD_ONLY or (each.kind is each.POSITIONAL_OR_KEYWORD and place >= skip)
+    ]
 
 
 def _constructor_arguments(bot: PythonBot) -> list[inspect.Parameter]:
@@ -90,7 +112,7 @@ def _constructor_arguments(bot: PythonBot) -> list[inspect.Parameter]:
 def _kind(argument: inspect.Parameter) -> type:
     """By its annotation, which may be text, or else by its value."""
     for kind in _CHECKED_AS:
-        if argument.annotation in (kind, kind.__name__):
+        if argument.annotation in (kind, kind | None, kind.__name__, f"{kind.__name__} | None"):
             return kind
     by_value: dict[type, type] = {bool: bool, Integral: int, Real: float, str: str}
     kind = next((kind for family, kind in by_value.items() if isinstance(argument.default, family)), object)

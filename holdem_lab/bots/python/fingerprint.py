@@ -55,6 +55,17 @@ def globals_written(bot: Callable[..., Any]) -> list[str]:
     return sorted(names)
 
 
+def attributes_that_differ(bot: object, other: object) -> list[str]:
+    """Of those that `bot` holds, apart from its name and what it has cached."""
+    others = getattr(other, "__dict__", {})
+    return [
+        name
+        for name, value in getattr(bot, "__dict__", {}).items()
+        if name != "name" and not isinstance(getattr(type(bot), name, None), cached_property)
+        if value is not others.get(name) and _digest(value, {}, 0, RELEASE) != _digest(others.get(name), {}, 0, RELEASE)
+    ]
+
+
 def _is_library(value: object) -> bool:
     """`np.append(...)` writes to nothing."""
     return isinstance(value, ModuleType | type) and _is_installed(value)

@@ -16,7 +16,9 @@ from holdem_lab.bots.python.arguments import (
     PythonBot,
     checked_value,
     described,
+    is_remade,
     parameters_of,
+    remade,
     with_arguments,
 )
 from holdem_lab.bots.python.files import FileBot, defined_in, failure_text, file_bot, names_python_file, written_bot
@@ -67,8 +69,20 @@ class Python(Policy):
             object.__setattr__(named, "name", self.name)
         return named
 
+    def _as_written(self) -> PythonBot:
+        return written_bot(self.given) if isinstance(self.given, FileBot) else self.given
+
+    @cached_property
+    def _lost_in_a_copy(self) -> list[str]:
+        from holdem_lab.bots.python.fingerprint import attributes_that_differ
+
+        with suppress(Exception):  # making the copy itself says why it cannot be made
+            if is_remade(bot := self._as_written()):
+                return attributes_that_differ(bot, remade(bot, {}))
+        return []
+
     def parameters(self) -> dict[str, Parameter]:
-        written = parameters_of(written_bot(self.given) if isinstance(self.given, FileBot) else self.given)
+        written = parameters_of(self._as_written())
         return {name: each._replace(value=self.arguments.get(name, each.value)) for name, each in written.items()}
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
@@ -82,6 +96,12 @@ class Python(Policy):
         for name, parameter in parameters.items():
             if arguments.get(name, parameter.value) is NO_VALUE:
                 raise self.refusal(f"{self.name} needs a value for {name}: give it a default, or pass one")
+        if changes and self._lost_in_a_copy:
+            raise InputError(
+                f"{self.name} is made afresh for other parameters, which would change its "
+                f"{', '.join(self._lost_in_a_copy)} too; pass its class, or have its constructor take each "
+                "and keep it as given"
+            )
         # In the bot's own order, so that how they were typed does not change its hash.
         made = replace(self, arguments={name: arguments[name] for name in parameters if name in arguments})
         _check_shape(made.call.loaded() if isinstance(made.call, FileBot) else made.call)
