@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, bounds
+from holdem_lab.reading.feature_names import FEATURES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "data/README.md"]
@@ -40,3 +41,8 @@ def test_the_manual_lists_every_parameter_as_the_code_defines_it():
     for name in PARAMETERS:
         field, (low, high) = Profile.model_fields[name], bounds(name)
         assert f"| `{name}` | {field.default:g} | {low:g} to {high:g} | {field.description} |" in page
+
+
+def test_the_manual_lists_every_feature_in_order():
+    rows = "".join(f"| `{name}` | {meaning} |\n" for name, meaning in FEATURES.items())
+    assert (ROOT / "docs/features.md").read_text(encoding="utf-8").endswith(rows)

@@ -6,7 +6,7 @@ Run: python -m experiments.benchmarks [GROUP ...]
 import argparse
 from importlib import import_module
 
-_USUAL = ("tournaments", "kernels", "starting", "open_engine", "mathematics", "situations")
+_USUAL = ("tournaments", "kernels", "starting", "open_engine", "mathematics", "situations", "forks", "release")
 GROUPS = (*_USUAL, "scale", "hot_spots")  # one plays over a million tournaments, and the other needs `perf`
 
 

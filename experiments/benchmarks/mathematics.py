@@ -26,6 +26,9 @@ def measures() -> Iterator[Measure]:
         yield Measure(name, taken, "s", f"at most {limit}")
     (taken,) = median_seconds(lambda: hl.equity(["AhKh", "QsQd"], exact=True), repeats=51)
     yield Measure("One hand against another before the flop, exact", 1000 * taken, "ms", "at most 15")
+    stacks, payouts = (2_500, 2_000, 1_500, 1_200, 1_000, 800), (6, 5, 4, 3, 2, 1)
+    (taken,) = median_seconds(lambda: [hl.icm(stacks, payouts) for _ in range(1_000)])
+    yield Measure("`hl.icm` for six stacks and six prizes", 1000 * taken, "µs", "at most 30")
 
 
 def _from_scratch(work: Callable[[], object]) -> Callable[[], object]:

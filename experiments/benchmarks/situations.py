@@ -15,3 +15,6 @@ def measures() -> Iterator[Measure]:
     field = ["cleo", "dara", "emil"]
     (taken,) = median_seconds(lambda: spot.values("ada", "AhJd", field=field, progress=False), repeats=3)
     yield Measure("The values of the choices there to ±0.3 points, on every core", taken, "s", "at most 10")
+    deep = hl.Situation([1500] * 6, big_blind=20, actions="fold, raise 60")
+    (taken,) = median_seconds(lambda: deep.values("ada", "AhJd", progress=False), repeats=1)
+    yield Measure("The same for eight choices in a tournament's first hand", taken, "s", "at most 10")

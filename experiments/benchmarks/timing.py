@@ -7,6 +7,9 @@ from time import perf_counter
 
 import holdem_lab as hl
 
+# Their play never changes, so timings of different releases compare.
+RELEASED_FIVE = [f"{name}@0.2" for name in ("ada", "bruno", "cleo", "dara", "emil")]
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -20,7 +23,7 @@ class Measure:
 
 def play(tournaments: int, seats: int = 6, log: str = "standings", jobs: int = 1, luck: bool = False) -> "hl.Run":
     rules = hl.Rules(seats=seats)
-    return hl.simulate(tournaments=tournaments, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
+    return hl.simulate(RELEASED_FIVE, tournaments=tournaments, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.bots.lineup import shipped_names
 from holdem_lab.studies.experiment import Experiment
 from holdem_lab.support.files import read_toml
 
@@ -69,7 +70,7 @@ def test_mistakes_are_named(experiment, text, cause):
 
 @pytest.mark.parametrize("path", EXPERIMENTS, ids=lambda path: path.name)
 def test_the_projects_experiments_run(path):
-    if Experiment(**read_toml(path)).tune:  # a search's budget cannot be cut from outside, and this one is long
-        assert hl.profile(read_toml(path)["tune"]["name"])
+    if search := (described := Experiment(**read_toml(path))).tune or described.learn:
+        assert search.name in shipped_names()  # its budget cannot be cut from outside, and these are long
     else:
         assert hl.run_experiment(path, tournaments=2) is not None

@@ -57,7 +57,8 @@ def packed(net: Net, name: str, temperature: float) -> bytes:
     """A NumPy .npz archive of plain arrays."""
     entries: dict[str, Any] = {"format": FORMAT, "format_version": FORMAT_VERSION, "name": name}
     entries |= {"temperature": temperature, "features": list(FEATURES), "menu": MENU}
-    np.savez_compressed(file := io.BytesIO(), **entries, **{f"layer_{n}": each for n, each in enumerate(net.layers)})
+    entries |= {f"layer_{number}": layer for number, layer in enumerate(net.layers)}
+    np.savez_compressed(file := io.BytesIO(), **entries)
     return file.getvalue()
 
 

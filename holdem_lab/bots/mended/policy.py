@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -19,6 +20,8 @@ from holdem_lab.support.settings import Settings
 
 FORMAT, FORMAT_VERSION = "holdem-lab mended bot", 1
 MAX_MENDS = 2_000
+
+_being_read: ContextVar[tuple[str, ...]] = ContextVar("mended files", default=())
 
 
 class _Written(Settings):
@@ -59,10 +62,13 @@ class Mended(Policy):
         if (version := values.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
             raise InputError(f"{path}: has format version {shown(version)}, and this release reads {FORMAT_VERSION}")
         written = _Written.from_mapping(values, path)
+        if (real := os.path.realpath(path)) in _being_read.get():
+            raise InputError(f"{path}: leads back to this file")
+        token = _being_read.set((*_being_read.get(), real))
         try:
             base = policy_in_file(f"{path}: base", written.base, path.parent)
-        except RecursionError:
-            raise InputError(f"{path}: base: leads back to this file") from None
+        finally:
+            _being_read.reset(token)
         found = cls.of(base, (), path.stem if written.name is None else written.name)
         above = max((mend.layer + 1 for mend in found.mends), default=0)
         own = (mend.model_copy(update={"layer": mend.layer + above}) for mend in written.mends)

@@ -52,7 +52,8 @@ def _row(line: Line) -> str:
     equity = "" if line.equity is None else f"equity {line.equity:.0%}"
     price = "" if line.price is None else f"price {line.price:.0%}"
     grounds = "".join(f'<td class="why">{text}</td>' for text in (equity, price, escape(line.reason or "")))
-    return f"<tr><td>{escape(line.who)}</td><td>{words}</td>{grounds}</tr>"
+    thoughts = f'<tr><td></td><td colspan="4" class="why" style="white-space: normal">{escape(line.thoughts)}</td></tr>'
+    return f"<tr><td>{escape(line.who)}</td><td>{words}</td>{grounds}</tr>" + thoughts * bool(line.thoughts)
 
 
 def _card(name: str) -> str:

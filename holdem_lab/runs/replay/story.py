@@ -31,6 +31,7 @@ class Line(NamedTuple):
     equity: float | None = None
     price: float | None = None
     reason: str | None = None
+    thoughts: str = ""
 
 
 def seat_labels(names: Mapping[int, str]) -> dict[int, str]:
@@ -52,7 +53,12 @@ def hand_title(record: HandRecord) -> str:
     return title + (f", a chip is {record.unit:f}".rstrip("0") if record.unit != 1 else "")
 
 
-def hand_lines(record: HandRecord, labels: Mapping[int, str], viewer: int | None = None) -> list[Line]:
+def hand_lines(
+    record: HandRecord,
+    labels: Mapping[int, str],
+    viewer: int | None = None,
+    thoughts: Mapping[tuple[int, int], str] | None = None,
+) -> list[Line]:
     """With `viewer`, only what that seat may see. As a hand goes on, its lines are only added to."""
     lines = [
         Line(labels[player.seat], f"{player.position:<3} {player.stack_before:>7,}", cards)
@@ -60,7 +66,11 @@ def hand_lines(record: HandRecord, labels: Mapping[int, str], viewer: int | None
         for cards in [(player.cards or "????") if viewer in (None, player.seat) else ""]
     ]
     chips = _Chips(record, labels)
-    lines += [Line("", "Preflop"), *_forced_bets(record, chips), *_streets(record, chips, tells_reasons=viewer is None)]
+    lines += [
+        Line("", "Preflop"),
+        *_forced_bets(record, chips),
+        *_streets(record, chips, viewer is None, thoughts or {}),
+    ]
     if any(player.won for player in record.players):
         lines += [*chips.close_street(), *_result(record, labels)]
     return lines
@@ -103,16 +113,19 @@ def _forced_bets(record: HandRecord, chips: _Chips) -> Iterator[Line]:
             yield chips.bet(seat, posted, f"posts {posted:,}")
 
 
-def _streets(record: HandRecord, chips: _Chips, tells_reasons: bool) -> Iterator[Line]:
+def _streets(
+    record: HandRecord, chips: _Chips, tells_reasons: bool, thoughts: Mapping[tuple[int, int], str]
+) -> Iterator[Line]:
     for street, size in zip(STREETS, BOARD_CARDS_BY_STREET, strict=True):
         if 0 < 2 * size <= len(record.board):
             yield from chips.close_street()
             pot = sum(player.stack_before for player in record.players) - sum(chips.behind.values())
             yield Line("", f"{street.capitalize()}, pot {pot:,}", record.board[: 2 * size])
-        for action in record.actions:
+        for step, action in enumerate(record.actions):
             if action.street == street:
                 words = ACTION_WORDS[action.action].format(call=f"{action.to_call:,}", to=f"{action.amount:,}")
                 line = chips.bet(action.seat, action.amount, words)
+                line = line._replace(thoughts=thoughts.get((record.hand, step), ""))
                 yield _with_reasons(line, action) if tells_reasons else line
 
 

@@ -21,4 +21,5 @@ def line_text(line: Line, width: int) -> str:
         return f"  {words}"
     equity = "" if line.equity is None else f"equity {line.equity:4.0%}"
     price = "" if line.price is None else f"price {line.price:3.0%}"
-    return f"    {line.who:<{width}}  {words:<{_WORDS_WIDTH}} {equity:<11}  {price:<9}  {line.reason or ''}".rstrip()
+    text = f"    {line.who:<{width}}  {words:<{_WORDS_WIDTH}} {equity:<11}  {price:<9}  {line.reason or ''}".rstrip()
+    return f"{text}\n{'':{width + 8}}{line.thoughts}" if line.thoughts else text

@@ -10,6 +10,7 @@ from holdem_lab.runs.hand_records import checked_tournament, hand_records
 from holdem_lab.runs.replay import page
 from holdem_lab.runs.replay.story import Line, hand_lines, hand_title, ordinal, seat_labels
 from holdem_lab.runs.replay.text import line_text, name_width
+from holdem_lab.runs.replay.thoughts import Thoughts, thoughts_in
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.files import PathLike, write_text
@@ -29,6 +30,7 @@ class Replay:
     _title: str
     _records: list[HandRecord]
     _standings: list[Any] | None  # imported hands have none
+    _thoughts: Thoughts | None = None
     _only: HandRecord | None = None
 
     def hand(self, number: int) -> "Replay":
@@ -86,7 +88,13 @@ class Replay:
     def _hands(self) -> Iterator[tuple[HandRecord, list[Line]]]:
         for record in [self._only] if self._only else self._records:
             labels = self._labels(record)
-            yield record, [*hand_lines(record, labels), *departures(record, labels, self._standings or ())]
+            yield (
+                record,
+                [
+                    *hand_lines(record, labels, thoughts=self._thoughts),
+                    *departures(record, labels, self._standings or ()),
+                ],
+            )
 
     def _outcome(self, record: HandRecord) -> str:
         labels = self._labels(record)
@@ -121,4 +129,4 @@ def replay(source: Source, tournament: int) -> Replay:
     if not source.has("standings"):
         return Replay(f"Imported hands, tournament {number}", records, None)
     standings = list(source.tournament("standings", number).itertuples())
-    return Replay(f"Tournament {number} of seed {source.seed}", records, standings)
+    return Replay(f"Tournament {number} of seed {source.seed}", records, standings, thoughts_in(source, records))

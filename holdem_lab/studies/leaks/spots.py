@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.mended.mend import NO_LIMIT, Mend
-from holdem_lab.game.menu import CALL_ITEM, FOLD_ITEM, MENU, MENU_SIZE
+from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, MENU, MENU_SIZE
 from holdem_lab.game.table import PREFLOP, STREETS
 from holdem_lab.reading.description import FACED, FACING, STREET, TAKEN, TERMS, TOOK
 
@@ -26,6 +26,8 @@ _POSTFLOP_CUTS: dict[str, tuple[float, ...]] = {
     "draw": (1,),
     "in_position": (1,),
 } | _ANY_STREET
+_ROOTS = len(STREETS), len(FACED), len(TAKEN)  # every spot starts as one street, one thing faced and one choice
+_PLAINEST_FIRST = (CALL_ITEM, ALL_IN_ITEM, *range(MENU_SIZE))
 _MOST_SPLITS = 4  # on the way to any one spot: more would not read as one thought
 _FEWEST_DECISIONS = 15
 # A gain counts less this many standard errors: a few while looking for splits, and more for keeping one.
@@ -58,15 +60,12 @@ def promising_spots(decisions: Decisions) -> Iterator[Mend]:
         yield from (Mend(**each) for each in found)
 
 
-_ROOTS = len(STREETS), len(FACED), len(TAKEN)
-
-
 def _best_within(
     spot: dict[str, Any], gains: NDArray[Any], bands: dict[str, NDArray[Any]], cuts: dict[str, Any], splits: int
 ) -> Found:
     sure = _sure_gains(gains.sum(axis=0), (gains**2).sum(axis=0), _DOUBT_TO_KEEP)
-    # Where a check is free, the menu's fold is that check.
-    item = CALL_ITEM if sure.argmax() == FOLD_ITEM and sure[FOLD_ITEM] == sure[CALL_ITEM] else sure.argmax()
+    # Items can be the very same choice throughout a spot, as a fold and a check are. The plainest name is taken.
+    item = max(_PLAINEST_FIRST, key=lambda item: sure[item])
     is_found = sure[item] > 0 and len(gains) >= _FEWEST_DECISIONS
     whole: Found = (sure[item], [spot | {"better": MENU[item]}]) if is_found else (0.0, [])
     if not splits or not (split := _best_split(gains, bands)):

@@ -10,7 +10,7 @@ from pydantic import Field
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.setup import Setup
-from holdem_lab.game.rules import Rules, seated_rules
+from holdem_lab.game.rules import seated_rules
 from holdem_lab.game.table import MAX_SEATS, MIN_SEATS
 from holdem_lab.studies.arena import arena
 from holdem_lab.support.errors import InputError, is_flat_list, shown
@@ -75,7 +75,7 @@ def _at_each_table(settings: GameSettings, start: Policy, field: object, rules: 
     tables: Sequence[object] = [given]
     if settings.seats:
         usual = seated_rules(given, MAX_SEATS).model_dump(exclude_defaults=True)
-        tables = [Rules(**usual | {"seats": seats}) for seats in settings.seats]
+        tables = [usual | {"seats": seats} for seats in settings.seats]
     share = settings.share / len(tables)
     return [Game(arena(start, bots, table, seed), share, settings.alike, settings.vary) for table in tables]
 

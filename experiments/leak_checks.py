@@ -1,0 +1,42 @@
+"""Checks the leak finder: its predictions against real comparisons, and whether it finds planted leaks.
+
+Run: python -m experiments.leak_checks
+"""
+
+import pandas as pd
+
+import holdem_lab as hl
+from experiments.publish import publish
+from holdem_lab.bots.heuristic.profile import PERSONALITIES
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.mended.mend import Mend
+from holdem_lab.bots.mended.policy import Mended
+
+PLANTED = {
+    "folds to every turn bet": [Mend(street="turn", price=(1e-9, 1), better="fold")],
+    "never bets the river": [Mend(street="river", facing="nothing", better="call")],
+    "limps aces": [Mend(street="preflop", facing=faced, rank=(0, 0.005), better="call") for faced in ("nothing", "limpers")],
+}
+_COLUMNS = ["spot", "took", "better", "gain", "se"]
+
+
+def main() -> None:
+    rows = []
+    for bot in ("dara@0.2", *PERSONALITIES):
+        found = hl.leaks(bot)
+        real = hl.compare(Mended.of(policy_of(bot), found.bot.mends[:1], "one mend"), bot, seed=1)
+        checks = {"real_gain": real.difference, "real_se": real.se, "leaks": len(found.bot.mends)}
+        checks |= {"mended_gain": found.holdout.difference, "mended_se": found.holdout.se}
+        rows.append({"bot": bot, **found.table.loc[1, _COLUMNS], **checks})
+    publish("leaks", pd.DataFrame(rows))
+
+    rows = []
+    for fault, mends in PLANTED.items():
+        spoilt = Mended.of(policy_of("shark"), mends, "spoilt")
+        cost, found = hl.compare("shark", spoilt, tournaments=4_000), hl.leaks(spoilt, tournaments=4_000)
+        rows.append({"planted": fault, "cost": cost.difference, "cost_se": cost.se, **found.table.loc[1, _COLUMNS]})
+    publish("planted-leaks", pd.DataFrame(rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""What a learned bot thought of each choice. Logs do not hold that, so the tournament is played again step by step."""
+
+from dataclasses import replace
+
+from holdem_lab.bots.reasons import LEARNED, REASONS
+from holdem_lab.engine.batch import Batch
+from holdem_lab.engine.setup import Setup
+from holdem_lab.game.betting import ACTIONS, CALL, action_of
+from holdem_lab.game.menu import ALL_IN_ITEM, MENU_SIZE, is_offered
+from holdem_lab.game.table import Table
+from holdem_lab.histories.records import HandRecord
+from holdem_lab.reading.features import scale_of
+from holdem_lab.runs.source import Source
+from holdem_lab.support.errors import InputError
+
+Thoughts = dict[tuple[int, int], str]  # by hand and step
+
+
+def thoughts_in(source: Source, records: list[HandRecord]) -> Thoughts:
+    """None where the run cannot be played again, as when its Python bots are not at hand."""
+    if not any(action.reason == REASONS[LEARNED] for record in records for action in record.actions):
+        return {}
+    try:
+        setup = source.playable_setup()
+    except InputError:
+        return {}
+    batch = _Overheard(setup, records[0].tournament)
+    batch.play_to_the_end()
+    return batch.thoughts
+
+
+class _Overheard(Batch):
+    def __init__(self, setup: Setup, number: int) -> None:
+        super().__init__(replace(setup, log="actions", luck=False), range(number, number + 1))
+        self.thoughts: Thoughts = {}
+
+    def advance(self, steps: int) -> int:
+        before = self.states.copy()[0]
+        status = super().advance(1)
+        for action in self.rows().actions[before["written"]["actions"] :]:
+            if action["reason"] == LEARNED:
+                self.thoughts[int(action["hand"]), int(action["step"])] = self._words(before["spot"]["table"])
+        return status
+
+    def _words(self, table: Table) -> str:
+        thinking = self._scratch[0]["thinking"]
+        menu, opinions, chances = thinking["menu"], thinking["net"]["opinions"], thinking["net"]["chances"]
+        offered = [item for item in range(MENU_SIZE) if is_offered(menu, item)]
+        best, words = max(opinions[offered]), []
+        for item in offered:
+            action = ACTIONS[action_of(table, table["to_act"], menu[item])]
+            name = action if menu[item] <= CALL else "all-in" if item == ALL_IN_ITEM else f"{action} {menu[item]:,}"
+            chance = f" ({chances[item]:.0%})" if 0.005 <= chances[item] < 1 else ""
+            words.append(f"{name} {(opinions[item] - best) * scale_of(table):+z,.0f}{chance}")
+        return "chips against its best: " + ", ".join(words)

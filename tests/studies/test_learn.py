@@ -1,0 +1,118 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import holdem_lab as hl
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.studies.learning.fitting import Fitter
+from holdem_lab.studies.learning.lessons import Lessons
+from tests.stored import snapshot, wait_until
+
+SMALL = {"field": ["caller"], "rules": hl.Rules(stack=200), "budget": 3_000, "seed": 5}
+
+
+@pytest.fixture(scope="module")
+def learnt():
+    return hl.learn(**SMALL, jobs=1)
+
+
+def test_it_learns_to_beat_a_caller_more_than_ada_does(learnt):
+    assert learnt.holdout.settled and learnt.holdout.difference > 0
+    assert learnt.holdout == hl.compare(
+        learnt.bot, "ada", field=["caller"], rules=SMALL["rules"], tournaments=750, seed=5
+    )
+    assert hl.plots.learning(learnt.history).axes
+
+
+def test_the_bot_is_the_same_on_two_workers_and_after_a_kill(learnt, tmp_path):
+    words = "learn --field caller --stack 200 --budget 3000 --seed 5 --jobs 2 --out".split()  # noqa: SIM905
+    learner, index = (
+        subprocess.Popen([sys.executable, "-m", "holdem_lab", *words, tmp_path]),
+        tmp_path / "learning.json",
+    )
+    wait_until(lambda: index.exists() and len(json.loads(index.read_text())["history"]) > 1)
+    learner.kill()
+    learner.wait()
+    assert json.loads(index.read_text())["holdout"] is None
+    for _ in ("resumed", "finished"):
+        again = hl.learn(**SMALL, jobs=2, out=tmp_path)
+        assert (again.bot, again.holdout) == (learnt.bot, learnt.holdout)
+        pd.testing.assert_frame_equal(again.history, learnt.history, check_exact=True)
+    assert policy_of(tmp_path / "bot.npz") == learnt.bot and len(list(tmp_path.glob("rounds/*"))) == 1
+
+
+def test_a_folder_with_other_work_is_refused_and_a_replaced_bot_is_kept(tmp_path):
+    tiny = SMALL | {"budget": 40, "out": tmp_path}
+    hl.learn(**tiny)
+    before = snapshot(tmp_path)
+    for change, cause in [({"seed": 6}, "seed"), ({"budget": 80}, "budget"), ({"field": ["ada"]}, "bots")]:
+        with pytest.raises(hl.InputError, match=f"different learning.*{cause}"):
+            hl.learn(**tiny | change)
+    assert snapshot(tmp_path) == before
+    policy_of("shark").save(tmp_path / "bot.npz")
+    with pytest.warns(UserWarning, match="kept"):
+        hl.learn(**tiny)
+    assert policy_of(tmp_path / "bot.npz").name == "shark"
+
+
+def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
+    games = [{"field": [lambda view, rng: hl.CALL], "seats": [2, 3]}, {"vary": 0.2, "alike": True, "share": 2}]
+    bot = hl.learn(games=games, rules=hl.Rules(stack=200), self_play=0.5, budget=240, jobs=1).bot
+    shares = hl.Situation([200, 200], big_blind=20).strategy(bot)[["fold", "call", "raise"]]
+    assert bot.temperature > 0 and (shares.max(axis=1) < 0.95).any()
+
+
+def test_a_learned_start_hands_over_its_net():
+    shark = policy_of("shark").net
+    kept = Fitter.starting_from(shark, np.random.default_rng(0)).fit([nothing()], 0, 0.0, np.random.default_rng(0))
+    for ours, theirs in zip(kept.layers, shark.layers, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4)
+
+
+def nothing():
+    return Lessons(np.zeros((0, FEATURE_COUNT), np.int16), np.zeros((0, 8), np.float32), np.zeros((0, 8), np.float32))
+
+
+def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all():
+    rng = np.random.default_rng(0)
+    features = rng.random((20_000, FEATURE_COUNT))
+    truth = np.outer(features[:, 0], np.arange(8)) / 8
+    lessons = Lessons(
+        (features * 2**14).astype(np.int16),
+        np.float32(truth + rng.normal(0, 5, (20_000, 1))),
+        np.float32(rng.random((20_000, 8))),
+    )
+    units = features
+    for layer in Fitter.starting_from(None, rng).fit([lessons], 600, 2e-3, rng).layers:
+        opinions = units @ layer[1:] + layer[0]
+        units = np.maximum(opinions, 0)
+    assert np.std(opinions[:, 7] - opinions[:, 0] - truth[:, 7]) < 0.2 * truth[:, 7].std()
+
+
+def test_an_experiment_file_learns_the_same_bot(tmp_path, command):
+    (tmp_path / "learn.toml").write_text(
+        'out = "it"\n[learn]\nbudget = 40\n[[learn.games]]\nfield = ["cleo"]\nseats = [2]'
+    )
+    assert "never saw" in command("run", tmp_path / "learn.toml").stdout
+    assert policy_of(tmp_path / "it/bot.npz") == hl.learn(["cleo"], budget=40).bot
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"budget": 5}, "budget: must be a whole number from 40"),
+        ({"self_play": 2}, "self_play: must be a number from 0 to 1"),
+        ({"games": []}, "games: must list"),
+        ({"games": [{"feild": []}]}, r'games\[0\]: feild: .*did you mean "field"'),
+        ({"games": [{"seats": [2], "rules": {"payouts": [5, 3, 2]}}]}, r"games\[0\]: payouts"),
+        ({"start": "nobody"}, "no bot is called"),
+    ],
+)
+def test_bad_input_is_refused(arguments, cause):
+    with pytest.raises(hl.InputError, match=cause):
+        hl.learn(**arguments)
