@@ -15,7 +15,9 @@ from holdem_lab.bots.mended.policy import Mended
 PLANTED = {
     "folds to every turn bet": [Mend(street="turn", price=(1e-9, 1), better="fold")],
     "never bets the river": [Mend(street="river", facing="nothing", better="call")],
-    "limps aces": [Mend(street="preflop", facing=faced, rank=(0, 0.005), better="call") for faced in ("nothing", "limpers")],
+    "limps aces": [
+        Mend(street="preflop", facing=faced, rank=(0, 0.005), better="call") for faced in ("nothing", "limpers")
+    ],
 }
 _COLUMNS = ["spot", "took", "better", "gain", "se"]
 

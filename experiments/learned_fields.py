@@ -60,7 +60,8 @@ def _games() -> Iterator[tuple[str, Any, hl.Rules, int]]:
 
 def main() -> None:
     parts = {
-        game: plain_shares(BOTS, field, rules, tournaments).set_axis(BOTS) for game, field, rules, tournaments in _games()
+        game: plain_shares(BOTS, field, rules, tournaments).set_axis(BOTS)
+        for game, field, rules, tournaments in _games()
     }
     publish("learned-fields", pd.concat(parts, names=["game", "bot"]).reset_index())
     styles = {}

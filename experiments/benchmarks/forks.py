@@ -22,7 +22,9 @@ def measures() -> Iterator[Measure]:
 
     bots = {"sixth": "ada"}, {"sixth": "shark"}, {"sixth": "fortress"}
     five = {name: name for name in ("ada", "bruno", "cleo", "dara", "emil")}
-    games = (partial(hl.simulate, five | bot, tournaments=_PLAYED, log="standings", jobs=1, progress=False) for bot in bots)
+    games = (
+        partial(hl.simulate, five | bot, tournaments=_PLAYED, log="standings", jobs=1, progress=False) for bot in bots
+    )
     profile, *learned = median_seconds(*games)
     for name, taken in zip(("shark", "fortress"), learned, strict=True):
         yield Measure(f"A tournament's time with {name} in a sixth seat, against Ada", taken / profile, "×", "1.3")

@@ -47,5 +47,7 @@ def measures() -> Iterator[Measure]:
         ]
         for log in ("standings", "actions"):
             released, same_bots, todays = median_seconds(*(partial(_play, each, log) for each in players), repeats=7)
-            yield Measure(f"Time against release 0.2 with its profiles, logging {log}", same_bots / released, "×", "1.05")
+            yield Measure(
+                f"Time against release 0.2 with its profiles, logging {log}", same_bots / released, "×", "1.05"
+            )
             yield Measure("The same with today's five", todays / released, "×")

@@ -23,7 +23,9 @@ class Measure:
 
 def play(tournaments: int, seats: int = 6, log: str = "standings", jobs: int = 1, luck: bool = False) -> "hl.Run":
     rules = hl.Rules(seats=seats)
-    return hl.simulate(RELEASED_FIVE, tournaments=tournaments, rules=rules, log=log, jobs=jobs, luck=luck, progress=False)
+    return hl.simulate(
+        RELEASED_FIVE, tournaments=tournaments, rules=rules, log=log, jobs=jobs, luck=luck, progress=False
+    )
 
 
 def seconds(work: Callable[[], object]) -> float:

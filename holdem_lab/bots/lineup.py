@@ -49,8 +49,9 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
     """A bot as a TOML file in `folder` gives it under `key`: as text, or as a table of such a `base` and parameters."""
     if not isinstance(value, str | dict):
         raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
-    if isinstance(value, dict) and list(value) == [Learned.KIND]:  # a mended bot's file holds the net beneath it
-        return Learned.restored(name or Learned.KIND, value[Learned.KIND], ())
+    for kind in KINDS.values():
+        if isinstance(value, dict) and (found := kind.from_table(value)):
+            return policy_of(found, name)
     changes = dict(value) if isinstance(value, dict) else {}
     base, where = (changes.pop("base", Profile()), f"{key}.base") if isinstance(value, dict) else (value, key)
     base, typed_changes = split_changes(base)

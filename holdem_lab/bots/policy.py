@@ -115,6 +115,10 @@ class Policy(ABC):
     def named(self, name: object) -> Self:
         return replace(self, name=checked_name(name))
 
+    def weights(self) -> tuple[NDArray[np.float32], ...]:
+        """The layers of its net, if it has one, for a learner to go on from."""
+        return ()
+
     def as_released(self, release: str) -> Self:
         """What the same words meant in an earlier release."""
         return self
@@ -126,6 +130,11 @@ class Policy(ABC):
     def written(self) -> str | dict[str, Any]:
         """How a TOML file gives it: as text, or as a table of a profile's parameters."""
         raise NotImplementedError
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, Any]) -> "Policy | None":
+        """The way back from a table that this kind has `written` for itself. None for any other."""
+        return None
 
     def file_text(self) -> str:
         """The text of its FILE."""

@@ -19,8 +19,7 @@ from tests.stored import assert_same_frames
 def random_bot(seed, temperature=0.0, widths=(FEATURE_COUNT, 30, 7, 8)):
     rng = np.random.default_rng(seed)
     layers = (
-        rng.normal(0, 0.3, (rows + 1, columns)).astype(np.float32)
-        for rows, columns in itertools.pairwise(widths)
+        rng.normal(0, 0.3, (rows + 1, columns)).astype(np.float32) for rows, columns in itertools.pairwise(widths)
     )
     return Learned(f"net{seed}", Net(tuple(layers)), temperature)
 

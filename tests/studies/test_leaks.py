@@ -156,7 +156,8 @@ def test_the_command_and_an_experiment_file_give_the_same_leaks_for_any_jobs(com
 
 
 @pytest.mark.parametrize(
-    ("fault", "street", "took"), [("folds to every turn bet", "turn", "folds"), ("never bets the river", "river", "checks")]
+    ("fault", "street", "took"),
+    [("folds to every turn bet", "turn", "folds"), ("never bets the river", "river", "checks")],
 )
 def test_a_leak_planted_in_a_strong_bot_comes_out_on_top(fault, street, took):
     bot = Mended.of(policy_of("shark"), PLANTED[fault], "spoilt")
@@ -168,7 +169,9 @@ def test_limping_aces_comes_out_on_top_where_it_is_the_only_leak():
     """The opponent calls anything before the flop and folds after it. With two big blinds, a limp and a bet win one for
     sure, and an all-in wins more only with over 75% equity: so with the best pairs."""
     opponent = spoilt("caller", {"street": "flop", "better": "fold"})
-    sound = spoilt("caller", {"street": "preflop", "rank": (0, 0.02), "better": "all-in"}, {"street": "flop", "better": "all-in"})
+    sound = spoilt(
+        "caller", {"street": "preflop", "rank": (0, 0.02), "better": "all-in"}, {"street": "flop", "better": "all-in"}
+    )
     game = {"field": [opponent], "rules": hl.Rules(stack=40, max_hands=1), "tournaments": 60_000}
     top = hl.leaks(Mended.of(sound, PLANTED["limps aces"], "limper"), **game).table.loc[1]
     assert top["spot"].endswith("pocket aces") and (top["better"], top["holds"]) == ("moving all-in", True)

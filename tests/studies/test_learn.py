@@ -69,7 +69,9 @@ def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
 
 def test_a_learned_start_hands_over_its_net():
     shark = policy_of("shark").net
-    kept = Fitter.starting_from(shark, np.random.default_rng(0)).fit([nothing()], 0, 0.0, np.random.default_rng(0))
+    kept = Fitter.starting_from(shark.layers, np.random.default_rng(0)).fit(
+        [nothing()], 0, 0.0, np.random.default_rng(0)
+    )
     for ours, theirs in zip(kept.layers, shark.layers, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-4)
 
@@ -88,7 +90,7 @@ def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all(
         np.float32(rng.random((20_000, 8))),
     )
     units = features
-    for layer in Fitter.starting_from(None, rng).fit([lessons], 600, 2e-3, rng).layers:
+    for layer in Fitter.starting_from((), rng).fit([lessons], 600, 2e-3, rng).layers:
         opinions = units @ layer[1:] + layer[0]
         units = np.maximum(opinions, 0)
     assert np.std(opinions[:, 7] - opinions[:, 0] - truth[:, 7]) < 0.2 * truth[:, 7].std()

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from holdem_lab.bots.learned.net import MAX_BYTES, Net, packed, unpacked
+from holdem_lab.bots.learned.net import MAX_BYTES, Layer, Net, packed, unpacked
 from holdem_lab.bots.policy import PLAYS_A_NET, Extras, Parameter, Policy, checked_name
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
@@ -70,7 +70,14 @@ class Learned(Policy):
         return replace(self, **_Parameters(**{"temperature": self.temperature, **changes}).model_dump())
 
     def written(self) -> str | dict[str, Any]:
-        return self._shipped_spelling() or {"learned": self.record()}
+        return self._shipped_spelling() or {self.KIND: self.record()}
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, Any]) -> "Learned | None":
+        return cls.restored(cls.KIND, table[cls.KIND], ()) if list(table) == [cls.KIND] else None
+
+    def weights(self) -> tuple[Layer, ...]:
+        return self.net.layers
 
     def record(self) -> dict[str, Any]:
         """The whole net, so that a stored run needs no other file."""

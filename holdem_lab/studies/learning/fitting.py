@@ -35,14 +35,14 @@ class Fitter:
     steps: int = 0
 
     @classmethod
-    def starting_from(cls, net: Net | None, generator: np.random.Generator) -> Self:
-        if net is None:
+    def starting_from(cls, earlier: Sequence[Floats], generator: np.random.Generator) -> Self:
+        if not earlier:
             layers = [
                 generator.normal(0, (2 / inputs) ** 0.5, (inputs + 1, outputs)) for inputs, outputs in pairwise(_WIDTHS)
             ]
             layers[-1] *= 0.05
         else:
-            layers = [layer.astype(float) for layer in net.layers]
+            layers = [layer.astype(float) for layer in earlier]
             layers[0][0] += _MIDDLE * layers[0][1:].sum(axis=0)
             layers[0][1:] /= _STRETCH
         weights = np.concatenate([layer.ravel() for layer in layers], dtype=np.float32)

@@ -51,8 +51,7 @@ class Progress:
 
 
 def first_progress(games: Sequence[Game], start: Policy) -> Progress:
-    net = start.net if isinstance(start, Learned) else None
-    fitter = Fitter.starting_from(net, np.random.default_rng([games[0].setup.seed]))
+    fitter = Fitter.starting_from(start.weights(), np.random.default_rng([games[0].setup.seed]))
     return Progress(fitter, None, [1 / game.setup.seats for game in games])
 
 
