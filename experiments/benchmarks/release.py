@@ -16,7 +16,7 @@ _COMMIT, _ROOT = "29e1bb4", Path(__file__).parents[2]
 _PLAYER = """
 import sys, holdem_lab as hl
 for line in sys.stdin:
-    hl.simulate(sys.argv[1:] or None, tournaments=1500, rules=hl.Rules(seats=6), log=line.strip(), jobs=1, progress=False)
+    hl.simulate(sys.argv[1:] or None, tournaments=1500, rules=hl.Rules(seats=6), log=line.strip(), jobs=1)
     print(flush=True)
 """
 

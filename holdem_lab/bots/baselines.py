@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from holdem_lab.bots.policy import PLAYS_A_BASELINE, Extras, Policy, renaming_caveat
@@ -29,7 +30,7 @@ class Baseline(Policy):
     def seat(self, record: Record, extras: Extras) -> None:
         record["decides"], record["baseline"] = PLAYS_A_BASELINE, BASELINES.index(self.which)
 
-    def written(self) -> str:
+    def written(self, folder: Path | None = None) -> str:
         return self.which
 
     def record(self) -> str:

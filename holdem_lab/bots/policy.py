@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -127,8 +128,8 @@ class Policy(ABC):
         """What a user should know before it is sent to other processes."""
         return []
 
-    def written(self) -> str | dict[str, Any]:
-        """How a TOML file gives it: as text, or as a table of a profile's parameters."""
+    def written(self, folder: Path | None = None) -> str | dict[str, Any]:
+        """How a TOML file in `folder` gives it: as text, or as a table."""
         raise NotImplementedError
 
     @classmethod
@@ -136,8 +137,12 @@ class Policy(ABC):
         """The way back from a table that this kind has `written` for itself. None for any other."""
         return None
 
+    def file_bytes(self) -> bytes:
+        """What its FILE holds."""
+        return self.file_text().encode()
+
     def file_text(self) -> str:
-        """The text of its FILE."""
+        """The same for a kind whose FILE is TOML."""
         raise NotImplementedError
 
     def record(self) -> Any:

@@ -198,7 +198,7 @@ def learn(
     field: FieldOption = None,
     self_play: Annotated[float, typer.Option(help="The share of games against itself, from 0 to 1.")] = 0.0,
     temperature: Annotated[
-        float | None, typer.Option(help="How much it mixes its choices.  [default: 0.03 with self-play, or else 0]")
+        float | None, typer.Option(help="How much it mixes its choices.  [default: 0.015 with self-play, or else 0]")
     ] = None,
     start: Annotated[
         str, typer.Option(metavar="BOT", help="Plays the first round; a learned bot hands over its net.")

@@ -2,37 +2,39 @@
 
 import tomllib
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 import tomli_w
 
-from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Policy
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import read_text, read_toml, write_text
+from holdem_lab.support.files import read_text, read_toml, replacing, write_text
 from holdem_lab.support.notices import notify
 
 _MAX_BYTES = 100_000_000
 
 
-def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collection[str]) -> None:
+def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collection[str] = ()) -> None:
     """`earlier_name` is what it was called when last saved, and `recorded` are the parameters that it had then."""
-    if not path.exists():
-        write_text(path, tuned.file_text())
-    elif not holds(path, tuned, recorded):
-        if holds(path, tuned.named(earlier_name), recorded) and _text(path) == tomli_w.dumps(read_toml(path)):
-            write_text(path, tuned.file_text())  # only the name changes, and there is no comment to lose
-        else:
+    if path.exists():
+        if holds(path, tuned, recorded):
+            return
+        # A new name alone may replace it, if there is no comment to lose.
+        is_renamed = holds(path, tuned.named(earlier_name), recorded)
+        if not is_renamed or (path.suffix == ".toml" and _text(path) != tomli_w.dumps(read_toml(path))):
             _tell_kept(path)
+            return
+    with replacing(path) as scratch:
+        scratch.write_bytes(tuned.file_bytes())
 
 
 def holds(path: Path, bot: Policy, required: Collection[str] = ()) -> bool:
     """Whether the file gives this bot's values. One from an earlier release lacks the parameters added since."""
-    expected = tomllib.loads(bot.file_text())
     try:
-        found = read_toml(path)
+        if path.suffix != ".toml":
+            return policy_of(path) == bot
+        expected, found = tomllib.loads(bot.file_text()), read_toml(path)
     except InputError:
         return False
     return found == {key: value for key, value in expected.items() if key in found or key in (*required, "name")}
@@ -43,15 +45,6 @@ def save_unless_edited(path: Path, text: str) -> None:
         write_text(path, text)
     elif _text(path) != text:
         _tell_kept(path)
-
-
-def save_bot_unless_edited(path: Path, bot: Learned) -> None:
-    """A file that holds this net under another name is only renamed."""
-    with suppress(InputError):
-        if not path.exists() or policy_of(path, bot.name) == bot:
-            bot.save(path)
-            return
-    _tell_kept(path)
 
 
 def _text(path: Path) -> str | None:

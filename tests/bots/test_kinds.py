@@ -95,3 +95,10 @@ def test_a_change_makes_another_bot_and_leaves_this_one(policy):
 
 def test_a_comparison_with_itself_is_exactly_level(policy):
     assert hl.compare(policy, policy, field=["cleo"], tournaments=4, jobs=1).diverged == 0
+
+
+def test_a_search_can_save_it_and_be_repeated(policy, tmp_path, recwarn):
+    for name, parameter in list(policy.parameters().items())[:1]:
+        search = {"field": ["cleo"], "rules": hl.Rules(stack=60), "budget": 400, "jobs": 1, "out": tmp_path / "search"}
+        first, again = (hl.tune(policy, {name: (parameter.value, 0.9)}, **search) for _ in range(2))
+        assert first.parameters == again.parameters and (tmp_path / "search" / policy.FILE).exists() and not recwarn

@@ -155,3 +155,22 @@ def test_a_bad_file_is_refused_by_name(tmp_path, data, cause):
     (tmp_path / "bad.npz").write_bytes(data())
     with pytest.raises(hl.InputError, match=f"bad.npz: .*{cause}"):
         policy_of(tmp_path / "bad.npz")
+
+
+def test_no_single_changed_byte_gives_a_traceback(tmp_path):
+    whole, path = archive(), tmp_path / "bad.npz"
+    directory, refused = whole.index(b"PK\x01\x02"), 0
+    for place in range(directory, directory + 60):
+        for value in (0, 12, 14, 255):
+            path.write_bytes(whole[:place] + bytes([value]) + whole[place + 1 :])
+            try:
+                policy_of(path)
+            except hl.InputError:
+                refused += 1
+    assert refused > 50
+
+
+def test_a_replay_shows_a_mixing_bots_chances_and_no_thoughts_for_a_python_bot():
+    run = hl.simulate({"mixer": "fortress", "asker": lambda view, rng: view.ask("shark")}, tournaments=1, jobs=1)
+    text = repr(run.replay(0))
+    assert "its chances: " in text and "chips against" not in text

@@ -175,3 +175,15 @@ def test_limping_aces_comes_out_on_top_where_it_is_the_only_leak():
     game = {"field": [opponent], "rules": hl.Rules(stack=40, max_hands=1), "tournaments": 60_000}
     top = hl.leaks(Mended.of(sound, PLANTED["limps aces"], "limper"), **game).table.loc[1]
     assert top["spot"].endswith("pocket aces") and (top["better"], top["holds"]) == ("moving all-in", True)
+
+
+def test_a_saved_python_bot_keeps_its_parameters_and_moves_with_its_folder(tmp_path):
+    (folder := tmp_path / "here").mkdir()
+    (folder / "bot.py").write_text("def play(view, rng, hands='QQ+,AK', bold=0.1, others=('AA',)):\n    pass")
+    spoilt(f"{folder}/bot.py:play:bold=0.5").save(folder / "mended.toml")
+    moved = policy_of(folder.rename(tmp_path / "there") / "mended.toml")
+    assert moved.values(["hands", "bold"]) == {"hands": "QQ+,AK", "bold": 0.5}
+    with pytest.warns(UserWarning, match="cannot hold play's value of others"):
+        moved.changed({"others": ("KK",)}).save(tmp_path / "other.toml")
+    with pytest.raises(hl.InputError, match="call a Python bot directly"):
+        hl.simulate([lambda view, rng: view.ask(moved), "ada"], tournaments=1, jobs=1)

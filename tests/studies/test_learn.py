@@ -9,7 +9,7 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.reading.feature_names import FEATURE_COUNT
-from holdem_lab.studies.learning.fitting import Fitter
+from holdem_lab.studies.learning.fitting import Fitter, error_in_values
 from holdem_lab.studies.learning.lessons import Lessons
 from tests.stored import snapshot, wait_until
 
@@ -77,7 +77,7 @@ def test_a_learned_start_hands_over_its_net():
 
 
 def nothing():
-    return Lessons(np.zeros((0, FEATURE_COUNT), np.int16), np.zeros((0, 8), np.float32), np.zeros((0, 8), np.float32))
+    return Lessons(np.zeros((0, FEATURE_COUNT), np.int16), *np.zeros((3, 0, 8), np.float32))
 
 
 def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all():
@@ -88,9 +88,10 @@ def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all(
         (features * 2**14).astype(np.int16),
         np.float32(truth + rng.normal(0, 5, (20_000, 1))),
         np.float32(rng.random((20_000, 8))),
+        np.empty((20_000, 0)),
     )
     units = features
-    for layer in Fitter.starting_from((), rng).fit([lessons], 600, 2e-3, rng).layers:
+    for layer in Fitter.starting_from((), rng).fit([lessons], [1], error_in_values, 600, 2e-3, rng).layers:
         opinions = units @ layer[1:] + layer[0]
         units = np.maximum(opinions, 0)
     assert np.std(opinions[:, 7] - opinions[:, 0] - truth[:, 7]) < 0.2 * truth[:, 7].std()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 from holdem_lab.bots.heuristic.profile import (
@@ -62,7 +63,7 @@ class Heuristic(Policy):
     def as_released(self, release: str) -> Self:
         return replace(self, profile=as_released(self.profile, release))
 
-    def written(self) -> dict[str, Any]:
+    def written(self, folder: Path | None = None) -> dict[str, Any]:
         return self.record()
 
     def file_text(self) -> str:

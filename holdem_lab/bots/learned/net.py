@@ -93,6 +93,8 @@ def _entries(data: bytes) -> dict[str, NDArray[Any]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes when unpacked")
+            if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in archive.infolist()):
+                raise InputError("is damaged, or is packed in a way that NumPy does not write")
             return {
                 name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
                 for name in archive.namelist()

@@ -69,7 +69,7 @@ class Learned(Policy):
     def changed(self, changes: Mapping[str, Any]) -> Self:
         return replace(self, **_Parameters(**{"temperature": self.temperature, **changes}).model_dump())
 
-    def written(self) -> str | dict[str, Any]:
+    def written(self, folder: Path | None = None) -> str | dict[str, Any]:
         return self._shipped_spelling() or {self.KIND: self.record()}
 
     @classmethod

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from holdem_lab.bots.mended.mend import Mend
@@ -76,7 +77,8 @@ class Mended(Policy):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .toml file, which then names this bot wherever a profile's file may."""
-        write_text(checked_file(path), self.file_text(), revises=[".toml"])
+        path = checked_file(path)
+        write_text(path, self.file_text(path.absolute().parent), revises=[".toml"])
 
     @property
     def runs_python(self) -> bool:
@@ -103,17 +105,20 @@ class Mended(Policy):
     def refusal(self, cause: str) -> InputError:
         return self.base.refusal(cause)
 
+    def weights(self) -> tuple[NDArray[np.float32], ...]:
+        return self.base.weights()
+
     def as_released(self, release: str) -> Self:
         return replace(self, base=self.base.as_released(release))
 
     def cautions_for_workers(self) -> list[str]:
         return self.base.cautions_for_workers()
 
-    def file_text(self) -> str:
+    def file_text(self, folder: Path | None = None) -> str:
         import tomli_w
 
         heading = {"format": FORMAT, "format_version": FORMAT_VERSION, "name": self.name}
-        return tomli_w.dumps(heading | {"base": self.base.written(), "mends": self._plain_mends()})
+        return tomli_w.dumps(heading | {"base": self.base.written(folder), "mends": self._plain_mends()})
 
     def record(self) -> dict[str, Any]:
         return {"base": {self.base.KIND: self.base.record()}, "mends": self._plain_mends()}

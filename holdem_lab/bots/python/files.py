@@ -75,14 +75,14 @@ def file_bot(text: str) -> FileBot:
     return FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
 
 
-def defined_in(bot: PythonBot) -> tuple[str, str]:
-    """The file and name of its function or class. The file is empty where naming it would not give this bot."""
+def defined_in(bot: PythonBot) -> tuple[str, str, PythonBot]:
+    """Its function or class, after that one's file and name. The file is empty where naming it would not give this bot."""
     while isinstance(bot, partial):
         bot = bot.func
     code: Any = bot if hasattr(bot, "__qualname__") else type(bot)
     module = None if code.__module__ == "__main__" else sys.modules.get(code.__module__)  # a script would run again
     is_found = getattr(module, code.__qualname__, None) is code
-    return (getattr(module, "__file__", None) or "") if is_found else "", code.__name__.strip("<>")
+    return (getattr(module, "__file__", None) or "") if is_found else "", code.__name__.strip("<>"), code
 
 
 def written_bot(bot: FileBot) -> PythonBot:

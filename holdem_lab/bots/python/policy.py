@@ -2,15 +2,17 @@
 
 import inspect
 import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
-from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Extras, Parameter, Policy, with_changes
+from holdem_lab.bots.policy import ASKS_PYTHON, RELEASE, Extras, Parameter, Policy
 from holdem_lab.bots.python.arguments import (
     NO_VALUE,
     PythonBot,
@@ -30,8 +32,8 @@ from holdem_lab.support.notices import notify
 
 @dataclass(frozen=True)
 class Python(Policy):
-    given: PythonBot  # a function, a class, an object or a FileBot
-    arguments: dict[str, Any] = field(default_factory=dict)
+    given: PythonBot = field(hash=False)  # a function, a class, an object or a FileBot
+    arguments: dict[str, Any] = field(default_factory=dict, hash=False)
     release: str = RELEASE  # whose profiles it means by those that it holds
 
     KIND, FILE = "python", "parameters.toml"
@@ -135,16 +137,28 @@ class Python(Policy):
         )
         return [caution] if names else []
 
-    def written(self) -> str:
+    def written(self, folder: Path | None = None) -> dict[str, Any]:
         """By the file that defines it. One from a notebook has none, so it gets a stand-in and a notice."""
+        values, name = self._plain_values(), python_name(self.call)
         if isinstance(self.given, FileBot):
-            path, attribute, values = str(self.given.path), self.given.attribute, self.arguments
+            path, attribute, code = str(self.given.path), self.given.attribute, written_bot(self.given)
         else:
-            (path, attribute), values = defined_in(self.given), self._plain_values()
+            path, attribute, code = defined_in(self.given)
+        usual = parameters_of(code)
+        lost = [
+            key
+            for key, each in self.parameters().items()
+            if key not in values and each.value is not getattr(usual.get(key), "value", NO_VALUE)
+        ]
+        if lost:
+            notify(f"The file cannot hold {name}'s value of {', '.join(lost)}. Make that the default in its code.")
         if not path:
             path = "my_bots.py"
-            notify(f"{self.name} is not defined in a file of its own. Put it in {path}, beside the file saved.")
-        return with_changes(f"{path}:{attribute}", values)
+            notify(f"{name} is not defined in a file of its own. Put it in {path}, beside the file saved.")
+        elif folder:
+            with suppress(ValueError):  # on another drive
+                path = Path(os.path.relpath(path, folder)).as_posix()
+        return {"base": f"{path}:{attribute}", **values}
 
     def file_text(self) -> str:
         import tomli_w

@@ -38,7 +38,8 @@ class _Overheard(Batch):
         before = self.states.copy()[0]
         status = super().advance(1)
         for action in self.rows().actions[before["written"]["actions"] :]:
-            if action["reason"] == LEARNED:
+            # A Python bot that asks a net gives its reason too, but that net does not think in the engine.
+            if action["reason"] == LEARNED and not self.setup.bots[before["bot"][action["seat"]]].runs_python:
                 self.thoughts[int(action["hand"]), int(action["step"])] = self._words(before["spot"]["table"])
         return status
 
@@ -47,9 +48,10 @@ class _Overheard(Batch):
         menu, opinions, chances = thinking["menu"], thinking["net"]["opinions"], thinking["net"]["chances"]
         offered = [item for item in range(MENU_SIZE) if is_offered(menu, item)]
         best, words = max(opinions[offered]), []
+        mixes = self._game[0][self.state["bot"][table["to_act"]]]["net"]["temperature"] > 0
         for item in offered:
             action = ACTIONS[action_of(table, table["to_act"], menu[item])]
             name = action if menu[item] <= CALL else "all-in" if item == ALL_IN_ITEM else f"{action} {menu[item]:,}"
-            chance = f" ({chances[item]:.0%})" if 0.005 <= chances[item] < 1 else ""
-            words.append(f"{name} {(opinions[item] - best) * scale_of(table):+z,.0f}{chance}")
-        return "chips against its best: " + ", ".join(words)
+            chips = (opinions[item] - best) * scale_of(table)
+            words.append(f"{name} {chances[item]:.0%}" if mixes else f"{name} {chips:+z,.0f}")
+        return ("its chances: " if mixes else "chips against its best: ") + ", ".join(words)

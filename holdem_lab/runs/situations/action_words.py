@@ -38,6 +38,8 @@ _STREET = re.compile(r"(pre-?flop|flop|turn|river)\b")
 _WHO = re.compile(rf"({'|'.join(POSITION_WORDS)})(?::? |:)")
 _VERB = re.compile("|".join(rf"(?P<{verb.replace('-', '_')}>{words})(?![a-z])" for verb, words in _VERBS.items()))
 _AMOUNT = re.compile(rf"[ ]?(?:(?:to|for)[ ]?)?{_SIZE}", re.VERBOSE | re.ASCII)
+_BB_OR_WHO = re.compile(r" (?:bb|big blind)$")
+_THEN_A_VERB = re.compile(rf"(?::? |:)(?:{_VERB.pattern})")
 _AND_ALL_IN = re.compile(rf" (?:and is {_ALL_IN}|\({_ALL_IN}\))")
 _EXAMPLES = "write fold, check, call, raise 800, 2.5bb, half pot or all-in"
 
@@ -102,6 +104,11 @@ def _read_one(text: str, start: int) -> tuple[Said, int]:
     if verb == "raise" and not amount:
         phrase = shown(re.split("[,;]", text[start:])[0].strip())
         raise InputError(f"{phrase} does not say how much; give the total, as in raise 800 or raise 2.5bb")
+    if amount and _BB_OR_WHO.search(amount[0]) and _THEN_A_VERB.match(text, amount.end()):
+        raise InputError(
+            f"{shown(text[start:end])} could be in big blinds, or be followed by the big blind's action; put a comma "
+            "before or after its last word"
+        )
     size, unit = _size(amount) if amount else (None, "chips")
     return Said(text[start:end], verb, size, unit, POSITION_WORDS[who[1]] if who else None), end
 

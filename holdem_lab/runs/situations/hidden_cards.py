@@ -105,7 +105,7 @@ def _seat_of(scene: Scene, key: object) -> int:
 def _as_played(scene: Scene, setup: Setup, seat: int, is_left: NDArray[np.bool_]) -> Weights:
     """How often the seat's bot takes the kinds of action that were taken, with each holding."""
     stage, weights = scene.stage, is_left.astype(np.float64)
-    alone = scene.setup({seat: setup.bots[seat]}, setup.seed)
+    alone = scene.setup({seat: setup.bots[seat]}, setup.seed, [bot.name for bot in setup.bots])
     repeats = usual_repeats(alone)
     for step, (states, action) in enumerate(zip(stage.earlier, stage.actions, strict=True)):
         if action.seat == seat and len(holdings := np.flatnonzero(weights)):

@@ -1,6 +1,6 @@
 """`Scene`: all that is known of a situation, and the bots that take its seats."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Any
@@ -69,10 +69,12 @@ class Scene:
         parts = [f"{bot.name} for {self.label(seat)}" for seat, bot in seated if self.origin and not self.bots[seat]]
         return [f"Other bots play on: {', '.join(parts)}; field= (--field) chooses them."] if parts else []
 
-    def setup(self, seated: Mapping[int, Policy], seed: object) -> Setup:
+    def setup(self, seated: Mapping[int, Policy], seed: object, names: Sequence[str] = ()) -> Setup:
         """With a bot for every seat. Those not in `seated` have only their names."""
         idle = policy_of(_NEVER_ASKED)
-        bots = tuple(seated.get(seat) or replace(idle, name=name) for seat, name in enumerate(self.stage.history.names))
+        bots = tuple(
+            seated.get(seat) or replace(idle, name=name) for seat, name in enumerate(names or self.stage.history.names)
+        )
         # What a Python bot means by "ada" depends on the release that played it.
         is_the_runs = any(bot.runs_python and bot is self.bots[seat] for seat, bot in seated.items())
         table, release = checked_preflop_table(self.preflop_table), self.release if is_the_runs else RELEASE

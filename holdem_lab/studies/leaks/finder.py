@@ -16,7 +16,7 @@ from holdem_lab.engine.forking import TournamentForks
 from holdem_lab.engine.forks import OWN
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.playing import batches_of
+from holdem_lab.runs.playing import batches_of, check_behaviour
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.unplayed import Unplayed
 from holdem_lab.runs.workers import BotWorkers
@@ -159,6 +159,7 @@ def _forked(
 
 def valued_decisions(setup: Setup, skill: float, numbers: range) -> tuple[range, Decisions]:
     """One worker's task."""
+    check_behaviour(setup)
     rows: Any = TournamentForks(setup, numbers, skill).forked()
     places = np.column_stack([rows["tournament"], rows["hand"], rows["step"]])
     gains = rows["prize"][:, :OWN] - rows["prize"][:, OWN:]

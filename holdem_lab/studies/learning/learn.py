@@ -22,7 +22,7 @@ from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
 USUAL_BUDGET, LEAST_BUDGET = 30_000, 40
-_MIXING_TEMPERATURE = 0.03
+_MIXING_TEMPERATURE = 0.015
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -69,7 +69,7 @@ def learn(
     - `games`: a mixture instead of one game. Each is a dict of `field`, `rules`, `seats` (a list of table sizes),
       `share`, `alike` (one bot of the field fills the table) and `vary` (the spread of the field's parameters).
     - `self_play`: the share of games against copies of itself. Any gives a bot that mixes its choices.
-    - `temperature`: how much it mixes; by default 0.03 with self-play, and 0 without.
+    - `temperature`: how much it mixes; by default 0.015 with self-play, and 0 without.
     - `start`: the bot that plays the first round. A learned one also hands over its net.
     - `budget`: the tournaments to learn from. The check on unseen seeds plays up to 10,000 more for each bot.
     - `out`: a folder for the work and for `bot.npz`. The same call again resumes it.

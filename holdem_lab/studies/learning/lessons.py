@@ -10,6 +10,7 @@ from holdem_lab.engine.forking import TournamentForks
 from holdem_lab.engine.forks import OWN
 from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
 from holdem_lab.engine.setup import Setup
+from holdem_lab.runs.playing import check_behaviour
 from holdem_lab.studies.skill import chip_worth
 
 FEATURE_STEPS = 2**14  # features are kept as whole numbers of these parts, in half the room
@@ -22,6 +23,7 @@ class Lessons(NamedTuple):
     features: NDArray[np.int16]
     values: NDArray[np.float32]  # in chips, over the decision's scale; only their differences mean anything
     weights: NDArray[np.float32]  # 0 for an item that was not on offer
+    chances: NDArray[np.float16]  # with which a bot that mixes took each item; no columns for any other bot
 
 
 def joined(parts: Sequence[Lessons]) -> Lessons:
@@ -31,6 +33,7 @@ def joined(parts: Sequence[Lessons]) -> Lessons:
 def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.float64]]:
     """One worker's task. It also gives the learner's prizes, less their luck."""
     setup, numbers, skill = task
+    check_behaviour(setup)
     forks = TournamentForks(setup, numbers, skill, _STRAYING)
     rows: Any = forks.forked()
     scale, standings = rows["scale"][:, None], forks.rows().standings
@@ -39,4 +42,6 @@ def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.
     weights = rows["offered"] / (1 + rows["risked"] / scale)
     features = np.rint(rows["features"] * FEATURE_STEPS).astype(np.int16)
     prizes = standings["prize"] - (standings["prize_luck"] * LUCK_WEIGHTS).sum(axis=1)
-    return Lessons(features, values.astype(np.float32), weights.astype(np.float32)), prizes
+    return Lessons(
+        features, values.astype(np.float32), weights.astype(np.float32), np.empty((len(rows), 0), np.float16)
+    ), prizes

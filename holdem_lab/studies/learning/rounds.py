@@ -10,7 +10,7 @@ from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.policy import Policy
 from holdem_lab.studies.arena import Means, on_its_own_seed
-from holdem_lab.studies.learning.fitting import BATCH, Fitter
+from holdem_lab.studies.learning.fitting import BATCH, Fitter, error_in_chances, error_in_values, with_chances
 from holdem_lab.studies.learning.games import Game
 from holdem_lab.studies.learning.lessons import Lessons, joined, play_lessons
 from holdem_lab.studies.skill import skill_for
@@ -20,6 +20,11 @@ from holdem_lab.support.progress import Advance
 _BATCH_TOURNAMENTS = 20
 _PASSES = 5  # how often each decision is learnt from, on average
 _FIRST_RATE, _LAST_RATE = 2e-3, 2e-4
+_FEWEST_STEPS = 20
+_IMITATING_RATES, _FIRST_LOG_ODDS = (
+    (3e-3, 1.5e-3, 4e-4),
+    10,
+)  # a pass at each rate; log-odds start as opinions times this
 _MOST_REMEMBERED = 3_000_000  # decisions, of about 250 bytes each
 # A game's skill follows its latest prizes, and counts the earlier ones as at most this many tournaments.
 _SKILL_MEMORY = 300
@@ -34,8 +39,8 @@ class Plan:
 
 
 def plan_for(budget: int, temperature: float) -> Plan:
-    """More budget buys both more rounds and longer ones."""
-    rounds = max(round(math.sqrt(budget / 50)), 2)
+    """More budget buys both more rounds and longer ones. Self-play needs many, to go round its circles often."""
+    rounds = max(round(math.sqrt(budget / (12 if temperature else 50))), 2)
     return Plan(rounds, budget // rounds, min(budget // 4, 10_000), temperature)
 
 
@@ -74,18 +79,35 @@ def play_round(
             against_field.add(np.array([prizes]))
             progress.prizes[index] += (prizes.mean() - progress.prizes[index]) * len(prizes) / _SKILL_MEMORY
         advance(len(numbers))
-    progress.lessons[number] = fresh = joined(parts)
-
-    # Fitting to many rounds at once averages their policies' values, which is what lets self-play settle.
-    oldest = number // 2 if plan.temperature else number - max(number // 3, 2)
-    while min(progress.lessons) < oldest or (len(progress.lessons) > 1 and _size(progress) > _MOST_REMEMBERED):
-        del progress.lessons[min(progress.lessons)]
-    rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 + math.cos(math.pi * number / (plan.rounds - 1))) / 2
-    steps = max(_PASSES * len(fresh.values) // BATCH, 20)
-    progress.net = progress.fitter.fit(list(progress.lessons.values()), steps, rate, generator)
+    fresh = joined(parts)
+    _learn_from(fresh, progress, plan, generator)
     prize, se = against_field.frame().iloc[0, :2] if against_field.tournaments else (math.nan, math.nan)
     row = {"tournaments": (number + 1) * plan.tournaments, "decisions": len(fresh.values), "prize": prize, "se": se}
     progress.history.append(row)
+
+
+def _learn_from(fresh: Lessons, progress: Progress, plan: Plan, generator: np.random.Generator) -> None:
+    """Self-play goes round in circles, as each way of playing invites its counter, and only its average settles.
+
+    So a bot that mixes answers all its earlier selves, the later counting more, and in the end becomes their average.
+    """
+    number, lessons, mixes = len(progress.history), progress.lessons, plan.temperature > 0
+    lessons[number] = with_chances(fresh, progress.net, plan.temperature) if mixes and progress.net else fresh
+    oldest = min(number, 1) if mixes else number - max(number // 3, 2)  # the first round was another bot's
+    while min(lessons) < oldest or (len(lessons) > 1 and _size(progress) > _MOST_REMEMBERED):
+        del lessons[min(lessons)]
+    remembered = list(lessons.values()), [each + 1 if mixes else 1 for each in lessons]
+    rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 + math.cos(math.pi * number / (plan.rounds - 1))) / 2
+    steps = max(_PASSES * len(fresh.values) // BATCH, _FEWEST_STEPS)
+    progress.net = progress.fitter.fit(*remembered, error_in_values, steps, rate, generator)
+    if mixes and number == plan.rounds - 1:
+        *hidden, last = progress.net.layers
+        imitator, steps = Fitter.starting_from([*hidden, last * _FIRST_LOG_ODDS], generator), _size(progress) // BATCH
+        for rate in _IMITATING_RATES:
+            *hidden, last = imitator.fit(
+                *remembered, error_in_chances, max(steps, _FEWEST_STEPS), rate, generator
+            ).layers
+        progress.net = Net((*hidden, last * np.float32(plan.temperature)))
 
 
 def _size(progress: Progress) -> int:

@@ -23,7 +23,7 @@ from holdem_lab.studies.learning.fitting import Fitter
 from holdem_lab.studies.learning.games import Game
 from holdem_lab.studies.learning.lessons import Lessons
 from holdem_lab.studies.learning.rounds import Plan, Progress
-from holdem_lab.studies.result_files import save_bot_unless_edited, save_unless_edited
+from holdem_lab.studies.result_files import save_tuned, save_unless_edited
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, read_bytes, read_text, replacing, write_text
 from holdem_lab.support.folders import claimed_folder
@@ -86,8 +86,9 @@ class LearningStore:
     def finish(self, bot: Learned, history: pd.DataFrame, holdout: Comparison) -> None:
         """The lessons, which are large, are no longer needed."""
         if self._folder:
+            earlier = self.holdout or holdout
             self._commit(holdout=holdout, remembered=[])
-            save_bot_unless_edited(self._folder / str(bot.FILE), bot)
+            save_tuned(self._folder / str(bot.FILE), bot, earlier.first)
             save_unless_edited(self._folder / HISTORY_FILE, history.to_csv(lineterminator="\n"))
 
     def _commit(self, **changes: Any) -> None:
