@@ -76,7 +76,7 @@ def file_bot(text: str) -> FileBot:
 
 
 def defined_in(bot: PythonBot) -> tuple[str, str, PythonBot]:
-    """Its function or class, after that one's file and name. The file is empty where naming it would not give this bot."""
+    """Its function or class, after that one's file and name. The file is empty where naming it would not do."""
     while isinstance(bot, partial):
         bot = bot.func
     code: Any = bot if hasattr(bot, "__qualname__") else type(bot)
