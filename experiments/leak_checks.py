@@ -34,9 +34,13 @@ def main() -> None:
 
     rows = []
     for fault, mends in PLANTED.items():
-        spoilt = Mended.of(policy_of("shark"), mends, "spoilt")
-        cost, found = hl.compare("shark", spoilt, tournaments=4_000), hl.leaks(spoilt, tournaments=4_000)
-        rows.append({"planted": fault, "cost": cost.difference, "cost_se": cost.se, **found.table.loc[1, _COLUMNS]})
+        # Shark has few leaks of its own, but it limps aces already.
+        base = "ada" if fault == "limps aces" else "shark"
+        spoilt = Mended.of(policy_of(base), mends, "spoilt")
+        cost, found = hl.compare(base, spoilt, tournaments=3_000), hl.leaks(spoilt, tournaments=3_000)
+        rows.append(
+            {"bot": base, "planted": fault, "cost": cost.difference, "cost_se": cost.se, **found.table.loc[1, _COLUMNS]}
+        )
     publish("planted-leaks", pd.DataFrame(rows))
 
 

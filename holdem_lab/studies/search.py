@@ -16,6 +16,7 @@ _DECIMALS = 4
 _HOLDOUT_SHARE = 0.2
 _USUAL_GENERATIONS, _FEWEST_GENERATIONS = 24, 3
 _FEWEST_TOURNAMENTS = 10
+_MOST_CANDIDATES = 50  # so that new parameters never make a budget too small that once was enough
 MAX_BUDGET = 1_000_000_000
 
 Bounds = dict[str, tuple[float, float]]  # of the parameters that may change
@@ -38,7 +39,7 @@ class Plan:
 def plan_for(budget: object, parameter_count: int, tournaments: object) -> Plan:
     total = whole_number("budget", budget, 0, MAX_BUDGET)
     # More than CMA-ES's usual number: with noisy scores, many rough candidates beat a few precise ones.
-    candidates = 2 * (5 + parameter_count // 2)
+    candidates = min(2 * (5 + parameter_count // 2), _MOST_CANDIDATES)
     holdout = int(total * _HOLDOUT_SHARE / 2)
     for_search = total - 2 * holdout
     if tournaments is None:

@@ -64,7 +64,7 @@ def test_every_feature_is_in_its_range_and_varies():
 
 
 def test_features_say_what_their_names_do():
-    rows = observed("caller", payouts=(50, 30, 20), max_hands=12)
+    rows = observed("folder", payouts=(50, 30, 20), max_hands=12)
     by_name = dict(zip(FEATURES, rows["features"].T, strict=True))
     first = rows["hand"] == 0
     assert (by_name["chip_share"][first] == 0.25).all() and (by_name["first_prize"][first] == 0.5).all()

@@ -79,7 +79,9 @@ def test_changing_a_bot_leaves_the_cards_alone(run):
 
 def test_bots_play_from_the_table_that_they_are_given():
     table = hl.preflop_table()[["equity_1", "equity_3"]]
-    hands = hl.simulate(["cleo"] * 4, tournaments=60, preflop_table=1 - table).player_hands.query("position == 'CO'")
+    hands = hl.simulate(["cleo@0.2"] * 4, tournaments=60, preflop_table=1 - table).player_hands.query(
+        "position == 'CO'"
+    )
     raised = hands.groupby("starting_hand", observed=True)["pfr"].mean()
     assert (raised["32o"], raised["AKo"]) == (1, 0)
 

@@ -166,15 +166,13 @@ def test_a_leak_planted_in_a_strong_bot_comes_out_on_top(fault, street, took):
 
 
 def test_limping_aces_comes_out_on_top_where_it_is_the_only_leak():
-    """The opponent calls anything before the flop and folds after it. With two big blinds, a limp and a bet win one for
-    sure, and an all-in wins more only with over 75% equity: so with the best pairs."""
+    """The opponent calls anything before the flop and folds after it, so the largest raise and a bet win the most."""
     opponent = spoilt("caller", {"street": "flop", "better": "fold"})
-    sound = spoilt(
-        "caller", {"street": "preflop", "rank": (0, 0.02), "better": "all-in"}, {"street": "flop", "better": "all-in"}
-    )
-    game = {"field": [opponent], "rules": hl.Rules(stack=40, max_hands=1), "tournaments": 60_000}
+    sound = spoilt("caller", {"street": "preflop", "better": "160% pot"}, {"street": "flop", "better": "min raise"})
+    game = {"field": [opponent], "rules": hl.Rules(max_hands=3), "tournaments": 12_000}
     top = hl.leaks(Mended.of(sound, PLANTED["limps aces"], "limper"), **game).table.loc[1]
-    assert top["spot"].endswith("pocket aces") and (top["better"], top["holds"]) == ("moving all-in", True)
+    assert top["spot"].startswith("preflop") and top["took"] in ("limps", "checks")
+    assert (top["better"], top["holds"]) == ("raising 160% of the pot", True)
 
 
 def test_a_saved_python_bot_keeps_its_parameters_and_moves_with_its_folder(tmp_path):

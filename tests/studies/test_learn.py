@@ -70,7 +70,7 @@ def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
 def test_a_learned_start_hands_over_its_net():
     shark = policy_of("shark").net
     kept = Fitter.starting_from(shark.layers, np.random.default_rng(0)).fit(
-        [nothing()], 0, 0.0, np.random.default_rng(0)
+        [nothing()], [1], error_in_values, 0, 0.0, np.random.default_rng(0)
     )
     for ours, theirs in zip(kept.layers, shark.layers, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-4)

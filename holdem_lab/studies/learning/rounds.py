@@ -25,6 +25,7 @@ _IMITATING_RATES, _FIRST_LOG_ODDS = (
     (3e-3, 1.5e-3, 4e-4),
     10,
 )  # a pass at each rate; log-odds start as opinions times this
+_SHARPENING = 1.5  # the average keeps a trace of every passing blunder, which larger log-odds thin out
 _MOST_REMEMBERED = 3_000_000  # decisions, of about 250 bytes each
 # A game's skill follows its latest prizes, and counts the earlier ones as at most this many tournaments.
 _SKILL_MEMORY = 300
@@ -107,7 +108,7 @@ def _learn_from(fresh: Lessons, progress: Progress, plan: Plan, generator: np.ra
             *hidden, last = imitator.fit(
                 *remembered, error_in_chances, max(steps, _FEWEST_STEPS), rate, generator
             ).layers
-        progress.net = Net((*hidden, last * np.float32(plan.temperature)))
+        progress.net = Net((*hidden, last * np.float32(plan.temperature) * np.float32(_SHARPENING)))
 
 
 def _size(progress: Progress) -> int:
