@@ -1,4 +1,4 @@
-"""Measures the shipped learned bots, beside Ada, against fields and on seeds that they did not learn from.
+"""Measures shark, beside Ada, against many fields, on seeds that it did not learn from.
 
 Run: python -m experiments.learned_fields
 """
@@ -18,7 +18,7 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.studies.arena import Means, arena, play_candidates, seating
 
-SEED, BOTS, SIX = 915, ("ada", "shark", "fortress"), hl.Rules(seats=6)
+SEED, BOTS, SIX = 915, ("ada", "shark"), hl.Rules(seats=6)
 
 
 def plain_shares(bots: Any, field: Any, rules: hl.Rules, tournaments: int) -> pd.DataFrame:
@@ -32,7 +32,7 @@ def plain_shares(bots: Any, field: Any, rules: hl.Rules, tournaments: int) -> pd
 
 
 def _random_profiles(count: int) -> list[hl.Profile]:
-    """Every parameter is drawn evenly from its whole range, which no game in their learning did."""
+    """Every parameter is drawn evenly from its whole range, which no game in its learning did."""
     generator, profiles = np.random.default_rng(SEED), []
     for number in range(count):
         values = {
@@ -64,11 +64,8 @@ def main() -> None:
         for game, field, rules, tournaments in _games()
     }
     publish("learned-fields", pd.concat(parts, names=["game", "bot"]).reset_index())
-    styles = {}
-    for bot in BOTS[1:]:
-        run = hl.simulate([*PERSONALITIES, bot], tournaments=1_000, seed=SEED, progress=False)
-        styles[bot] = run.styles(min_players=5, min_depth=30).loc[bot]
-    publish("learned-styles", pd.DataFrame(styles).T.rename_axis("bot").reset_index())
+    run = hl.simulate([*PERSONALITIES, "shark"], tournaments=1_000, seed=SEED, progress=False)
+    publish("learned-styles", run.styles(min_players=5, min_depth=30).reset_index())
 
 
 if __name__ == "__main__":

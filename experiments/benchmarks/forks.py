@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import holdem_lab as hl
 from experiments.benchmarks.timing import Measure, median_seconds, seconds
@@ -9,7 +10,7 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.studies.arena import arena
 from holdem_lab.studies.leaks.finder import valued_decisions
 
-_FORKED, _PLAYED = range(300), 2_000
+_FORKED, _PLAYED = range(300), 1_000
 
 
 def measures() -> Iterator[Measure]:
@@ -20,11 +21,14 @@ def measures() -> Iterator[Measure]:
     hl.leaks("dara", tournaments=200, progress=False)  # compiles
     yield Measure("The default `leaks`, every core", seconds(lambda: hl.leaks("dara", progress=False)), "s", "60")
 
-    bots = {"sixth": "ada"}, {"sixth": "shark"}, {"sixth": "fortress"}
     five = {name: name for name in ("ada", "bruno", "cleo", "dara", "emil")}
-    games = (
-        partial(hl.simulate, five | bot, tournaments=_PLAYED, log="standings", jobs=1, progress=False) for bot in bots
+    game: dict[str, Any] = {"tournaments": _PLAYED, "jobs": 1, "progress": False}
+    lineups = five | {"sixth": "ada"}, five | {"sixth": "shark"}
+    profile, learned = median_seconds(
+        *(partial(hl.simulate, bots, log="standings", **game) for bots in lineups), repeats=3
     )
-    profile, *learned = median_seconds(*games)
-    for name, taken in zip(("shark", "fortress"), learned, strict=True):
-        yield Measure(f"A tournament's time with {name} in a sixth seat, against Ada", taken / profile, "×", "1.3")
+    yield Measure("A tournament's time with shark in a sixth seat, against Ada", learned / profile, "×", "1.3")
+    profile_decisions, learned_decisions = (len(hl.simulate(bots, log="actions", **game).actions) for bots in lineups)
+    yield Measure(
+        "The same for each decision at the table", learned / learned_decisions / (profile / profile_decisions), "×"
+    )

@@ -26,7 +26,7 @@ EXAMPLES = {
     "baseline": lambda folder: "random",
     "python": lambda folder: f"{folder}/timid.py:Timid:needs=0.4",
     "mended": lambda folder: f"{folder}/mended.toml",
-    "learned": lambda folder: "fortress:temperature=0.1",
+    "learned": lambda folder: "shark:temperature=0.1",
 }
 
 

@@ -46,7 +46,7 @@ def test_it_takes_the_offered_choice_that_a_plain_net_thinks_best():
 
 
 def test_with_a_temperature_it_mixes_by_the_softmax_of_its_opinions():
-    bot = policy_of("fortress:temperature=0.2")
+    bot = policy_of("shark:temperature=0.2")
     rows = observed(bot, 100)
     odds = np.exp(naive_opinions(bot, rows["features"]) / 0.2) * rows["offered"]
     surprises = (rows["choices"][:, :OWN] == rows["choices"][:, OWN:]) * rows["offered"] - odds / odds.sum(
@@ -57,7 +57,7 @@ def test_with_a_temperature_it_mixes_by_the_softmax_of_its_opinions():
 
 def test_every_feature_is_in_its_range_and_varies():
     features = np.concatenate(
-        [observed("fortress", **rules)["features"] for rules in ({}, {"payouts": (5, 3, 2), "ante": 5})]
+        [observed("shark:temperature=0.1", **rules)["features"] for rules in ({}, {"payouts": (5, 3, 2), "ante": 5})]
     )
     assert np.abs(features).max() <= 1
     assert [name for name, column in zip(FEATURES, features.T, strict=True) if column.std() == 0] == []
@@ -171,6 +171,8 @@ def test_no_single_changed_byte_gives_a_traceback(tmp_path):
 
 
 def test_a_replay_shows_a_mixing_bots_chances_and_no_thoughts_for_a_python_bot():
-    run = hl.simulate({"mixer": "fortress", "asker": lambda view, rng: view.ask("shark")}, tournaments=1, jobs=1)
+    run = hl.simulate(
+        {"mixer": "shark:temperature=0.1", "asker": lambda view, rng: view.ask("shark")}, tournaments=1, jobs=1
+    )
     text = repr(run.replay(0))
     assert "its chances: " in text and "chips against" not in text

@@ -24,7 +24,10 @@ def shuffle_what_is_hidden(state, rng):
         state["holding"][seat] = HOLDING_OF[next(deck), next(deck)]
 
 
-@pytest.mark.parametrize(("bots", "luck"), [(None, False), (None, True), (["shark", "fortress"] * 2 + ["dara"], False)])
+@pytest.mark.parametrize(
+    ("bots", "luck"),
+    [(None, False), (None, True), (["shark", "shark:name=mixer,temperature=0.1"] * 2 + ["dara"], False)],
+)
 def test_changing_cards_that_a_bot_cannot_see_never_changes_its_decision(bots, luck):
     setup, rng = checked_setup(lineup(bots), log="actions", luck=luck), np.random.default_rng(0)
     real, compared = Batch(setup, range(6)), 0

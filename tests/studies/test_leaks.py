@@ -95,7 +95,7 @@ def test_mends_of_a_mended_bot_apply_to_what_it_then_does():
     assert_same_frames(*runs)
 
 
-@pytest.mark.parametrize("base", ["emil:bluff=0.5", "random", "shark", "fortress:temperature=0.5"])
+@pytest.mark.parametrize("base", ["emil:bluff=0.5", "random", "shark", "shark:temperature=0.5"])
 def test_a_saved_bot_comes_back_the_same(base, tmp_path):
     bot = spoilt(base, {"street": "turn", "depth": (13, NO_LIMIT), "better": "pot"})
     bot.save(tmp_path / "mended.toml")

@@ -8,7 +8,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.reading.feature_names import FEATURE_COUNT, HABITS_START
 from holdem_lab.studies.learning.fitting import Fitter, error_in_values
 from holdem_lab.studies.learning.lessons import Lessons
 from tests.stored import snapshot, wait_until
@@ -64,6 +64,7 @@ def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
     games = [{"field": [lambda view, rng: hl.CALL], "seats": [2, 3]}, {"vary": 0.2, "alike": True, "share": 2}]
     bot = hl.learn(games=games, rules=hl.Rules(stack=200), self_play=0.5, budget=240, jobs=1).bot
     shares = hl.Situation([200, 200], big_blind=20).strategy(bot)[["fold", "call", "raise"]]
+    assert not bot.net.layers[0][1 + HABITS_START :].any()  # it treats everyone as a stranger
     assert bot.temperature > 0 and (shares.max(axis=1) < 0.95).any()
 
 

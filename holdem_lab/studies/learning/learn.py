@@ -1,4 +1,4 @@
-"""`learn`: a net that takes the most from a field, or that is hard to take from."""
+"""`learn`: a net that takes as much as it can from a field."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace

@@ -9,6 +9,8 @@ import numpy as np
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.policy import Policy
+from holdem_lab.reading.feature_names import HABITS_START
+from holdem_lab.reading.features import habits_of_strangers
 from holdem_lab.studies.arena import Means, on_its_own_seed
 from holdem_lab.studies.learning.fitting import BATCH, Fitter, error_in_chances, error_in_values, with_chances
 from holdem_lab.studies.learning.games import Game
@@ -108,7 +110,17 @@ def _learn_from(fresh: Lessons, progress: Progress, plan: Plan, generator: np.ra
             *hidden, last = imitator.fit(
                 *remembered, error_in_chances, max(steps, _FEWEST_STEPS), rate, generator
             ).layers
-        progress.net = Net((*hidden, last * np.float32(plan.temperature) * np.float32(_SHARPENING)))
+        sharpened = last * np.float32(plan.temperature) * np.float32(_SHARPENING)
+        progress.net = _treating_all_as_strangers(Net((*hidden, sharpened)))
+
+
+def _treating_all_as_strangers(net: Net) -> Net:
+    """Habits can be put on: a counter learns to look like a weak player, and then punishes the play meant for one."""
+    first, *others = net.layers
+    blind = first.copy()
+    blind[0] += (habits_of_strangers()[:, None] * first[1 + HABITS_START :]).sum(axis=0)
+    blind[1 + HABITS_START :] = 0
+    return Net((blind, *others))
 
 
 def _size(progress: Progress) -> int:
