@@ -220,6 +220,8 @@ def learn(
     from holdem_lab.analysis.plots.theme import save_figure
 
     check_outputs(None, plot)
+    if plot and self_play == 1:
+        raise InputError("--plot draws the games against the field, and --self-play 1 leaves none")
     learner: dict[str, Any] = {"self_play": self_play, "temperature": temperature, "start": start, "budget": budget}
     with on_cluster(scheduler):
         learning = hl.learn(name=name, out=out, **learner, **_game(field, seed, rules, jobs))

@@ -120,3 +120,10 @@ def test_an_experiment_file_learns_the_same_bot(tmp_path, command):
 def test_bad_input_is_refused(arguments, cause):
     with pytest.raises(hl.InputError, match=cause):
         hl.learn(**arguments)
+
+
+def test_pure_self_play_has_no_curve_and_says_so(command, tmp_path):
+    history = hl.learn(["cleo"], rules=hl.Rules(stack=100), self_play=1, budget=40).history
+    with pytest.raises(hl.InputError, match="played only itself"):
+        hl.plots.learning(history)
+    assert "leaves none" in command("learn", "--self-play", 1, "--plot", tmp_path / "curve.png").stderr

@@ -77,6 +77,8 @@ def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
 def learning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `learn(...).history`: the learning curve. The finished bot does better, as it does not stray."""
     checked_frame(history, "learn().history", ["round"], ["tournaments", "prize", "se"])
+    if history["prize"].isna().all():
+        raise InputError("this learner played only itself, so it has no curve; learn with a self_play below 1")
     title = f"Learning, round by round ({INTERVALS})\nagainst the field, with some choices made at random"
     return _draw_history(ax, history, title, "Share of the prizes")
 
