@@ -26,11 +26,11 @@ from holdem_lab.engine.machine import (
     record_standings,
 )
 from holdem_lab.engine.rows import LUCK_TERMS, Rows
-from holdem_lab.engine.state import State
+from holdem_lab.engine.state import State, dealt_cards
 from holdem_lab.engine.step import cards_are_due, give_answer
 from holdem_lab.engine.tournament import start_tournament
 from holdem_lab.engine.transcript import Transcript
-from holdem_lab.engine.worth import WORTH_SCRATCH, all_in_worth, dealt_cards
+from holdem_lab.engine.worth import WORTH_SCRATCH, all_in_worth
 from holdem_lab.game.betting import FOLD, at_stake, players_who_can_bet
 from holdem_lab.game.menu import CALL_ITEM, MENU_SIZE, fill_menu, is_offered
 from holdem_lab.game.prizes import paid_places, worth_of_stacks
@@ -38,8 +38,7 @@ from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, Table
 from holdem_lab.reading.description import EQUITY, TERMS, describe, equity_after_flop
 from holdem_lab.reading.feature_names import FEATURE_COUNT
 from holdem_lab.reading.features import observe, scale_of, usual_equity
-from holdem_lab.reading.ranges import Mind, forget_ranges
-from holdem_lab.reading.spot import Spot
+from holdem_lab.reading.ranges import forget_ranges, forget_ranges_past
 from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined, kernel
 from holdem_lab.support.compiling.streams import random_below, random_fraction, substream
 
@@ -203,7 +202,7 @@ def _next_branch(states: One, scratch: Record, fork: Record, row: Record) -> Non
             if fork["is_situation"]:
                 forget_ranges(scratch["thinking"]["mind"])
             else:
-                _forget_the_last_branch(real["spot"], scratch["thinking"]["mind"])
+                forget_ranges_past(real["spot"], scratch["thinking"]["mind"])
             fork["is_open"], fork["branch"], fork["has_chips"], fork["is_past_the_hand"] = True, branch, False, False
             fork["branches_begun"] += 1
             return
@@ -214,14 +213,6 @@ def _next_branch(states: One, scratch: Record, fork: Record, row: Record) -> Non
     if fork["is_situation"]:
         real["in_tournament"] = False
         real["tournament"] += 1
-
-
-@inlined
-def _forget_the_last_branch(spot: Spot, mind: Mind) -> None:
-    """Ranges that were read no further than the fork still hold."""
-    for seat in range(spot["table"]["seats"]):
-        if mind["ranges"][seat]["tells_read"] > spot["tell_count"][seat]:
-            mind["ranges"][seat]["reader"] = -1
 
 
 @compiled

@@ -10,7 +10,7 @@ from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.addresses import LUCK_STREAM
-from holdem_lab.engine.state import State
+from holdem_lab.engine.state import State, dealt_cards
 from holdem_lab.game.betting import at_stake, players_who_can_bet
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above, return_uncalled_bet
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS
@@ -93,10 +93,8 @@ def _add_expected_chips(state: State, scratch: Record, board: int, sign: float, 
     """An unbiased estimate of what each hand would win if `board` were dealt out with no more betting."""
     table, deals, values = state["spot"]["table"], scratch["deals"], scratch["values"]
     missing = BOARD_SIZE - count_bits(board)
-    samples, dead = _SAMPLES if missing else 1, board
-    for seat in range(table["seats"]):
-        # Folded cards are dead too: they shaped the play so far, so the estimate must be conditional on them.
-        dead |= HOLDING_MASKS[state["holding"][seat]] * (table["players"][seat]["stack_before"] > 0)
+    # Folded cards are dead too: they shaped the play so far, so the estimate must be conditional on them.
+    samples, dead = _SAMPLES if missing else 1, board | dealt_cards(state)
     for sample in range(samples):
         deals["used"][sample] = dead
     deal_boards(deals, board, missing, samples, key)

@@ -4,10 +4,11 @@ import numpy as np
 
 from holdem_lab.bots.python.history import Question
 from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
+from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.rows import PLAYER_HAND, ROW_COUNTS, STANDING
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.reading.spot import SPOT
-from holdem_lab.support.compiling.kernel import Record
+from holdem_lab.support.compiling.kernel import Record, inlined
 from holdem_lab.support.compiling.lanes import WIDTH
 
 # Raise this with any change to what a seed plays. Every run records it.
@@ -67,3 +68,13 @@ STATE = np.dtype(
     align=True,
 )
 State = Record
+
+
+@inlined
+def dealt_cards(state: State) -> int:
+    """The mask of the board so far, and of everyone's hole cards."""
+    table = state["spot"]["table"]
+    dead = table["board"]
+    for seat in range(table["seats"]):
+        dead |= HOLDING_MASKS[state["holding"][seat]] * (table["players"][seat]["stack_before"] > 0)
+    return dead

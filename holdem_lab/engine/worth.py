@@ -5,7 +5,7 @@ import numpy as np
 from holdem_lab.cards.deck import BOARD_SIZE
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
-from holdem_lab.engine.state import State
+from holdem_lab.engine.state import State, dealt_cards
 from holdem_lab.game.pots import pay_pots, return_uncalled_bet
 from holdem_lab.game.prizes import ICM_SCRATCH, worth_of_stacks
 from holdem_lab.game.table import MAX_SEATS, TABLE
@@ -66,13 +66,3 @@ def _rank_run_outs(state: State, scratch: Record, key: int) -> None:
         for other in range(table["seats"] if table["players"][seat]["live"] else 0):
             for run_out in range(_RUN_OUTS if table["players"][other]["live"] and other != seat else 0):
                 rankings[run_out] += np.int64(values[seat, run_out] > values[other, run_out]) << _BITS_PER_RANK * seat
-
-
-@inlined
-def dealt_cards(state: State) -> int:
-    """The mask of the board so far, and of everyone's hole cards."""
-    table = state["spot"]["table"]
-    dead = table["board"]
-    for seat in range(table["seats"]):
-        dead |= HOLDING_MASKS[state["holding"][seat]] * (table["players"][seat]["stack_before"] > 0)
-    return dead

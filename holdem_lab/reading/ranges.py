@@ -81,6 +81,14 @@ def forget_ranges(mind: Mind) -> None:
 
 
 @inlined
+def forget_ranges_past(spot: Spot, mind: Mind) -> None:
+    """Call this on going back to an earlier `spot` of the same hand. Ranges read no further than it still hold."""
+    for seat in range(spot["table"]["seats"]):
+        if mind["ranges"][seat]["tells_read"] > spot["tell_count"][seat]:
+            mind["ranges"][seat]["reader"] = _UNREAD
+
+
+@inlined
 def is_in_the_pot(table: Table, seat: int) -> bool:
     """Whether a player counts in rollouts. Before the flop, one who has only posted a blind does not."""
     player = table["players"][seat]

@@ -1,13 +1,13 @@
 """`compare`: which of two bots is better, and `Comparison`, which says so in figures and words."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.bots.policy import Bot, Bots
+from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
@@ -174,3 +174,18 @@ class Pairs:
         return Comparison(
             *self._names, first_prize, second_prize, difference, se, low, high, self.played, self._diverged
         )
+
+
+def holdout_of(
+    made: Policy,
+    original_name: str,
+    setup: Setup,
+    tournaments: int,
+    workers: Workers,
+    advance: Advance,
+    stored: Comparison | None = None,
+) -> Comparison:
+    """What a study made, against the candidate of `setup`. A `stored` result only takes today's names."""
+    names = made.name, original_name if original_name != made.name else f"the original {original_name}"
+    result = stored or Pairs(names, seating(setup, made), setup).play_up_to(tournaments, workers, advance)
+    return replace(result, first=names[0], second=names[1])

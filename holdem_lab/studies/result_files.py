@@ -1,10 +1,12 @@
-"""Saves a search's results without ever losing a user's edit to them."""
+"""The files of a search or a learner: reading its index, and saving its results without losing a user's edit."""
 
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
+from typing import TypeVar
 
 import tomli_w
+from pydantic import BaseModel, ValidationError
 
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Policy
@@ -13,6 +15,17 @@ from holdem_lab.support.files import read_text, read_toml, replacing, write_text
 from holdem_lab.support.notices import notify
 
 _MAX_BYTES = 100_000_000
+
+Index = TypeVar("Index", bound=BaseModel)
+
+
+def read_index(path: Path, model: type[Index], max_bytes: int) -> Index:
+    try:
+        return model.model_validate_json(read_text(path, max_bytes))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: is damaged, or from a later release: {where} {first['msg']}") from None
 
 
 def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collection[str] = ()) -> None:

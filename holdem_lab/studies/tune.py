@@ -1,7 +1,7 @@
 """`tune`: searches for better parameters, then checks them on seeds that the search never saw."""
 
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -14,7 +14,7 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.studies.arena import Means, arena, column_for, on_its_own_seed, play_candidates, seating
-from holdem_lab.studies.compare import Comparison, Pairs
+from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
 from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
 from holdem_lab.support.errors import InputError, is_flat_list, is_listed, shown
@@ -106,10 +106,8 @@ def tune(
         progress_bar(f"Tuning {start.name}", total, progress) as advance,
     ):
         tuned = _search(bounds, setup, plan, store, workers, advance).named(name)
-        names = (name, start.name if start.name != name else f"the original {name}")
-        pairs = Pairs(names, seating(setup, tuned), setup)
-        holdout = store.holdout or pairs.play_up_to(plan.holdout, workers, advance)
-        holdout, history = replace(holdout, first=names[0], second=names[1]), _history(store.generations, plan)
+        holdout = holdout_of(tuned, start.name, setup, plan.holdout, workers, advance, store.holdout)
+        history = _history(store.generations, plan)
         store.finish(tuned, history, holdout)
     return Tuning(tuned.bot, tuned.values(bounds), _changes(setup.bots[-1], tuned, bounds), history, holdout)
 

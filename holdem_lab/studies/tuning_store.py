@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 import pandas as pd
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from holdem_lab.bots.lineup import KINDS
 from holdem_lab.bots.policy import Policy
@@ -17,10 +17,10 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.storage.manifest import Manifest
 from holdem_lab.runs.storage.recipe import as_it_began, differences, new_manifest, say_if_earlier
 from holdem_lab.studies.compare import Comparison
-from holdem_lab.studies.result_files import save_tuned, save_unless_edited
+from holdem_lab.studies.result_files import read_index, save_tuned, save_unless_edited
 from holdem_lab.studies.search import Bounds, Plan
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import PathLike, as_path, read_text, write_text
+from holdem_lab.support.files import PathLike, as_path, write_text
 from holdem_lab.support.folders import claimed_folder
 
 SEARCH_FILE, HISTORY_FILE = "search.json", "history.csv"
@@ -74,7 +74,7 @@ def as_the_search_began(out: PathLike | None, setup: Setup, bounds: Bounds, is_d
     """The bots, and the default list of parameters, that the same call had in the release that began the folder."""
     if out is None or not os.path.lexists(path := as_path("out", out) / SEARCH_FILE):
         return setup, bounds
-    game = _read(path).game
+    game = read_index(path, _Search, _MAX_BYTES).game
     began, recorded = as_it_began(setup, game), game.bots[-1].content
     if is_default and began.release != setup.release and isinstance(recorded, dict):
         bounds = {name: ends for name, ends in bounds.items() if name in recorded} or bounds
@@ -104,7 +104,7 @@ def _stored_search(folder: Path, asked: _Search, setup: Setup) -> _Search:
         if any((folder / name).exists() for name in _RESULT_FILES):
             raise InputError(f"out: {folder} holds files that no search wrote; move them, or choose a new folder")
         return asked
-    stored = _read(path)
+    stored = read_index(path, _Search, _MAX_BYTES)
     causes = list(differences(stored.game, asked.game, setup.bots))
     if stored.parameters != asked.parameters:
         causes.append("it tunes other parameters")
@@ -115,12 +115,3 @@ def _stored_search(folder: Path, asked: _Search, setup: Setup) -> _Search:
     if causes:
         raise InputError(f"out: {folder} holds a different search: {causes[0]}; choose a new folder")
     return stored
-
-
-def _read(path: Path) -> _Search:
-    try:
-        return _Search.model_validate_json(read_text(path, _MAX_BYTES))
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: is damaged, or from a later release: {where} {first['msg']}") from None

@@ -20,8 +20,8 @@ from holdem_lab.runs.playing import batches_of, check_behaviour
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.unplayed import Unplayed
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, on_its_own_seed, play_candidates, seating
-from holdem_lab.studies.compare import Comparison, Pairs
+from holdem_lab.studies.arena import Means, arena, on_its_own_seed, play_candidates
+from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.leaks.measuring import measured
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.skill import skill_for
@@ -133,9 +133,8 @@ def leaks(
             table = measured(spots, forking(range(count // 2, count)))
         table = table.sort_values(["holds", "gain"], ascending=False, kind="stable")
         mended = Mended.of(original, [spots[index] for index in table.index[table["holds"]]], name)
-        names = name, original.name if original.name != name else f"the original {name}"
         with progress_bar("Proving the mends", 2 * count, progress) as advance:
-            holdout = Pairs(names, seating(setup, mended), setup).play_up_to(count, workers, advance)
+            holdout = holdout_of(mended, original.name, setup, count, workers, advance)
     if out is not None:
         mended.save(out)
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))

@@ -1,7 +1,7 @@
 """`learn`: a net that takes as much as it can from a field."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -12,8 +12,7 @@ from holdem_lab.bots.policy import Bot, Bots, checked_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import seating
-from holdem_lab.studies.compare import Comparison, Pairs
+from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.rounds import first_progress, plan_for, play_round
 from holdem_lab.studies.learning.store import learning_store
@@ -88,15 +87,9 @@ def learn(
                 play_round(state, mixture, first, plan, workers, advance)
                 store.add_round(state)
         assert state.net is not None
-        bot, names = (
-            Learned(name, state.net, temperature),
-            (name, first.name if first.name != name else f"the first {name}"),
-        )
+        bot = Learned(name, state.net, temperature)
         with progress_bar("Checking on unseen seeds", 2 * plan.holdout, progress) as advance:
-            pairs = Pairs(names, seating(checked_in, bot), checked_in)
-            holdout = replace(
-                store.holdout or pairs.play_up_to(plan.holdout, workers, advance), first=names[0], second=names[1]
-            )
+            holdout = holdout_of(bot, first.name, checked_in, plan.holdout, workers, advance, store.holdout)
         history = pd.DataFrame(state.history).rename_axis("round")
         store.finish(bot, history, holdout)
     return Learning(bot, history, holdout)

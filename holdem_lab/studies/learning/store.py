@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
@@ -23,9 +23,9 @@ from holdem_lab.studies.learning.fitting import Fitter
 from holdem_lab.studies.learning.games import Game
 from holdem_lab.studies.learning.lessons import Lessons
 from holdem_lab.studies.learning.rounds import Plan, Progress
-from holdem_lab.studies.result_files import save_tuned, save_unless_edited
+from holdem_lab.studies.result_files import read_index, save_tuned, save_unless_edited
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import PathLike, read_bytes, read_text, replacing, write_text
+from holdem_lab.support.files import PathLike, read_bytes, replacing, write_text
 from holdem_lab.support.folders import claimed_folder
 
 INDEX, HISTORY_FILE, ROUNDS = "learning.json", "history.csv", "rounds"
@@ -144,12 +144,7 @@ def _stored(folder: Path, asked: _Index, games: Sequence[Game]) -> _Index:
         if any((folder / name).exists() for name in (HISTORY_FILE, str(Learned.FILE))):
             raise InputError(f"out: {folder} holds files that no learner wrote; move them, or choose a new folder")
         return asked
-    try:
-        stored = _Index.model_validate_json(read_text(path, _MAX_BYTES))
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: is damaged, or from a later release: {where} {first['msg']}") from None
+    stored = read_index(path, _Index, _MAX_BYTES)
     causes = ["it has another budget or temperature"] * (stored.plan != asked.plan)
     if [game.mixing for game in stored.games] != [game.mixing for game in asked.games]:
         causes.append("it has another mixture of games, or of self-play")
