@@ -1,5 +1,7 @@
 from . import casino as casino
+from . import envs as envs
 from .analysis import plots as plots
+from .bots.batched import batched as batched
 from .bots.heuristic.profile import Profile as Profile
 from .bots.heuristic.profile import profile as profile
 from .bots.python.choices import CALL as CALL
@@ -16,6 +18,8 @@ from .odds.icm import icm as icm
 from .odds.preflop_compute import compute_preflop_table as compute_preflop_table
 from .odds.preflop_table import preflop_table as preflop_table
 from .odds.push_fold import push_fold as push_fold
+from .odds.push_fold_icm.solving import push_fold_icm as push_fold_icm
+from .runs.importing import read_hands as read_hands
 from .runs.importing import read_phh as read_phh
 from .runs.run import Run as Run
 from .runs.simulate import simulate as simulate
@@ -24,6 +28,7 @@ from .runs.storage.loading import load as load
 from .studies.arena import objective as objective
 from .studies.compare import compare as compare
 from .studies.experiment import run_experiment as run_experiment
+from .studies.fitting.fit import fit as fit
 from .studies.league.playing import league as league
 from .studies.leaks.finder import leaks as leaks
 from .studies.learning.learn import learn as learn

@@ -15,7 +15,7 @@ import holdem_lab as hl
 from holdem_lab.cli.app import app
 
 PACKAGE = Path(hl.__file__).parent
-LAYERS = "support cards odds game reading bots engine histories analysis runs studies casino cli".split()  # noqa: SIM905
+LAYERS = "support cards odds game reading bots engine histories analysis runs studies envs casino cli".split()  # noqa: SIM905
 
 
 def imported_names(source, package):
