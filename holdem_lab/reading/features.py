@@ -50,6 +50,7 @@ def scale_of(table: Table) -> float:
 
 @compiled
 def observe(spot: Spot, thinking: Record, holding: int, equity: float, features: Features) -> None:
+    """With NaN for `equity` the board is not scored either, and the features that need them mean nothing."""
     table, rival = spot["table"], _rival(spot)
     _fill(features, 0, _hand(table, thinking["mind"], holding, equity))
     _fill(features, CHIPS_START, _chips(table, rival, thinking["icm"]))
@@ -110,7 +111,7 @@ def _hand(table: Table, mind: Mind, holding: int, equity: float) -> tuple[float,
         HOLDING_CARDS[holding, 1],
     )
     strength = draw = 0.0
-    if table["street"] > PREFLOP:
+    if table["street"] > PREFLOP and not math.isnan(equity):
         scores = mind["scores"][table["street"]]
         if scores["board"] != board:
             score_board(scores, board)
