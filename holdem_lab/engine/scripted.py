@@ -16,7 +16,7 @@ from holdem_lab.game.betting import (
     min_raise_to,
     players_who_can_bet,
 )
-from holdem_lab.game.hand import seat_players
+from holdem_lab.game.hand import post_written_blinds, seat_players
 from holdem_lab.game.pots import BELOW_ALL_POTS, best_of, pot_above
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, NOBODY, RIVER, STAKES, Table
 from holdem_lab.support.compiling.bits import count_bits
@@ -36,7 +36,10 @@ NEW_TABLE, NEXT_HAND, SAME_HAND = range(3)
 SCRIPT = np.dtype(
     [
         *((name, np.int64) for name in ("tournament", "hand", "level", "seats", "button", "moves", "start")),
-        ("lists_antes", np.int64),  # or else they follow from the stakes
+        ("lists_antes", np.int64),  # and the next three fields count; or else all forced bets follow from the stakes
+        ("big_blind_first", np.int64),  # it sits left of the button, and there is no small blind
+        ("posts", np.int64, MAX_SEATS),
+        ("straddles", np.int64, MAX_SEATS),
         ("stops", np.int64),  # after its moves, with the hand still in play
         ("stakes", STAKES),
         *((name, np.int64, MAX_SEATS) for name in ("stacks", "antes", "holdings", "bots")),  # a stack of 0 is no player
@@ -92,9 +95,9 @@ def play_scripts(
     for number in range(len(scripts)):
         script, verdict, actions_before = scripts[number], verdicts[number], state["written"]["actions"]
         if script["start"] != SAME_HAND:
-            _begin(state, script)
+            begin_script(state, script)
         own_moves = moves[first : first + script["moves"]]
-        verdict["fault"], verdict["source"] = _play(state, rows, transcript, own_moves, mucked[number], script)
+        verdict["fault"], verdict["source"] = play_moves(state, rows, transcript, own_moves, mucked[number], script)
         first += script["moves"]
         if verdict["fault"] != LEGAL:
             state["written"]["actions"] = actions_before
@@ -105,7 +108,7 @@ def play_scripts(
 
 
 @compiled
-def _begin(state: State, script: Record) -> None:
+def begin_script(state: State, script: Record) -> None:
     table = state["spot"]["table"]
     state["tournament"], state["hand"], state["level"] = script["tournament"], script["hand"], script["level"]
     if script["start"] == NEW_TABLE:
@@ -115,12 +118,13 @@ def _begin(state: State, script: Record) -> None:
         state["holding"][seat], state["name"][seat] = script["holdings"][seat], script["bots"][seat]
     if script["lists_antes"]:
         begin_hand(state, script["stakes"], script["button"], script["antes"])
+        post_written_blinds(table, script["big_blind_first"] != 0, script["posts"], script["straddles"])
     else:
         begin_hand(state, script["stakes"], script["button"], None)
 
 
 @inlined
-def _play(
+def play_moves(
     state: State, rows: Rows, transcript: Transcript, moves: NDArray[np.void], mucked: NDArray[np.int64], script: Record
 ) -> tuple[int, int]:
     table = state["spot"]["table"]

@@ -64,7 +64,7 @@ def action_of(table: Table, seat: int, choice: int) -> int:
         return FOLDED
     if choice == CALL:
         return CALLED if to_call(table, seat) else CHECKED
-    return RAISED if table["top_bet"] else BET
+    return RAISED if table["top_bet"] or table["street"] == PREFLOP else BET  # even over antes alone
 
 
 @inlined

@@ -14,6 +14,7 @@ from holdem_lab.game.table import (
     PREFLOP,
     SMALL_BLIND,
     Table,
+    left_of,
     next_with_chips,
     players_with_chips,
 )
@@ -39,19 +40,61 @@ def seat_players(table: Table, stacks: NDArray[np.int64]) -> None:
 
 @compiled
 def start_hand(table: Table, stakes: Record, button: int, antes: NDArray[np.int64] | None) -> None:
-    """Deals in everyone who has chips, and takes the forced bets. A written hand lists each seat's own `antes`.
+    """Deals in everyone who has chips, and takes the forced bets.
 
-    Antes come before the blinds, except a big-blind ante, which comes from what the blind leaves.
+    Antes come before the blinds, except a big-blind ante, which comes from what the blind leaves. A written hand lists
+    each seat's own `antes`, and leaves its blinds to `post_written_blinds`.
     """
     table["small_blind"], table["big_blind"], table["ante"] = stakes["small_blind"], stakes["big_blind"], stakes["ante"]
     table["min_bet"], table["dead_antes"] = stakes["min_bet"], stakes["dead_antes"] != 0
     _deal_in(table, button)
     for seat in range(table["seats"]):
         _post_ante(table, seat, table["ante"] * (not table["dead_antes"]) if antes is None else antes[seat])
+    if antes is None:
+        _post_blinds(table)
+        if table["dead_antes"]:
+            _post_ante(table, table["big_blind_seat"], table["ante"])
+        table["to_act"] = next_to_act(table, table["big_blind_seat"])
+
+
+@compiled
+def post_written_blinds(
+    table: Table, big_blind_first: bool, posts: NDArray[np.int64], straddles: NDArray[np.int64]
+) -> None:
+    """As real tables have them: perhaps no small blind or no blinds at all, and other live bets, listed by seat.
+
+    The largest straddle acts last before the flop. A newcomer's post leaves the order as it is.
+    """
+    has_blinds = table["big_blind"] > 0
+    if table["dealt_in"] > 2 and (big_blind_first or not has_blinds):
+        _seat_without_small_blind(table, has_blinds)
     _post_blinds(table)
-    if antes is None and table["dead_antes"]:
-        _post_ante(table, table["big_blind_seat"], table["ante"])
-    table["to_act"] = next_to_act(table, table["big_blind_seat"])
+    last = seat = table["big_blind_seat"] if has_blinds else table["button"]
+    for _ in range(table["seats"]):
+        seat = left_of(table, seat)
+        player = table["players"][seat]
+        pay(table, seat, min(posts[seat] + straddles[seat], player["stack"]))
+        if straddles[seat] and player["bet"] >= table["top_bet"]:
+            last = seat
+        table["top_bet"] = max(table["top_bet"], player["bet"])
+    if not has_blinds:
+        table["big_blind"] = table["min_bet"]  # bots measure stacks and bets by it
+    table["to_act"] = next_to_act(table, last)
+
+
+@inlined
+def _seat_without_small_blind(table: Table, has_big_blind: bool) -> None:
+    """The button stands in for a blind that is missing, as it does for the small blind heads-up."""
+    first, button = table["small_blind_seat"], table["button"]
+    table["small_blind_seat"], table["big_blind_seat"] = button, first if has_big_blind else button
+    seat = button
+    for before_button in range(table["dealt_in"] - 1, -1, -1):
+        seat = left_of(table, seat)
+        while not table["players"][seat]["live"]:
+            seat = left_of(table, seat)
+        table["players"][seat]["position"] = max(BUTTON - before_button, EARLY)
+    if has_big_blind:
+        table["players"][first]["position"] = BIG_BLIND
 
 
 @inlined

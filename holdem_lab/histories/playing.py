@@ -83,7 +83,7 @@ def _script(entry: Entry, moves: int, bot_numbers: dict[str, int]) -> tuple[obje
     stakes = *chips([hand.small_blind, hand.big_blind, max(hand.antes), hand.min_bet]), hand.dead_antes
     place, button = (entry.tournament, entry.number, hand.level), len(bots) - 1
     lists_antes, stops = True, False
-    return *place, len(bots), button, moves, scripted.NEW_TABLE, lists_antes, stops, stakes, *by_seat
+    return *place, len(bots), button, moves, scripted.NEW_TABLE, lists_antes, False, 0, 0, stops, stakes, *by_seat
 
 
 def _columns(rows: Rows, entries: list[Entry], mucked: NDArray[np.int64]) -> dict[str, Columns]:

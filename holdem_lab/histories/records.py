@@ -15,6 +15,10 @@ class PlayerRecord(NamedTuple):
     won: int = 0
     showdown: int = 0
     mucked: bool = False
+    post: int = 0
+    straddle: int = 0
+    rake: int = 0
+    stack_known: bool = True
 
 
 class ActionRecord(NamedTuple):
@@ -44,6 +48,20 @@ class HandRecord(NamedTuple):
     pot: int
     unit: float = 1.0
     min_bet: int = 0  # 0 for the big blind
+    hand_id: str | None = None
+    tournament_id: str | None = None
+
+    @property
+    def big_blind_first(self) -> bool:
+        """Whether the big blind sits left of the button, with no small blind before it."""
+        return len(self.players) > 2 and self.players[0].position == "BB"
+
+    def blinds(self) -> list[int]:
+        """The small or big blind that is due from each of `players`."""
+        if len(self.players) == 2:
+            return [self.big_blind, self.small_blind]
+        due = [self.big_blind] if self.big_blind_first else [self.small_blind, self.big_blind]
+        return due + [0] * (len(self.players) - len(due))
 
 
 def in_dealing_order(players: Iterable[PlayerRecord], button: int) -> list[PlayerRecord]:

@@ -82,7 +82,11 @@ def read_text(path: PathLike, max_bytes: int, encoding: str | None = None, on_gu
     """A text file as Windows, macOS or a spreadsheet may have saved it, with plain newlines."""
     path, encoding = as_path("path", path), checked_encoding(encoding)
     data = read_bytes(path, max_bytes)
-    text, guess = decoded(data, encoding, path)
+    return plain_text(path, *decoded(data, encoding, path), on_guess)
+
+
+def plain_text(path: Path, text: str, guess: str, on_guess: OnGuess) -> str:
+    """What was decoded of a file, with plain newlines."""
     if "\0" in text:
         raise InputError(f"{path}: is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8")
     if guess:
