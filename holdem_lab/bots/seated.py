@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.baselines import baseline_choice
+from holdem_lab.bots.heuristic.bubble import bubble_factor
 from holdem_lab.bots.heuristic.decide import PROFILE, profile_decision
 from holdem_lab.bots.heuristic.policy import seat_profile
 from holdem_lab.bots.heuristic.profile import Profile
@@ -78,7 +79,12 @@ def decide(spot: Spot, thinking: Record, bot: Record, extras: Numbers, holding: 
     if extras is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
         if bot["decides"] == PLAYS_A_NET:
             return net_decision(spot, thinking, bot, extras, holding, key)
-    return profile_decision(spot, thinking["mind"], bot, holding, key)
+    own = profile_decision(spot, thinking["mind"], bot, holding, key, 1.0)
+    if extras is not None:  # noqa: SIM102
+        if bot["profile"]["icm_weight"] > 0:
+            factor = bubble_factor(spot["table"], bot["profile"], own[0], thinking["icm"])
+            return own if factor == 1 else profile_decision(spot, thinking["mind"], bot, holding, key, factor)
+    return own
 
 
 @inlined

@@ -40,15 +40,18 @@ def test_bad_profiles_are_refused_with_the_cause(base, changes, cause):
         hl.profile(base, **changes)
 
 
-def play(*bots, tournaments=12, stack=1500):
+def play(*bots, tournaments=12, stack=1500, payouts=(1,)):
     lineup = dict(zip("abcd", bots, strict=False))
-    return hl.simulate(lineup, tournaments=tournaments, rules=hl.Rules(stack=stack), log="actions", jobs=1)
+    return hl.simulate(
+        lineup, tournaments=tournaments, rules=hl.Rules(stack=stack, payouts=payouts), log="actions", jobs=1
+    )
 
 
 @pytest.mark.parametrize("parameter", PARAMETERS)
 def test_every_parameter_shapes_play_and_is_safe_at_both_bounds(parameter):
     low, high = bounds(parameter)
     game = {"tournaments": 300, "stack": 25} if parameter == "priced_in" else {}  # few default games get so short
+    game |= {"payouts": (50, 30, 20)} if parameter == "icm_weight" else {}
     pairs = [[hl.profile("emil", **{parameter: value})] * 2 for value in (low, min(high, 1000))]
     runs = [play(*pair, "dara", "bruno", **game) for pair in pairs]
     assert not runs[0].actions[["action", "amount"]].equals(runs[1].actions[["action", "amount"]])

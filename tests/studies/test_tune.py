@@ -90,10 +90,10 @@ def test_a_folder_with_other_work_is_refused_and_left_alone(tmp_path):
         hl.tune("ada", **SMALL, out=tmp_path)
 
 
-def test_by_default_everything_but_the_rollouts_is_tuned():
+def test_by_default_everything_but_the_rollouts_and_the_weight_of_the_payouts_is_tuned():
     result, ada = hl.tune("ada", budget=2000), hl.profile("ada")
     unchanged = {name for name, value in ada if getattr(result.profile, name) == value}
-    assert {"rollouts"} <= unchanged <= {"rollouts", "bluff_opponents"}
+    assert {"rollouts", "icm_weight"} <= unchanged <= {"rollouts", "icm_weight", "bluff_opponents"}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from holdem_lab.bots.heuristic.bubble import discounted
 from holdem_lab.bots.heuristic.postflop import play_the_board
 from holdem_lab.bots.heuristic.preflop import answer_a_raise, better_hands, open_the_pot
 from holdem_lab.bots.heuristic.pricing import a_call_commits, all_in
@@ -29,28 +30,30 @@ PROFILE = np.dtype(
 
 
 @inlined
-def profile_decision(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> Decision:
+def profile_decision(spot: Spot, mind: Mind, bot: Record, holding: int, key: int, factor: float) -> Decision:
+    """`factor` is the `bubble_factor`: 1 to play for chips."""
     table, charts, profile = spot["table"], mind["charts"], bot["profile"]
     chance = random_fraction(key, 0)
     # A blind that put the last opponent all-in is a bet to be priced, though nobody raised.
     if table["street"] == PREFLOP and table["raises"] == 0 and players_who_can_bet(table) > 1:
-        choice, reason = open_the_pot(table, profile, better_hands(table, charts, holding), chance)
-        if profile["priced_in"] > 0 and choice == FOLD and _is_priced_in(spot, mind, bot, holding, key):
+        choice, reason = open_the_pot(table, profile, better_hands(table, charts, holding), chance, factor)
+        if profile["priced_in"] > 0 and choice == FOLD and _is_priced_in(spot, mind, bot, holding, key, factor):
             choice, reason = all_in(table), POT_ODDS
         return choice, charts["equity"][table["live"] - 1, STARTING_HAND_OF[holding]], reason
 
     equity = read_equity(spot, mind, bot["reader"], holding, key)
     price = _price(spot, mind, bot, holding, key) if to_call(table, table["to_act"]) else 0.0
+    worth, chance = discounted(equity, factor), chance * factor  # so bluffs are rarer too
     if table["street"] == PREFLOP:
-        choice, reason = answer_a_raise(table, profile, better_hands(table, charts, holding), equity, price, chance)
+        choice, reason = answer_a_raise(table, profile, better_hands(table, charts, holding), worth, price, chance)
         return choice, equity, reason
 
     hole = HOLDING_MASKS[holding]
-    choice, reason = play_the_board(table, profile, hole, equity, price, chance, True)
+    choice, reason = play_the_board(table, profile, hole, worth, price, chance, True)
     # Earlier in the hand a bet also denies a free card, but on the river only a worse hand's call can pay for it.
     needed = profile["called_equity"] if reason == VALUE and table["street"] == RIVER else 0.0
     if needed > 0 and least_equity_when_called(spot, mind, bot["reader"], choice, holding, key) < needed:
-        choice, reason = play_the_board(table, profile, hole, equity, price, chance, False)
+        choice, reason = play_the_board(table, profile, hole, worth, price, chance, False)
     return choice, equity, reason
 
 
@@ -70,7 +73,7 @@ def _price(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> float
 
 
 @compiled
-def _is_priced_in(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -> bool:
+def _is_priced_in(spot: Spot, mind: Mind, bot: Record, holding: int, key: int, factor: float) -> bool:
     """Whether so little is left to lose that an all-in pays even if everyone calls."""
     table = spot["table"]
     seat = table["to_act"]
@@ -80,4 +83,4 @@ def _is_priced_in(spot: Spot, mind: Mind, bot: Record, holding: int, key: int) -
     for other in range(table["seats"]):
         opponents |= (other != seat and table["players"][other]["live"]) << other
     price, side_pots = showdown_odds(spot, mind, bot["reader"], opponents, max_raise_to(table, seat), holding, key)
-    return equity_of(spot, mind, bot["reader"], opponents, holding, key) + side_pots >= price
+    return discounted(equity_of(spot, mind, bot["reader"], opponents, holding, key), factor) + side_pots >= price

@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from holdem_lab.bots.heuristic.profile import (
     PARAMETERS,
     Profile,
@@ -26,6 +28,9 @@ from holdem_lab.bots.policy import (
 )
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
+
+# More rollouts would only buy strength with time, and under one prize the payouts' weight would only drift.
+_TUNED_ONLY_BY_NAME = ("rollouts", "icm_weight")
 
 
 @dataclass(frozen=True)
@@ -49,11 +54,12 @@ class Heuristic(Policy):
 
     def seat(self, record: Record, extras: Extras) -> None:
         seat_profile(record, self.profile)
+        if self.profile.icm_weight:
+            extras.add(np.empty(0, dtype=np.float32))  # ICM is compiled only for a table that has extras
 
     def parameters(self) -> dict[str, Parameter]:
-        # More rollouts always help a little, so tuning them would only buy strength with time.
         return {
-            name: Parameter(value, type(value), bounds(name), is_tuned=name != "rollouts")
+            name: Parameter(value, type(value), bounds(name), is_tuned=name not in _TUNED_ONLY_BY_NAME)
             for name, value in self.record().items()
         }
 

@@ -45,13 +45,14 @@ def opponents_in_the_pot(table: Table) -> int:
 
 
 @inlined
-def open_the_pot(table: Table, profile: Record, better: float, chance: float) -> tuple[int, int]:
-    """The choice and its reason when nobody has raised."""
+def open_the_pot(table: Table, profile: Record, better: float, chance: float, factor: float) -> tuple[int, int]:
+    """The choice and its reason when nobody has raised. `factor` is the `bubble_factor`."""
     seat = table["to_act"]
     big_blinds, owed = depth(table, seat), to_call(table, seat)
     decline = FOLD if owed else CALL
     if big_blinds <= profile["push_fold_depth"]:
-        risk = big_blinds * table["big_blind"] / table["pot"]
+        # The bubble counts twice: a called push loses more, and so more of the calls must be beaten.
+        risk = big_blinds * table["big_blind"] / table["pot"] * factor * factor
         pushed = push_share(profile["push_width"], profile["push_caution"], risk, table["live"] - 1)
         return (all_in(table) if better < pushed else decline), PUSH_FOLD
 

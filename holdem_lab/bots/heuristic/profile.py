@@ -70,6 +70,7 @@ class Profile(Settings):
     waiting_margin: Number = _parameter(0.015, 0, 0.1, "Further equity needed preflop for each player yet to act.")
     pending_margin: Number = _parameter(0, 0, 0.1, "Further equity needed for each opponent in the pot yet to call.")
     risk_margin: Number = _parameter(0.02, -0.1, 0.3, "Further equity needed to call the whole stack; pro rata below.")
+    icm_weight: Number = _parameter(0, 0, 20, "How much the payouts weigh in calling and making all-ins; 1 is by ICM.")
 
     open_size: Number = _parameter(2.5, 2, 6, "The first preflop raise in big blinds, plus one for each limper.")
     bet_size: Number = _parameter(0.65, 0.2, 2, "A bet, as a fraction of the pot.")
