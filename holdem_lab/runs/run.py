@@ -1,6 +1,6 @@
 """`Run`: the results of a simulation, a stored run, or imported hands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Run(Statistics):
-    """Tournaments and what was logged of them. `simulate`, `load` and `read_phh` make one."""
+    """Tournaments and what was logged of them. `simulate`, `load` and `read_hands` make one."""
 
     @property
     def bots(self) -> tuple[str, ...]:
@@ -83,6 +83,23 @@ class Run(Statistics):
     def actions(self) -> pd.DataFrame:
         """A row for each decision. It needs `log="actions"`."""
         return self._frame("actions")
+
+    def decisions(self, bot: str | None = None, *, equity: bool = True) -> pd.DataFrame:
+        """A row for each decision, or each of one `bot`, whatever was logged: what a model needs to imitate it.
+
+        Beside the cards, board, position and stacks are the `action`, the nearest item of the menu as `choice`, and
+        what the hand went on to win. `filter(like="mask_")` says which items were offered, and `filter(like="obs_")`
+        is what `view.observation(equity)` gave, with NaN for whatever depends on cards that are not known.
+        """
+        from holdem_lab.runs.decisions.frame import all_decisions
+
+        return all_decisions(self._source, bot, equity)
+
+    def decisions_in_parts(self, bot: str | None = None, *, equity: bool = True) -> Iterator[pd.DataFrame]:
+        """The rows of `decisions` for up to 2,000 whole hands at a time, so that a run of any size fits in memory."""
+        from holdem_lab.runs.decisions.frame import decision_parts
+
+        return decision_parts(self._source, bot, equity)
 
     def report(self, path: PathLike | None = None) -> str:
         """One self-contained HTML page of settings, tables and plots. With `path`, it is saved there too."""

@@ -45,6 +45,10 @@ class Source(ABC):
     def playable_setup(self) -> Setup:
         """What plays this run's tournaments again. Raises `InputError`, with the reason, when nothing can."""
 
+    def parts_of(self, name: str, numbers: Sequence[int] | None) -> Iterator[pd.DataFrame]:
+        """`parts`, or one for each of the tournaments `numbers`."""
+        return self.parts(name) if numbers is None else (self.tournament(name, number) for number in numbers)
+
     def has(self, name: str) -> bool:
         return name in FRAMES_LOGGED[self.log]
 

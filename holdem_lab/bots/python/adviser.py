@@ -15,6 +15,8 @@ from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.odds.notation import parse_range
 from holdem_lab.reading.charts import HOLDING_ROOM
+from holdem_lab.reading.features import Features
+from holdem_lab.reading.observation import observation_names, write_observation
 from holdem_lab.reading.ranges import assume_range, counted_opponents, equity_against, forget_ranges
 from holdem_lab.support.compiling.kernel import One, kernel
 from holdem_lab.support.compiling.lanes import FULL
@@ -23,6 +25,7 @@ from holdem_lab.support.errors import InputError, shown, whole_number
 
 _MOST_REMEMBERED = 1_000  # a bot may make a new profile for every decision
 USUAL_ROLLOUTS, _MOST_ROLLOUTS = 300, 10_000_000
+_OBSERVATION_SIZES = {with_equity: len(observation_names(with_equity)) for with_equity in (False, True)}
 # Masks of the seats whose weights are given, and of those that count in rollouts for that reason.
 _GIVEN_RANGES = np.dtype(
     [("seats", np.int64), ("counted", np.int64), ("weights", np.uint16, (MAX_SEATS, HOLDING_ROOM))]
@@ -47,6 +50,19 @@ def _equity_in(spot: One, mind: One, reader: One, given: One, holding: int, key:
     return equity_against(spot[0], mind[0], reader[0], opponents, holding, key)
 
 
+@kernel
+def _observation_in(
+    spot: One, thinking: One, reader: One, holding: int, key: int, with_equity: bool, observation: Features
+) -> None:
+    forget_ranges(thinking[0]["mind"])
+    write_observation(spot[0], thinking[0], reader[0], holding, key, with_equity, observation)
+
+
+def usual_reader() -> One:
+    """The default profile's, by which every observation is read."""
+    return seated([policy_of(Profile())])["reader"].copy()
+
+
 @lru_cache(maxsize=_MOST_REMEMBERED)
 def _weights(text: str) -> NDArray[np.float64]:
     return parse_range(text)
@@ -58,7 +74,8 @@ class Adviser:
     def __init__(self, charts: One, release: str) -> None:
         self._thinking, self._release = new_thinking(charts), release
         self._mind = self._thinking["mind"]
-        self._reader, self._given = seated([policy_of(Profile())])["reader"].copy(), np.zeros(1, dtype=_GIVEN_RANGES)
+        self._reader, self._given = usual_reader(), np.zeros(1, dtype=_GIVEN_RANGES)
+        self._usual_reader = self._reader.copy()
         self._rollouts, self._given_seats = self._reader["rollouts"], self._given["seats"]
         self._records: dict[object, tuple[One, Numbers]] = {}
 
@@ -69,6 +86,12 @@ class Adviser:
         if ranges or self._given_seats[0]:
             self._give(ranges, dead=HOLDING_MASKS[holding] | spot[0]["table"]["board"])
         return call_in_turn(_equity_in, spot, self._mind, self._reader, self._given, holding, key)
+
+    def observation(self, spot: One, holding: int, key: int, with_equity: bool) -> Features:
+        observation = np.empty(_OBSERVATION_SIZES[with_equity], dtype=np.float32)
+        asked = spot, self._thinking, self._usual_reader, holding, key
+        call_in_turn(_observation_in, *asked, with_equity, observation)
+        return observation
 
     def _give(self, ranges: Mapping[int | None, str], dead: int) -> None:
         given = self._given[0]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Bot
 from holdem_lab.bots.python.adviser import USUAL_ROLLOUTS, Adviser
@@ -13,12 +14,13 @@ from holdem_lab.bots.python.history import Action, History, PastHand, Question
 from holdem_lab.bots.reasons import NO_REASON
 from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
 from holdem_lab.game.prices import price_of_calling
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import POSITIONS, STREETS, Table
 from holdem_lab.reading.spot import SPOT
 from holdem_lab.support.compiling.kernel import One
-from holdem_lab.support.errors import InputError, shown, whole_number
+from holdem_lab.support.errors import InputError, shown, whole_number, yes_or_no
 
 
 class Watched(NamedTuple):
@@ -195,6 +197,18 @@ class View:
             if not self.live[whole_number("ranges: a seat", seat, 0, len(self.names) - 1)] or seat == self.seat:
                 raise InputError(f"ranges: seat {seat} holds no opponent who is still in the hand")
         return {int(seat): text for seat, text in ranges.items()}
+
+    def observation(self, equity: bool = True) -> NDArray[np.float32]:
+        """What an environment shows its agent here, in the order of `hl.envs.observation_names(equity)`."""
+        asked = self._spots(), self._question.holding, self._question.key
+        return self._watched.adviser.observation(*asked, yes_or_no("equity", equity))
+
+    @property
+    def menu(self) -> tuple[Choice | None, ...]:
+        """The choice that each of an environment's eight actions stands for here; None for one that is masked."""
+        menu = np.empty(MENU_SIZE, dtype=np.int64)
+        fill_menu(self._table(), menu)
+        return tuple(choice_of(int(menu[item])) if is_offered(menu, item) else None for item in range(MENU_SIZE))
 
     def ask(self, bot: Bot) -> Choice:
         """What a profile or baseline would do here: exactly what it would have done in this seat."""

@@ -1,89 +1,111 @@
 """Rebuilds a decision of a run, with the hands before it, from what a replay would show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Policy
-from holdem_lab.cards.deck import parse_cards
-from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.engine import scripted
-from holdem_lab.game.betting import CALL, FOLD
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, NOBODY, STREETS
-from holdem_lab.histories.records import ActionRecord, HandRecord
-from holdem_lab.runs.hand_records import checked_tournament, hand_records
+from holdem_lab.engine.rows import UNKNOWN_HOLDING
+from holdem_lab.game.table import MAX_SEATS
+from holdem_lab.runs.decisions.logged import Logged, logged_parts
+from holdem_lab.runs.decisions.scripts import has_mucked, moves_of, scripts_of
+from holdem_lab.runs.hand_records import checked_tournament
 from holdem_lab.runs.situations.scene import Scene, rules_from_here
-from holdem_lab.runs.situations.stage import Move, Stage, new_script
+from holdem_lab.runs.situations.stage import Move, Stage
 from holdem_lab.runs.source import Source
 from holdem_lab.runs.storage.recipe import kind_of
 from holdem_lab.runs.storage.stored import Stored
-from holdem_lab.support.compiling.kernel import One
 from holdem_lab.support.errors import InputError, whole_number
 
-Seats = dict[int, int]  # from a record's seat to the table's
+# The names round the table, the hands that were played there, and the seat of each row of their players.
+Seating = tuple[list[str], Logged, NDArray[Any]]
 
 
 def recorded_scene(source: Source, tournament: object, hand: object, step: object, rules: object) -> Scene:
     is_imported = source.rules is None
     if rules is not None and not is_imported:
         raise InputError("rules: this run has its own, so leave them out")
-    records = _hands_up_to(source, checked_tournament("tournament", source, tournament), hand)
-    record = records[-1]
-    if not record.actions:
-        raise InputError(f"hand: in hand {record.hand} the blinds put the players all-in, so nobody had a decision")
-    step = whole_number("step", step, 0, len(record.actions) - 1)
+    tournament = checked_tournament("tournament", source, tournament)
+    logged = _hands_up_to(source, tournament, hand)
+    last = logged.between(len(logged.hands) - 1, len(logged.hands))
+    hand = last.hands["hand"].item()
+    if last.actions.empty:
+        raise InputError(f"hand: in hand {hand} the blinds put the players all-in, so nobody had a decision")
+    step = whole_number("step", step, 0, len(last.actions) - 1)
 
-    names, seatings = _seated_by_name(records) if is_imported else _seated_as_played(records)
-    stage = Stage(names)
-    for past, seats in zip(records[-len(seatings) : -1], seatings, strict=False):
-        script = _with_shown_cards(_script(past, seats, len(names), is_imported), past, seats)
-        stage.play_past_hand(script, _moves(past, seats))
-    stage.begin(script := _script(record, seatings[-1], len(names), is_imported))
-    board = parse_cards(record.board)
-    for action in record.actions[:step]:
-        stage.choose(_choice(action))
-        if stage.seat == NOBODY:
-            street = stage.table["street"]
-            stage.deal(board[BOARD_CARDS_BY_STREET[street] : BOARD_CARDS_BY_STREET[street + 1]])
-
-    origin = f"tournament {record.tournament}, hand {record.hand}, step {step}"
-    cards = next(player.cards for player in record.players if player.seat == record.actions[step].seat)
+    names, logged, seats = _seated_by_name(logged) if is_imported else _seated_as_played(logged)
+    stage = _staged(names, logged, seats, is_imported, step)
+    origin = f"tournament {tournament}, hand {hand}, step {step}"
+    cards = last.players["cards"].iloc[last.actor_rows()[step]]
+    cards = cards if isinstance(cards, str) else None
     if source.rules is None:
-        stacks = script["stacks"][0, : len(names)].tolist()
-        return Scene(stage, rules_from_here(rules, stacks, _stakes_from_here(record)), origin, cards)
+        stacks = stage.table["players"]["stack_before"][: len(names)].tolist()
+        return Scene(stage, rules_from_here(rules, stacks, _stakes_from_here(last)), origin, cards)
     bots, table, release = _players_of(source)
     return Scene(stage, source.rules, origin, cards, tuple(map(bots.get, names)), table, release)
 
 
-def _hands_up_to(source: Source, tournament: int, hand: object) -> list[HandRecord]:
-    records = list(hand_records(source, [tournament]))
-    number = whole_number("hand", hand, records[0].hand, records[-1].hand)
-    records = [record for record in records if record.hand <= number]
-    if records[-1].hand != number:
+def _hands_up_to(source: Source, tournament: int, hand: object) -> Logged:
+    (logged,) = logged_parts(source, [tournament])
+    numbers = logged.hands["hand"].tolist()
+    number = whole_number("hand", hand, numbers[0], numbers[-1])
+    if number not in numbers:
         raise InputError(f"hand: {number} was left out of the import; run.skipped says why")
-    return records
+    return logged.between(0, numbers.index(number) + 1)
 
 
-def _seated_as_played(records: Sequence[HandRecord]) -> tuple[list[str], list[Seats]]:
-    names = [player.bot for player in sorted(records[0].players)]
-    return names, [{seat: seat for seat in range(len(names))}] * len(records)
+def _staged(names: list[str], logged: Logged, seats: NDArray[Any], is_imported: bool, step: int) -> Stage:
+    """At a step of the last hand, with no cards known but those that were shown down before it."""
+    scripts, hand = scripts_of(logged, seats, len(names), is_imported), logged.hand_rows(logged.players)
+    is_hidden = (logged.players["showdown"].to_numpy() == 0) | has_mucked(logged.players) | (hand == hand[-1])
+    scripts["holdings"][hand[is_hidden], seats[is_hidden]] = UNKNOWN_HOLDING
+    scripts["tournament"] = 0
+    if is_imported:  # each counts as the first of its level, since nothing says when the blinds will rise
+        scripts["hand"], scripts["level"] = 0, 1
+    moves, counts = moves_of(logged, seats)
+    *earlier, latest = (each[["kind", "seat", "value"]].tolist() for each in np.split(moves, counts.cumsum()[:-1]))
+    stage = Stage(names)
+    for number, own in enumerate(earlier):
+        stage.play_past_hand(scripts[number : number + 1], own)
+    stage.begin(scripts[-1:])
+    _play_up_to(stage, latest, step)
+    return stage
 
 
-def _seated_by_name(records: Sequence[HandRecord]) -> tuple[list[str], list[Seats]]:
+def _play_up_to(stage: Stage, moves: Sequence[Move], step: int) -> None:
+    stop = [index for index, (kind, *_) in enumerate(moves) if kind == scripted.CHOOSES][step]
+    for kind, alike in groupby(moves[:stop], key=lambda move: move[0]):
+        values = [value for *_, value in alike]
+        if kind == scripted.DEALS_CARD:
+            stage.deal(values)
+        else:
+            for choice in values:
+                stage.choose(choice)
+
+
+def _seated_as_played(logged: Logged) -> Seating:
+    return logged.between(0, 1).players["bot"].tolist(), logged, logged.players["seat"].to_numpy()
+
+
+def _seated_by_name(logged: Logged) -> Seating:
     """For as many of the last hands as follow one another, and have their players in one order round a table."""
-    last = records[-1]
-    names, kept = [player.bot for player in last.players], [last]
+    numbers, units = logged.hands["hand"].tolist(), logged.hands["unit"].tolist()
+    tables = np.split(logged.players["bot"].to_numpy(object), logged.hands["players"].cumsum().iloc[:-1])
+    first, names = len(numbers) - 1, tables[-1].tolist()
     if len(set(names)) < len(names):
-        return names, [{player.seat: seat for seat, player in enumerate(last.players)}]
-    for record in reversed(records[:-1]):
-        is_next = record.hand == kept[0].hand - 1 and record.unit == last.unit
-        if not is_next or not (wider := _fitted(names, [player.bot for player in record.players])):
+        return names, logged.between(first, len(numbers)), np.arange(len(names))
+    while first and numbers[first - 1] == numbers[first] - 1 and units[first - 1] == units[-1]:
+        if not (wider := _fitted(names, tables[first - 1].tolist())):
             break
-        names, kept = wider, [record, *kept]
-    return names, [{player.seat: names.index(player.bot) for player in record.players} for record in kept]
+        first, names = first - 1, wider
+    kept = logged.between(first, len(numbers))
+    return names, kept, np.array([names.index(name) for name in kept.players["bot"]])
 
 
 def _fitted(seating: list[str], players: list[str]) -> list[str] | None:
@@ -99,50 +121,13 @@ def _fitted(seating: list[str], players: list[str]) -> list[str] | None:
     return wider
 
 
-def _script(record: HandRecord, seats: Seats, size: int, is_imported: bool) -> One:
-    """An imported hand counts as the first of its level, since nothing says when the blinds will rise."""
-    stakes = record.small_blind, record.big_blind, record.ante, record.min_bet or record.big_blind, record.dead_antes
-    place = {"level": 1} if is_imported else {"hand": record.hand, "level": record.level}
-    script = new_script([0] * size, seats[record.button], stakes, lists_antes=is_imported, **place)
-    for player in record.players:
-        seat = seats[player.seat]
-        script["stacks"][0, seat], script["antes"][0, seat] = player.stack_before, player.ante
-    return script
-
-
-def _with_shown_cards(script: One, record: HandRecord, seats: Seats) -> One:
-    for player in record.players:
-        if player.showdown and player.cards and not player.mucked:
-            script["holdings"][0, seats[player.seat]] = HOLDING_OF[tuple(parse_cards(player.cards))]
-    return script
-
-
-def _moves(record: HandRecord, seats: Seats) -> list[Move]:
-    board = parse_cards(record.board)
-
-    def moves() -> Iterator[Move]:
-        for street, (dealt, size) in zip(STREETS, pairwise((0, *BOARD_CARDS_BY_STREET)), strict=True):
-            yield from ((scripted.DEALS_CARD, 0, card) for card in board[dealt:size])
-            actions = (action for action in record.actions if action.street == street)
-            yield from ((scripted.CHOOSES, seats[action.seat], _choice(action)) for action in actions)
-        # The last to muck takes a pot that nobody claims.
-        for player in sorted(record.players, key=lambda player: player.won):
-            if player.showdown:
-                yield scripted.MUCKS if player.mucked else scripted.SHOWS, seats[player.seat], 0
-
-    return list(moves())
-
-
-def _choice(action: ActionRecord) -> int:
-    return {"fold": FOLD, "check": CALL, "call": CALL}.get(action.action, action.amount)
-
-
-def _stakes_from_here(record: HandRecord) -> dict[str, Any]:
+def _stakes_from_here(last: Logged) -> dict[str, Any]:
     """As near as `Rules` can say: a hand may have no small blind, or dead antes from everyone."""
-    big = max(record.big_blind, record.small_blind, 1)
-    is_one_ante = record.dead_antes and sum(player.ante > 0 for player in record.players) == 1
-    small = record.small_blind or max(big // 2, 1)
-    return {"small_blind": small, "big_blind": big, "ante": record.ante, "big_blind_ante": bool(is_one_ante)}
+    small, big, ante, dead = (last.hands[name].item() for name in ("small_blind", "big_blind", "ante", "dead_antes"))
+    big = max(big or last.hands["min_bet"].item(), small, 1)
+    is_one_ante = dead and (last.players["ante"] > 0).sum() == 1
+    small = small or max(big // 2, 1)
+    return {"small_blind": small, "big_blind": big, "ante": ante, "big_blind_ante": bool(is_one_ante)}
 
 
 def _players_of(source: Source) -> tuple[dict[str, Policy], pd.DataFrame, str]:

@@ -1,0 +1,1 @@
+"""Walks through a run's hands again, and stops at each decision."""

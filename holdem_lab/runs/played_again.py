@@ -1,0 +1,34 @@
+"""The actions of a run that did not log them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+
+from holdem_lab.engine.batch import play_batch
+from holdem_lab.engine.rows import Rows
+from holdem_lab.runs.source import Source
+from holdem_lab.support.errors import InputError
+
+_TOURNAMENTS_AT_A_TIME = 50
+_RESULTS = ["tournament", "seat", "place", "hands_played"]
+
+
+def played_again(source: Source, numbers: Sequence[int] | None = None) -> Iterator[Rows]:
+    """The tournaments `numbers`, which rise, or all, a few at a time. Each must end as it did."""
+    setup = replace(source.playable_setup(), log="actions", luck=False)
+    logged = (row for part in source.parts_of("standings", numbers) for row in part[_RESULTS].itertuples(False, None))
+    for batch in _stretches(source.numbers if numbers is None else numbers):
+        rows = play_batch(setup, batch)
+        for row in rows.standings[_RESULTS].tolist():
+            if row != next(logged):
+                raise InputError(
+                    f"tournament {row[0]} ended differently when played again, so a Python bot depends on more than "
+                    'its view and rng; simulate with log="actions" to keep the hands as they were played'
+                )
+        yield rows
+
+
+def _stretches(numbers: Sequence[int]) -> Iterator[range]:
+    for _, consecutive in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        while stretch := list(islice(consecutive, _TOURNAMENTS_AT_A_TIME)):
+            yield range(stretch[0][1], stretch[-1][1] + 1)
