@@ -17,27 +17,36 @@ commands = typer.Typer()
 _USUAL_TOURNAMENTS = 10_000
 
 
-@commands.command("import", epilog="Example: holdem-lab import hands.phhs --skip-invalid")
+@commands.command("import", epilog="Example: holdem-lab import histories/ --skip-invalid --out runs/mine")
 def import_hands(
-    paths: Annotated[list[Path], typer.Argument(help="Files (.phh, .phhs) or folders of them.", show_default=False)],
+    paths: Annotated[
+        list[Path], typer.Argument(help="PokerStars, GGPoker or PHH files, or folders of them.", show_default=False)
+    ],
     skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Leave out and list illegal, unfinished and unsupported hands.")
+        bool, typer.Option("--skip-invalid", help="Leave out and list illegal, cut-off and unsupported hands.")
     ] = False,
     min_players: Annotated[int, typer.Option(help="Count only hands with this many dealt in.")] = 2,
+    max_players: Annotated[int | None, typer.Option(help="And with at most this many.", show_default=False)] = None,
     min_depth: Annotated[float, typer.Option(help="Count only players with this many big blinds.")] = 0,
+    max_depth: Annotated[float | None, typer.Option(help="And with at most this many.", show_default=False)] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Store the hands in this folder, for report, replay, fit and export.")
+    ] = None,
     encoding: EncodingOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Check PHH hand histories against the rules; print how each player plays."""
+    """Check hand histories against the rules; print how each player plays."""
     import holdem_lab as hl
+    from holdem_lab.analysis.groups import HandFilter
 
-    run = hl.read_phh(paths, skip_invalid=skip_invalid, encoding=encoding)
+    HandFilter(min_players, max_players, min_depth, max_depth)  # refuses bad bounds before the long work
+    run = hl.read_hands(paths, skip_invalid=skip_invalid, encoding=encoding, out=out)
     for heading, notes in (("Skipped", run.skipped), ("Mismatch", run.mismatches)):
         for note in notes:
             print(f"{heading}: {printable(note)}", file=sys.stderr)
     if not run.tournaments:
         raise InputError("no hand could be imported")
-    print_run(run, form, min_players, min_depth)
+    print_run(run, form, min_players, min_depth, max_players, max_depth)
 
 
 @commands.command(epilog="Example: holdem-lab export --tournaments 100 --seed 1 --out hands.phhs")

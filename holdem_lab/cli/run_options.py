@@ -16,8 +16,8 @@ RunArgument = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="RUN_OR_BOTS",
-        help="A stored run's folder, then any Python bots that it needs; or a PHH file; or else the bots to play, as "
-        f"for simulate. {BOT_HELP}  [default: the five personalities]",
+        help="A stored run's folder, then any Python bots that it needs; or hand histories; or else the bots to "
+        f"play, as for simulate. {BOT_HELP}  [default: the five personalities]",
         show_default=False,
     ),
 ]
@@ -31,12 +31,11 @@ def saved_source(
     """The stored run or hand histories that the first word names. None for bots."""
     import holdem_lab as hl
     from holdem_lab.bots.lineup import shipped_names
-    from holdem_lab.histories.phh.files import SUFFIXES
 
     first, *rest = words or [""]
-    is_histories = first.lower().endswith(SUFFIXES)
+    is_histories = _is_histories(first)
     if encoding is not None and not is_histories:
-        raise InputError("--encoding: is for PHH files; a profile file takes it as in bold.toml:encoding=cp1251")
+        raise InputError("--encoding: is for hand histories; a profile file takes it as in bold.toml:encoding=cp1251")
     if first.lower() in shipped_names():
         return None
     if ":" in os.path.splitdrive(first)[1] and not os.path.lexists(first):  # my_bot.py:function, or emil:name=a/b
@@ -47,7 +46,17 @@ def saved_source(
     for name, value in {"seed": seed, "preflop_table": preflop_table, **rules}.items():
         if value is not None:
             raise InputError(f"--{name.replace('_', '-')}: {first} has its own settings, so leave this out")
-    return (hl.read_phh([first, *rest], encoding=encoding) if is_histories else hl.load(first, bots=rest))._source
+    return (hl.read_hands([first, *rest], encoding=encoding) if is_histories else hl.load(first, bots=rest))._source
+
+
+def _is_histories(word: str) -> bool:
+    """A file named like one, or a folder of those that is no stored run."""
+    from holdem_lab.histories.files import ALL_SUFFIXES
+    from holdem_lab.runs.storage.manifest import has_manifest
+
+    if not os.path.isdir(word):  # noqa: PTH112
+        return word.lower().endswith(ALL_SUFFIXES)
+    return not has_manifest(Path(word)) and any(file.suffix.lower() in ALL_SUFFIXES for file in Path(word).rglob("*"))
 
 
 def described_source(

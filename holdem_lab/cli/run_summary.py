@@ -9,7 +9,14 @@ if TYPE_CHECKING:
     from holdem_lab.runs.run import Run
 
 
-def print_run(run: "Run", form: Format, min_players: int = 2, min_depth: float = 0) -> None:
+def print_run(
+    run: "Run",
+    form: Format,
+    min_players: int = 2,
+    min_depth: float = 0,
+    max_players: int | None = None,
+    max_depth: float | None = None,
+) -> None:
     source, sections, notes = run._source, [], []
     if source.has("standings"):
         rates = run.win_rates(adjust=source.luck).sort_values("win_rate", ascending=False, kind="stable")
@@ -18,11 +25,16 @@ def print_run(run: "Run", form: Format, min_players: int = 2, min_depth: float =
         if capped := source.capped():
             notes.append(f"{capped:,} tournaments reached the limit on hands, so their places went by chips.")
     if source.has("player_hands"):
-        styles = run.styles(min_players, min_depth)
-        is_filtered = min_players > 2 or min_depth > 0
-        scope = f"{min_players}+ players, {min_depth:g}+ big blinds" if is_filtered else "all hands"
+        styles = run.styles(min_players, min_depth, max_players=max_players, max_depth=max_depth)
+        is_filtered = (min_players, min_depth, max_players, max_depth) != (2, 0, None, None)
+        bounds = f"{_span(min_players, max_players)} players, {_span(min_depth, max_depth)} big blinds"
+        scope = bounds if is_filtered else "all hands"
         title = f"How each plays ({scope if sections else f'{source.describe()}; {scope}'})"
         sections.append(Section("styles", title, styles, dict.fromkeys(styles.columns, ".1%") | {"af": ".2f"}))
     facts = {"tournaments": run.tournaments, "seed": run.seed, "behaviour_version": run.behaviour_version}
     facts |= {"luck_adjusted": source.luck, "partial": source.partial}
     print_result(form, *sections, facts=facts, note="\n".join(notes))
+
+
+def _span(least: float, most: float | None) -> str:
+    return f"{least:g}+" if most is None else f"{least:g} to {most:g}"

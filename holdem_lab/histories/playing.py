@@ -1,8 +1,7 @@
-"""Puts written hands through the engine."""
+"""Puts written hands through the engine, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,92 +14,134 @@ from holdem_lab.engine.rows import LOG_ACTIONS, ROW_TYPES, Rows
 from holdem_lab.engine.state import STATE
 from holdem_lab.engine.transcript import Transcript
 from holdem_lab.game.betting import CALL, FOLD
-from holdem_lab.game.table import MAX_SEATS, NOBODY
+from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, NOBODY, STREETS
 from holdem_lab.histories.amounts import Amount, amount_text
-from holdem_lab.histories.phh.reading import WrittenHand, action_place
+from holdem_lab.histories.payments import Outcome, compared
+from holdem_lab.histories.records import blinds_due
+from holdem_lab.histories.written import UNKNOWN_STACK, WrittenHand, action_place
+
+STAND_IN_BIG_BLINDS = 1_000
 
 
 class Entry(NamedTuple):
-    """A hand with its place in the run."""
-
     label: str  # the file and the hand's name in it
-    tournament: int
-    number: int
+    serial: int  # it stands in the `tournament` column, until all hands have been read and put in order
     places: int  # a chip is 10 ** -places of the file's amounts
     hand: WrittenHand
 
 
 class Played(NamedTuple):
     columns: dict[str, Columns]
-    refusals: list[tuple[Entry, str]]
-    mismatches: list[str]
+    refusals: dict[int, str]  # by serial
+    mismatches: dict[int, str]
 
 
 def play_entries(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> Played:
     """Adds new players' names to `bot_numbers`."""
-    moves = [list(_moves(entry)) for entry in entries]
-    scripts = [_script(entry, len(own), bot_numbers) for entry, own in zip(entries, moves, strict=True)]
-    all_moves = np.array([move for own in moves for move in own], dtype=scripted.MOVE)
+    moves = list(map(_moves, entries))
+    scripts, all_moves = _scripts(entries, bot_numbers), np.array(list(chain(*moves)), dtype=scripted.MOVE)
+    scripts["moves"] = list(map(len, moves))
     states = np.zeros(1, dtype=STATE)
     states["settings"]["log"] = LOG_ACTIONS
     sizes = 0, len(entries), MAX_SEATS * len(entries), len(all_moves)
     rows = Rows(*(np.zeros(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
     mucked, verdicts = np.zeros((len(entries), MAX_SEATS), dtype=np.int64), np.zeros(len(entries), scripted.VERDICT)
     transcript = Transcript(np.zeros(0, SEEN_HAND), np.zeros(0, SEEN_ACTION))  # nobody is watching
-    scripted.play_scripts(
-        states, np.array(scripts, dtype=scripted.SCRIPT), all_moves, mucked, verdicts, rows, transcript
-    )
+    scripted.play_scripts(states, scripts, all_moves, mucked, verdicts, rows, transcript)
 
     rows = Rows(*(buffer[:count] for buffer, count in zip(rows, states["written"].item(), strict=True)))
     is_legal = verdicts["fault"] == scripted.LEGAL
     legal = list(compress(entries, is_legal))
-    refusals = [
-        (entry, _refusal(entry, verdict)) for entry, verdict in compress(zip(entries, verdicts, strict=True), ~is_legal)
-    ]
-    return Played(_columns(rows, legal, mucked[is_legal]), refusals, list(_mismatches(legal, rows)))
+    refusals = {entries[at].serial: _refusal(entries[at], verdicts[at]) for at in np.flatnonzero(~is_legal)}
+    columns = _columns(rows, legal, scripts[is_legal], mucked[is_legal])
+    mismatches = dict(_settle(legal, scripts[is_legal], rows, columns))
+    return Played(columns, refusals, mismatches)
 
 
-def _moves(entry: Entry) -> Iterator[tuple[int, int, int, int]]:
-    scale = 10**entry.places
+def _moves(entry: Entry) -> list[tuple[int, int, int, int]]:
+    scale, moves = 10**entry.places, []
     for source, (verb, player, amount, cards) in enumerate(entry.hand.actions):
         if verb in ("f", "cc", "cbr"):
-            yield scripted.CHOOSES, player, int(amount * scale) or (FOLD if verb == "f" else CALL), source
+            moves.append((scripted.CHOOSES, player, int(amount * scale) or (FOLD if verb == "f" else CALL), source))
         elif verb == "db":
-            yield from ((scripted.DEALS_CARD, 0, card, source) for card in cards)
+            moves += [(scripted.DEALS_CARD, 0, card, source) for card in cards]
         elif verb in ("show", "muck"):
-            yield scripted.SHOWS if verb == "show" else scripted.MUCKS, player, 0, source
+            moves.append((scripted.SHOWS if verb == "show" else scripted.MUCKS, player, 0, source))
+    return moves
 
 
-def _script(entry: Entry, moves: int, bot_numbers: dict[str, int]) -> tuple[object, ...]:
+def _scripts(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> NDArray[np.void]:
+    scripts, hands = np.zeros(len(entries), dtype=scripted.SCRIPT), [entry.hand for entry in entries]
+
+    def chips(by_hand: Iterable[list[Amount]]) -> list[Amount]:
+        scaled = (
+            [amount * 10**entry.places for amount in amounts] if entry.places else amounts
+            for entry, amounts in zip(entries, by_hand, strict=True)
+        )
+        return list(chain.from_iterable(scaled))
+
+    scripts["tournament"], scripts["level"] = [entry.serial for entry in entries], [hand.level for hand in hands]
+    scripts["seats"], scripts["lists_antes"] = [len(hand.stacks) for hand in hands], True
+    scripts["button"], scripts["big_blind_first"] = scripts["seats"] - 1, [hand.blinds.big_is_first for hand in hands]
+    stakes, is_seated = scripts["stakes"], _is_seated(scripts)
+    amounts = chips([hand.blinds.small, hand.blinds.big, max(hand.antes), hand.min_bet] for hand in hands)
+    for offset, name in enumerate(("small_blind", "big_blind", "ante", "min_bet")):
+        stakes[name] = amounts[offset::4]
+    stakes["dead_antes"] = [hand.dead_antes for hand in hands]
+    scripts["stacks"][is_seated] = list(chain.from_iterable(map(_stacks, entries)))
+    scripts["antes"][is_seated] = chips(hand.antes for hand in hands)
+    scripts["posts"][is_seated] = chips(hand.blinds.posts for hand in hands)
+    scripts["straddles"][is_seated] = chips(hand.blinds.straddles for hand in hands)
+    scripts["holdings"][is_seated] = list(chain.from_iterable(hand.holdings for hand in hands))
+    scripts["bots"][is_seated] = [
+        bot_numbers.setdefault(name, len(bot_numbers)) for hand in hands for name in hand.names
+    ]
+    return scripts
+
+
+def _is_seated(scripts: NDArray[np.void]) -> NDArray[np.bool_]:
+    return np.arange(MAX_SEATS) < scripts["seats"][:, None]
+
+
+def _stacks(entry: Entry) -> list[int]:
+    """An unknown stack is played as a deep one, with more than the hand's bets could take."""
     hand, scale = entry.hand, 10**entry.places
-
-    def chips(amounts: list[Amount]) -> list[int]:
-        return [int(amount * scale) for amount in amounts]
-
-    bots = [bot_numbers.setdefault(name, len(bot_numbers)) for name in hand.names]
-    empty_seats = [0] * (MAX_SEATS - len(bots))
-    by_seat = (values + empty_seats for values in (chips(hand.stacks), chips(hand.antes), hand.holdings, bots))
-    stakes = *chips([hand.small_blind, hand.big_blind, max(hand.antes), hand.min_bet]), hand.dead_antes
-    place, button = (entry.tournament, entry.number, hand.level), len(bots) - 1
-    lists_antes, stops = True, False
-    return *place, len(bots), button, moves, scripted.NEW_TABLE, lists_antes, False, 0, 0, stops, stakes, *by_seat
+    known = [int(stack * scale) for stack in hand.stacks if stack is not UNKNOWN_STACK]
+    if len(known) == len(hand.stacks):
+        return known
+    bets = [*hand.antes, hand.blinds.big, *hand.blinds.posts, *hand.blinds.straddles]
+    deep, needed = STAND_IN_BIG_BLINDS * hand.min_bet, sum(bets) + sum(action.amount for action in hand.actions)
+    while deep <= needed:
+        deep *= 10
+    stand_in = max(min(int(deep * scale), (MAX_CHIPS - sum(known)) // (len(hand.stacks) - len(known))), 1)
+    return [stand_in if stack is UNKNOWN_STACK else int(stack * scale) for stack in hand.stacks]
 
 
-def _columns(rows: Rows, entries: list[Entry], mucked: NDArray[np.int64]) -> dict[str, Columns]:
+def _columns(
+    rows: Rows, entries: list[Entry], scripts: NDArray[np.void], mucked: NDArray[np.int64]
+) -> dict[str, Columns]:
     """With the seats that the files gave, and what else an export needs in order to write the hands again."""
-    columns = columns_of(rows, "actions", luck=False)
+    columns, is_seated = columns_of(rows, "actions", luck=False), _is_seated(scripts)
     hands, players, actions = columns["hands"], columns["player_hands"], columns["actions"]
     del columns["standings"]
+    hands["big_blind"][:] = scripts["stakes"]["big_blind"]  # with antes alone, the table had a stand-in
+    players["big_blind"][:] = np.repeat(hands["big_blind"], hands["players"])
     hands["unit"] = np.array([float(f"1e-{entry.places}") for entry in entries], dtype=np.float64)
-    hands["min_bet"] = np.array([entry.hand.min_bet * 10**entry.places for entry in entries], dtype=np.int32)
-    players["mucked"] = mucked[np.arange(MAX_SEATS) < hands["players"][:, None]] > 0
-
-    def keys(frame: Columns) -> NDArray[np.int64]:
-        return frame["tournament"].astype(np.int64) << 32 | frame["hand"]
+    hands["min_bet"] = scripts["stakes"]["min_bet"].astype(np.int32)
+    hands["rake"] = np.zeros_like(hands["pot"])
+    hands["hand_id"] = np.array([entry.hand.hand_id for entry in entries], dtype=object)
+    hands["tournament_id"] = np.array([entry.hand.tournament_id for entry in entries], dtype=object)
+    players["mucked"] = mucked[is_seated] > 0
+    for name in ("post", "straddle"):
+        paid = np.minimum(scripts[f"{name}s"][is_seated], players["stack_before"] - players["ante"])
+        players[name] = paid.astype(np.int32)
+    players["rake"] = np.zeros_like(players["won"])
+    is_known = [stack is not UNKNOWN_STACK for entry in entries for stack in entry.hand.stacks]
+    players["stack_known"] = np.array(is_known, dtype=np.bool_)
 
     seats = np.array([seat for entry in entries for seat in entry.hand.seats], dtype=players["seat"].dtype)
-    hands["button"] = seats[keys(players).searchsorted(keys(hands)) + hands["button"]]
-    actions["seat"] = seats[keys(players).searchsorted(keys(actions)) + actions["seat"]]
+    hands["button"] = seats[players["tournament"].searchsorted(hands["tournament"]) + hands["button"]]
+    actions["seat"] = seats[players["tournament"].searchsorted(actions["tournament"]) + actions["seat"]]
     players["seat"] = seats
     return columns
 
@@ -108,7 +149,7 @@ def _columns(rows: Rows, entries: list[Entry], mucked: NDArray[np.int64]) -> dic
 def _refusal(entry: Entry, verdict: np.void) -> str:
     fault, source, to_act, *chips = verdict.item()
     top_bet, least, most = (amount_text(amount, entry.places) for amount in chips)
-    actor = f"p{to_act + 1}"
+    actor = entry.hand.called()[to_act]
     awaited = "board cards are due" if to_act == NOBODY else f"it is {actor}'s turn"
     cause = scripted.CAUSES[fault].format(actor=actor, top_bet=top_bet, least=least, most=most, awaited=awaited)
     texts = entry.hand.texts
@@ -117,17 +158,35 @@ def _refusal(entry: Entry, verdict: np.void) -> str:
     return f"{entry.label}: {action_place(texts, source)}: {cause}"
 
 
-def _mismatches(entries: list[Entry], rows: Rows) -> Iterator[str]:
-    stacks, first = rows.player_hands["stack_after"].tolist(), 0
-    for entry in entries:
-        recorded, computed = entry.hand.finishing_stacks, stacks[first : first + len(entry.hand.stacks)]
-        first += len(computed)
-        if recorded is not None and not all(map(_agree, computed, recorded, [entry.places] * len(computed))):
-            ours = ", ".join(amount_text(chips, entry.places) for chips in computed)
-            yield f"{entry.label}: the rules give [{ours}], but finishing_stacks is [{', '.join(map(str, recorded))}]"
+def _settle(
+    entries: list[Entry], scripts: NDArray[np.void], rows: Rows, columns: dict[str, Columns]
+) -> Iterator[tuple[int, str]]:
+    """Takes any rake from the winners, and gives the mismatches."""
+    players, stop = columns["player_hands"], 0
+    all_stacks, all_won = players["stack_after"].tolist(), players["won"].tolist()
+    action_edges = rows.actions["tournament"].searchsorted([*scripts["tournament"], np.iinfo(np.int32).max])
+    for at, (label, serial, places, hand) in enumerate(entries):
+        start, stop = stop, stop + len(hand.stacks)
+        stacks, won = all_stacks[start:stop], all_won[start:stop]
+        if not places and not hand.rake and hand.winnings in (None, won) and hand.finishing_stacks in (None, stacks):
+            continue
+        actions = rows.actions[action_edges[at] : action_edges[at + 1]]
+        returned = _returned(scripts[at], actions, stacks, won) if hand.winnings else []
+        rake, mismatch = compared(hand, places, Outcome(stacks, won, returned))
+        if mismatch:
+            yield serial, f"{label}: {mismatch}"
+        elif any(rake):
+            players["rake"][start:stop], columns["hands"]["rake"][at] = rake, sum(rake)
+    players["won"] -= players["rake"]
+    players["stack_after"] -= players["rake"]
 
 
-def _agree(chips: int, recorded: Amount, places: int) -> bool:
-    if isinstance(recorded, Decimal):  # perhaps written from a float
-        return abs(float(recorded) * 10**places - chips) < 1e-3
-    return recorded * 10**places == chips
+def _returned(script: np.void, actions: NDArray[np.void], stacks: list[int], won: list[int]) -> list[int]:
+    """What each player put in, less what stayed in the pot."""
+    count, stakes = len(stacks), script["stakes"]
+    before, bets = script["stacks"][:count], np.zeros((len(STREETS), count), dtype=np.int64)
+    bets[0] = blinds_due(stakes["small_blind"], stakes["big_blind"], script["big_blind_first"], count)
+    bets[0] += script["posts"][:count] + script["straddles"][:count]
+    np.maximum.at(bets, (actions["street"], actions["seat"]), actions["amount"])
+    put_in = np.minimum(script["antes"][:count] + bets.sum(axis=0), before)
+    return (put_in - (before - stacks + won)).tolist()

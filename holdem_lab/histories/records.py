@@ -58,10 +58,13 @@ class HandRecord(NamedTuple):
 
     def blinds(self) -> list[int]:
         """The small or big blind that is due from each of `players`."""
-        if len(self.players) == 2:
-            return [self.big_blind, self.small_blind]
-        due = [self.big_blind] if self.big_blind_first else [self.small_blind, self.big_blind]
-        return due + [0] * (len(self.players) - len(due))
+        return blinds_due(self.small_blind, self.big_blind, self.big_blind_first, len(self.players))
+
+
+def blinds_due(small: int, big: int, big_blind_first: bool, players: int) -> list[int]:
+    """From left of the button round to the button."""
+    due = [big, small] if players == 2 or big_blind_first else [small, big]
+    return due + [0] * (players - len(due))
 
 
 def in_dealing_order(players: Iterable[PlayerRecord], button: int) -> list[PlayerRecord]:

@@ -1,152 +1,119 @@
-"""`read_phh`: hand histories as a `Run`."""
+"""`read_hands` and `read_phh`: hand histories as a `Run`."""
 
 import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
 from holdem_lab.engine.frames import Columns, frames_of
-from holdem_lab.engine.setup import Setup
-from holdem_lab.game.table import MAX_CHIPS
-from holdem_lab.histories.amounts import amount_text, places_for
-from holdem_lab.histories.phh.files import hands_in, phh_files
-from holdem_lab.histories.phh.reading import written_hand
+from holdem_lab.histories.files import ALL_SUFFIXES, history_files
+from holdem_lab.histories.ordering import Numbering
+from holdem_lab.histories.phh.files import SUFFIXES
 from holdem_lab.histories.playing import Entry, play_entries
+from holdem_lab.histories.reader import Reader
+from holdem_lab.histories.sites.foreign import WHAT_IS_READ
+from holdem_lab.runs.imported import ImportedHands
 from holdem_lab.runs.run import Run
-from holdem_lab.runs.source import FramesInMemory
+from holdem_lab.runs.storage.imported import imported_folder, store_imported
 from holdem_lab.support.decoding import checked_encoding
-from holdem_lab.support.errors import InputError, is_listed, shown, yes_or_no
-from holdem_lab.support.files import PathLike, advise_utf8, as_path, offer_encoding
+from holdem_lab.support.errors import InputError, is_listed, yes_or_no
+from holdem_lab.support.files import PathLike, as_path
+from holdem_lab.support.progress import Advance, progress_bar
 
-_HANDS_PER_BATCH = 2_000
-_UNSEEN: object = object()
+_HANDS_PER_BATCH = 1_000
 
 
-class ImportedHands(FramesInMemory):
-    log = "actions"
-    unit = ("tournament", "hand")
+def read_hands(
+    path: PathLike | Iterable[PathLike],
+    *,
+    skip_invalid: bool = False,
+    encoding: str | None = None,
+    out: PathLike | None = None,
+) -> Run:
+    """Plays hand histories through the engine: a file, a folder with its subfolders, or a list of those.
 
-    def __init__(
-        self, frames: dict[str, pd.DataFrame], files: list[Path], skipped: list[str], mismatches: list[str]
-    ) -> None:
-        self.files = tuple(files)
-        bots = frames["player_hands"]["bot"].cat.remove_unused_categories()  # those seen only in skipped hands
-        for name in ("player_hands", "actions"):
-            frames[name]["bot"] = frames[name]["bot"].astype(bots.dtype)
-        self.frames, self.skipped, self.mismatches = frames, tuple(skipped), tuple(mismatches)
-        self.names, self.numbers = list(bots.cat.categories), frames["hands"]["tournament"].unique().tolist()
+    PokerStars and GGPoker tournaments and PHH are told apart by their content. A site's hands are grouped by its
+    tournament and put in order, and one that appears twice counts once. `run.hands["hand_id"]` has its number.
 
-    def playable_setup(self) -> Setup:
-        raise InputError("imported hands have no seed or bots, so they cannot be played again")
+    Stacks are computed, and `run.mismatches` lists the hands that were paid otherwise. A hand that is illegal, cut off
+    or unsupported is an error; with `skip_invalid` it is left out, and listed in `run.skipped`.
 
-    def has(self, name: str) -> bool:
-        return name in self.frames
-
-    def require(self, name: str) -> None:
-        if not self.has(name):
-            raise InputError("imported hands have no standings, so no places or win rates; styles() and the hands work")
-
-    def describe(self) -> str:
-        hands = len(self.frames["hands"])
-        text = f"{hands:,} imported hand{'' if hands == 1 else 's'}"
-        text += f", {len(self.skipped):,} skipped" if self.skipped else ""
-        return text + (f", {len(self.mismatches):,} not on their finishing_stacks" if self.mismatches else "")
+    - `encoding`, such as "cp1251", is that of any text that is not UTF-8. Without it a warning says what was guessed.
+    - `out`: a folder to store the run in, which `load` opens without reading the histories again.
+    """
+    reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=True)
+    files = _files(path, ALL_SUFFIXES)
+    if out is None:
+        return Run(_imported(reader, files, skip_invalid))
+    with imported_folder(out) as folder:
+        source = _imported(reader, files, skip_invalid)
+        store_imported(folder, source)
+    return Run(source)
 
 
 def read_phh(path: PathLike | Iterable[PathLike], *, skip_invalid: bool = False, encoding: str | None = None) -> Run:
-    """Plays the hands of a .phh or .phhs file, a folder of them, or a list of those, through the engine.
+    """As `read_hands`, for PHH alone: a .phh or .phhs file, a folder of them, or a list of those.
 
-    Stacks are computed, and `run.mismatches` lists the hands whose `finishing_stacks` disagree. An illegal, unfinished
-    or unsupported hand is an error; with `skip_invalid` it is left out, and listed in `run.skipped`. Each file counts
-    as a tournament. Decimal amounts become whole chips, each worth `run.hands["unit"]`.
-
-    `encoding`, such as "cp1251", is that of any text that is not UTF-8. Without it a warning says what was guessed.
+    Each file counts as a tournament. Decimal amounts become whole chips, each worth `run.hands["unit"]`.
     """
-    given = list(path) if is_listed(path) else [path]
+    reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=False)
+    return Run(_imported(reader, _files(path, SUFFIXES), skip_invalid))
+
+
+def _files(path: PathLike | Iterable[PathLike], suffixes: tuple[str, ...]) -> dict[Path, bool]:
+    """Each file once, with whether it was named itself, and not only through its folder."""
+    given = [as_path("path", each) for each in (path if is_listed(path) else [path])]
     if not given:
         raise InputError("path: name at least one file or folder")
-    reader = _Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding))
-    files = [file for each in given for file in phh_files(as_path("path", each))]
-    once_each = {os.path.realpath(file): file for file in files}  # named by itself and through its folder, say
-    entries = (entry for file in once_each.values() for entry in reader.entries(file))
+    once_each = {os.path.realpath(file): file for each in given for file in history_files(each, suffixes)}
+    named = set(map(os.path.realpath, given))
+    return {file: real in named for real, file in once_each.items()}
+
+
+def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> ImportedHands:
     bot_numbers: dict[str, int] = {}
     batches: list[dict[str, Columns]] = []
-    mismatches = []
-    while (batch := list(islice(entries, _HANDS_PER_BATCH))) or not batches:
-        played = play_entries(batch, bot_numbers)
-        for entry, refusal in played.refusals:
-            reader.refuse(entry.tournament, entry.number, refusal)
-        reader.stop_if_refused()
-        batches.append(played.columns)
-        mismatches += played.mismatches
+    mismatches: dict[int, str] = {}
+    with progress_bar("Reading files", len(files)) as advance:
+        entries = _entries(reader, files, advance)
+        while (batch := list(islice(entries, _HANDS_PER_BATCH))) or not batches:
+            played = play_entries(batch, bot_numbers)
+            for serial, refusal in played.refusals.items():
+                reader.refuse(serial, refusal)
+            batches.append(played.columns)
+            mismatches |= played.mismatches
+            if reader.must_stop:
+                break
+    numbering = reader.ledger.numbering(set(reader.refused))
+    skipped, mismatched = (
+        [notes[serial] for serial in sorted(notes) if numbering.counts[serial] or reader.must_stop]
+        for notes in (reader.refused, mismatches)
+    )
+    if skipped and not skip_invalid:
+        raise InputError(f"{skipped[0]} (skip_invalid=True or --skip-invalid leaves such hands out)")
+    if len(reader.passed_over) == len(files):
+        raise InputError(f"{reader.passed_over[0].parent}: holds no hand history that is known; {WHAT_IS_READ}")
     reader.tell_guesses()
-    frames = frames_of(batches, list(bot_numbers))
-    return Run(ImportedHands(frames, list(map(Path, once_each)), reader.refusals(), mismatches))
+    frames = frames_of([_in_order(batches, numbering)], list(bot_numbers))
+    return ImportedHands(frames, (Path(os.path.realpath(file)) for file in files), skipped, mismatched)
 
 
-class _Reader:
-    """Numbers the hands of one file after another, and keeps the refusals."""
+def _entries(reader: Reader, files: dict[Path, bool], advance: Advance) -> Iterator[Entry]:
+    for file, is_named in files.items():
+        yield from reader.entries(file, is_named)
+        advance(1)
 
-    def __init__(self, skip_invalid: bool, encoding: str | None) -> None:
-        self._skip_invalid, self._encoding, self._tournament = skip_invalid, encoding, -1
-        self._guesses: list[str] = []
-        self._refused: list[tuple[int, int, str]] = []
 
-    def refuse(self, tournament: int, number: int, message: str) -> None:
-        self._refused.append((tournament, number, message))
-
-    def refusals(self) -> list[str]:
-        return [message for *_, message in sorted(self._refused)]
-
-    def tell_guesses(self) -> None:
-        if not self._guesses:
-            return
-        first, *others = self._guesses
-        guess = first + (f", and so for {len(others):,} more file{'s' * (len(others) > 1)}" if others else "")
-        if self._encoding:
-            advise_utf8(guess)
-        else:
-            offer_encoding(guess, "encoding= (--encoding)")
-
-    def stop_if_refused(self) -> None:
-        if self._refused and not self._skip_invalid:
-            raise InputError(f"{self.refusals()[0]} (skip_invalid=True or --skip-invalid leaves such hands out)")
-
-    def entries(self, file: Path) -> Iterator[Entry]:
-        if self._refused and not self._skip_invalid:
-            return
-        entries = list(self._unscaled_entries(file))
-        places = max((entry.places for entry in entries), default=0)
-        for entry in entries:
-            if max(sum(entry.hand.stacks), *entry.hand.amounts()) * 10**places <= MAX_CHIPS:
-                yield entry._replace(places=places)
-            else:
-                limit = f"the limit of {MAX_CHIPS:,} chips of {amount_text(1, places)}"
-                self.refuse(entry.tournament, entry.number, f"{entry.label}: the stacks or a bet exceed {limit}")
-
-    def _unscaled_entries(self, file: Path) -> Iterator[Entry]:
-        self._tournament += 1
-        try:
-            tables = hands_in(file, self._encoding, self._guesses.append)
-        except InputError as error:
-            if not self._skip_invalid or not os.path.lexists(file):
-                raise
-            self.refuse(self._tournament, 0, str(error))
-            return
-        number, marked = 0, _UNSEEN
-        for name, fields in tables:
-            label = f"{file}: hand {name if name.isdigit() else shown(name)}"
-            try:
-                if isinstance(fields, InputError):
-                    raise fields
-                if marked not in (_UNSEEN, fields.get("_tournament")):  # our exports mark their tournaments
-                    self._tournament, number = self._tournament + 1, 0
-                marked = fields.get("_tournament")
-                hand = written_hand(fields)
-            except InputError as error:
-                self.refuse(self._tournament, number, f"{label}: {error}")
-            else:
-                yield Entry(label, self._tournament, number, places_for(hand.amounts()), hand)
-            number += 1
+def _in_order(batches: list[dict[str, Columns]], numbering: Numbering) -> dict[str, Columns]:
+    """Joins the batches, and empties them as it goes, so that the data is never in memory twice."""
+    whole: dict[str, Columns] = {}
+    for frame, first in batches[0].items():
+        serials = np.concatenate([batch[frame]["tournament"] for batch in batches])
+        rows = np.lexsort((numbering.hand[serials], numbering.tournament[serials]))
+        rows = rows[numbering.counts[serials[rows]]]
+        columns = {name: np.concatenate([batch[frame].pop(name) for batch in batches])[rows] for name in list(first)}
+        kept = serials[rows]
+        whole[frame] = columns | {"tournament": numbering.tournament[kept], "hand": numbering.hand[kept]}
+    return whole

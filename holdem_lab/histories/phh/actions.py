@@ -3,23 +3,16 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
 from holdem_lab.cards.deck import BOARD_SIZE, UNKNOWN_CARD, parse_cards
-from holdem_lab.game.table import MAX_SEATS, NOBODY
+from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.histories.amounts import Amount, checked_amount
+from holdem_lab.histories.written import WrittenAction
 from holdem_lab.support.errors import InputError, shown
 
 _PLAYER = re.compile(r"p([0-9]{1,2})")
 _AMOUNT = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+")
 _FORMS = "d dh p1 AcKd, d db Jc3d5c, p1 f, p1 cc, p1 cbr 600, p1 sm AcKd, p1 sm - or p1 sm"
-
-
-class WrittenAction(NamedTuple):
-    verb: str  # dh, db, f, cc, cbr, show or muck; empty for an action that does nothing
-    player: int = NOBODY  # 0 for p1
-    amount: Amount = 0
-    cards: tuple[int, ...] = ()
 
 
 @lru_cache(maxsize=50_000)
@@ -28,7 +21,7 @@ def parse_action(text: str) -> WrittenAction:
         case []:
             return WrittenAction("")
         case ["d", "dh", player, *cards]:
-            return WrittenAction("dh", _player(player), cards=_hole_cards(cards))
+            return WrittenAction("dh", _player(player), cards=_hole_cards(cards, fewest=1))
         case ["d", "db", *cards]:
             return WrittenAction("db", cards=_board_cards(cards))
         case [player, "f" | "cc" as verb]:
@@ -56,9 +49,9 @@ def _amount(word: str) -> Amount:
     return amount
 
 
-def _hole_cards(words: list[str]) -> tuple[int, ...]:
+def _hole_cards(words: list[str], fewest: int = 2) -> tuple[int, ...]:
     cards = parse_cards(words, allow_unknown=True)
-    if len(cards) != 2:
+    if not fewest <= len(cards) <= 2:
         raise InputError(f"a player holds 2 cards, not {len(cards)}")
     return tuple(cards)
 

@@ -1,7 +1,6 @@
-"""Finds PHH files and reads their TOML."""
+"""Reads the TOML of a PHH file."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import OnGuess, read_text
 from holdem_lab.support.toml_text import MAX_NESTING, parse_toml
 
 MAX_PHH_BYTES = 100_000_000
@@ -25,24 +23,8 @@ _JSON_ONLY = re.compile(r"[\\{\x7f]|null|NaN|Infinity")
 _JSON = json.JSONDecoder(parse_float=Decimal)
 
 
-def phh_files(path: Path) -> list[Path]:
-    """The file itself, or those in and below a folder, with numbers in their natural order."""
-    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return [path]
-    entries = list(path.rglob("*"))
-    if marker := next((entry for entry in entries if entry.name == UNFINISHED_EXPORT), None):
-        raise InputError(f"{marker.parent}: holds an export that never finished; export to it again, or delete it")
-    found = [file for file in entries if file.suffix.lower() in SUFFIXES and not file.is_dir()]
-    # A hidden folder such as .ipynb_checkpoints holds copies, whose hands would count twice.
-    found = [file for file in found if not any(name.startswith(".") for name in file.relative_to(path).parts)]
-    if not found:
-        raise InputError(f"{path}: holds no .phh or .phhs file")
-    return sorted(found, key=lambda file: (re.sub("[0-9]+", lambda digits: digits[0].zfill(30), str(file)), file))
-
-
-def hands_in(path: Path, encoding: str | None, on_guess: OnGuess) -> list[tuple[str, Fields | InputError]]:
+def hands_in(path: Path, text: str) -> list[tuple[str, Fields | InputError]]:
     """The name of each hand's table, with its fields or else with what is wrong with its TOML."""
-    text = read_text(path, MAX_PHH_BYTES, encoding, on_guess)
     try:
         document = _parsed(text)
     except InputError as error:

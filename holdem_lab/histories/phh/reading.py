@@ -1,83 +1,67 @@
-"""Checks one hand's fields, and that its cards could come from one deck. The engine checks the betting."""
+"""Reads one hand's fields into the neutral form."""
 
-from dataclasses import dataclass
+from collections import Counter
 from decimal import Decimal
 from typing import Any
 
-from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD, card_text
-from holdem_lab.cards.holdings import HOLDING_OF
-from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.game.rules import MAX_HANDS
 from holdem_lab.game.table import MAX_SEATS, MIN_SEATS
 from holdem_lab.histories.amounts import Amount, checked_amount
-from holdem_lab.histories.phh.actions import WrittenAction, parse_action
+from holdem_lab.histories.phh.actions import parse_action
 from holdem_lab.histories.phh.files import Fields
+from holdem_lab.histories.written import (
+    PHH_PLAYERS,
+    UNKNOWN_STACK,
+    UNNAMED,
+    Blinds,
+    WrittenAction,
+    WrittenHand,
+    action_place,
+    checked_holdings,
+    table_seats,
+)
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.text import normal_name
 
-UNNAMED = "unnamed"
 
-
-@dataclass(slots=True)
-class WrittenHand:
-    """Lists run from the player left of the button to the button."""
-
-    stacks: list[Amount]
-    antes: list[Amount]
-    dead_antes: bool
-    small_blind: Amount
-    big_blind: Amount
-    min_bet: Amount
-    level: int
-    names: list[str]
-    seats: list[int]
-    texts: list[str]
-    actions: list[WrittenAction]
-    holdings: list[int]
-    finishing_stacks: list[Amount] | None
-
-    def amounts(self) -> list[Amount]:
-        bets = [action.amount for action in self.actions if action.amount]
-        return [*self.stacks, *self.antes, self.small_blind, self.big_blind, self.min_bet, *bets]
-
-
-def action_place(texts: list[str], index: int) -> str:
-    return f"action {index + 1}, {shown(texts[index])}"
-
-
-def written_hand(fields: Fields) -> WrittenHand:
+def written_hand(heading: str, fields: Fields) -> WrittenHand:
     fields = {name.lower(): value for name, value in fields.items()}
     variant = _required(fields, "variant")
     if not isinstance(variant, str) or variant.strip().upper() != "NT":
         raise InputError(f'variant {shown(variant)} is not supported; only no-limit hold\'em, "NT", is')
-    stacks = _amounts(fields, "starting_stacks")
+    stacks = [_stack(value) for value in _list(fields, "starting_stacks")]
     players = len(stacks)
     if not MIN_SEATS <= players <= MAX_SEATS or not all(stacks):
         raise InputError(f"starting_stacks must list {MIN_SEATS} to {MAX_SEATS} players, each with chips")
-    small_blind, big_blind = _blinds(fields, players)
-    antes = _forced_bets(fields, "antes", players)[:: -1 if players == 2 else 1]
+    listed_antes = [checked_amount("antes", ante) for ante in _forced_bets(fields, "antes", players)]
+    antes = listed_antes[:: -1 if players == 2 else 1]
     trims_antes = fields.get("ante_trimming_status", False)
     if not isinstance(trims_antes, bool):
         raise InputError(f"ante_trimming_status must be true or false, not {shown(trims_antes)}")
     min_bet = checked_amount("min_bet", _required(fields, "min_bet"))
     if not min_bet:
         raise InputError("min_bet must be above 0")
+    blinds = _blinds(fields, [stack - ante for stack, ante in zip(stacks, antes, strict=True)], min_bet)
+    if not (blinds.big or any(antes) or any(blinds.straddles)):
+        raise InputError("antes and blinds_or_straddles are all 0, so there is nothing to play for")
     texts, level = _list(fields, "actions"), fields.get("level")
-    actions, holdings = _actions_and_holdings(texts, players)
+    actions = _actions(texts, players)
     return WrittenHand(
         stacks=stacks,
         antes=antes,
         dead_antes=any(antes) and (not trims_antes or antes.count(0) == players - 1),  # a lone ante is for the table
-        small_blind=small_blind,
-        big_blind=big_blind,
+        blinds=blinds,
         min_bet=min_bet,
         level=level if type(level) is int and 1 <= level <= MAX_HANDS else 1,
         names=_names(fields, players),
-        seats=_seats(fields.get("seats"), players),
+        seats=table_seats(fields.get("seats"), players),
         texts=texts,
         actions=actions,
-        holdings=holdings,
-        finishing_stacks=_finishing_stacks(fields, players),
+        holdings=checked_holdings(actions, texts, PHH_PLAYERS[:players]),
+        hand_id=_id(fields, "_hand_id") or _id(fields, "hand") or heading,
+        tournament_id=_id(fields, "_tournament_id"),
+        finishing_stacks=_finishing_stacks(fields, stacks),
+        winnings=_winnings(fields, players),
     )
 
 
@@ -96,27 +80,45 @@ def _list(fields: Fields, name: str, length: int | None = None) -> list[Any]:
     return values
 
 
-def _amounts(fields: Fields, name: str) -> list[Amount]:
-    return [checked_amount(name, value) for value in _list(fields, name)]
+def _id(fields: Fields, name: str) -> str | None:
+    return str(fields[name]) if isinstance(fields.get(name), str | int) else None
 
 
-def _forced_bets(fields: Fields, name: str, players: int) -> list[Amount]:
+def _stack(value: object) -> Amount:
+    return UNKNOWN_STACK if value == UNKNOWN_STACK else checked_amount("starting_stacks", value)
+
+
+def _forced_bets(fields: Fields, name: str, players: int) -> list[Any]:
     """As pokerkit writes them too: one number is for every player, and a short list ends in zeros."""
     if isinstance(_required(fields, name), int | Decimal):
-        return [checked_amount(name, fields[name])] * players
-    bets = _amounts(fields, name)
+        return [fields[name]] * players
+    bets = _list(fields, name)
     if len(bets) > players:
         raise InputError(f"{name} has {len(bets)} entries for {players} players")
     return bets + [0] * (players - len(bets))
 
 
-def _blinds(fields: Fields, players: int) -> tuple[Amount, Amount]:
-    small, big, *others = _forced_bets(fields, "blinds_or_straddles", players)
-    if any(others):
-        raise InputError("blinds_or_straddles: a straddle or a third blind is not supported")
-    if not big or small > big:
-        raise InputError(f"blinds_or_straddles: a small blind must be followed by a big blind, not {small} by {big}")
-    return small, big
+def _blinds(fields: Fields, behind: list[Amount], min_bet: Amount) -> Blinds:
+    """`behind` is what the antes leave. A negative amount is a newcomer's post."""
+    name, players = "blinds_or_straddles", len(behind)
+    blinds: list[Amount] = [0] * players
+    posts = blinds.copy()
+    for place, bet in enumerate(_forced_bets(fields, name, players)):
+        if (type(bet) is int or (isinstance(bet, Decimal) and bet.is_finite())) and bet < 0:
+            posts[place] = checked_amount(name, bet.copy_abs() if isinstance(bet, Decimal) else -bet)
+        else:
+            blinds[place] = checked_amount(name, bet)
+    if players == 2:
+        behind, posts = behind[::-1], posts[::-1]
+    small, big, *straddles = blinds
+    # A second player whom the ante left with nothing is a big blind who posted none of it.
+    if big_is_first := bool(small and not big and players > 2 and (behind[1] > 0 or small >= min_bet)):
+        small, big = 0, small
+    if (small or big) and big >= behind[0 if big_is_first else 1]:  # all-in, and perhaps written as posted
+        big = max(big, small, min_bet)
+    if small > big:
+        raise InputError(f"{name}: a small blind must be followed by a big blind, not {small} by {big}")
+    return Blinds(small, big, big_is_first, posts, [0, 0, *straddles])
 
 
 def _names(fields: Fields, players: int) -> list[str]:
@@ -126,28 +128,25 @@ def _names(fields: Fields, players: int) -> list[str]:
     return [normal_name(str(name)) or UNNAMED for name in names]
 
 
-def _seats(seats: object, players: int) -> list[int]:
-    """From 0. The file's own count only if they go once round a table of ours."""
-    if isinstance(seats, list) and len(seats) == players and all(type(seat) is int for seat in seats):
-        wraps = sum(seat <= before for before, seat in zip(seats[-1:] + seats, seats, strict=False))
-        if wraps == 1 and min(seats) >= 1 and max(seats) <= MAX_SEATS:
-            return [seat - 1 for seat in seats]
-    return list(range(players))
-
-
-def _finishing_stacks(fields: Fields, players: int) -> list[Amount] | None:
+def _finishing_stacks(fields: Fields, before: list[Amount]) -> list[Amount] | None:
     if "finishing_stacks" not in fields:
         return None
-    stacks = _list(fields, "finishing_stacks", players)
-    if not all(type(stack) is int or (isinstance(stack, Decimal) and stack.is_finite()) for stack in stacks):
+    stacks = _list(fields, "finishing_stacks", len(before))
+    if not all(type(stack) is int or (isinstance(stack, Decimal) and not stack.is_nan()) for stack in stacks):
         raise InputError(f"finishing_stacks must be a list of amounts, not {shown(stacks)}")
     return stacks
 
 
-def _actions_and_holdings(texts: list[Any], players: int) -> tuple[list[WrittenAction], list[int]]:
+def _winnings(fields: Fields, players: int) -> list[Amount] | None:
+    """Somebody wins every hand, so all zeros are a converter's way to say that it does not know."""
+    listed = _list(fields, "winnings", players) if "winnings" in fields else []
+    winnings = [checked_amount("winnings", value) for value in listed]
+    return winnings if any(winnings) else None
+
+
+def _actions(texts: list[Any], players: int) -> list[WrittenAction]:
     actions: list[WrittenAction] = []
-    held: dict[int, set[int]] = {}
-    seen: set[int] = set()
+    dealt: Counter[int] = Counter()
     has_begun = False
     for index, text in enumerate(texts):
         try:
@@ -156,26 +155,14 @@ def _actions_and_holdings(texts: list[Any], players: int) -> tuple[list[WrittenA
             action = parse_action(text)
             if action.player >= players:
                 raise InputError(f"there are only {players} players")
-            if action.verb == "dh" and (has_begun or action.player in held):
-                raise InputError("each player is dealt cards once, before anything else happens")
-            if action.cards:
-                _take_cards(action, seen, set() if action.verb == "db" else held.setdefault(action.player, set()))
+            if action.verb == "dh":
+                dealt[action.player] += len(action.cards)
+                if has_begun or dealt[action.player] > 2:
+                    raise InputError("each player is dealt cards once, two in all, before anything else happens")
         except InputError as error:
             raise InputError(f"{action_place(texts, index)}: {error}") from None
         has_begun |= action.verb not in ("dh", "")
         actions.append(action)
-    known = [tuple(held.get(player, ())) for player in range(players)]
-    return actions, [HOLDING_OF.item(cards) if len(cards) == 2 else UNKNOWN_HOLDING for cards in known]
-
-
-def _take_cards(action: WrittenAction, seen: set[int], own: set[int]) -> None:
-    """Adds the action's cards to those `seen` in the hand, and to those that their holder is known to `own`."""
-    before = set(own)
-    for card in action.cards:
-        if card != UNKNOWN_CARD:
-            if (card in seen and card not in before) or action.cards.count(card) > 1:
-                raise InputError(f"{CARD_NAMES[card]} is dealt twice")
-            seen.add(card)
-            own.add(card)
-    if action.verb == "show" and len(own) > 2:
-        raise InputError(f"p{action.player + 1} was dealt {card_text(sorted(before, reverse=True))}")
+    if short := [player for player, cards in dealt.items() if cards < 2]:
+        raise InputError(f"{PHH_PLAYERS[short[0]]} is dealt 1 card, but a player holds 2; write ?? for an unknown one")
+    return actions

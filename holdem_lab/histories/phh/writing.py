@@ -17,23 +17,34 @@ def hand_text(record: HandRecord) -> str:
     def amounts(chips: Iterable[int]) -> str:
         return f"[{', '.join(amount_text(amount, places) for amount in chips)}]"
 
-    antes = [_ante(record, player) for player in players]
+    def forced(chips: list[int]) -> str:
+        return amounts(chips[::-1] if len(players) == 2 else chips)  # heads-up, they are listed reversed
+
+    def stacks(chips: Iterable[int]) -> str:
+        pairs = zip(chips, players, strict=True)
+        return f"[{', '.join(amount_text(each, places) if player.stack_known else 'inf' for each, player in pairs)}]"
+
+    blinds = [blind or player.straddle or -player.post for blind, player in zip(record.blinds(), players, strict=True)]
+    needs_winnings = any(player.rake or not player.stack_known for player in players)
     fields = {
         "variant": '"NT"',
         "ante_trimming_status": "false" if record.dead_antes else "true",
-        "antes": amounts(antes[::-1] if len(players) == 2 else antes),  # heads-up, forced bets are listed reversed
-        "blinds_or_straddles": amounts([record.small_blind, record.big_blind] + [0] * (len(players) - 2)),
+        "antes": forced([_ante(record, player) for player in players]),
+        "blinds_or_straddles": forced(blinds),
         "min_bet": amount_text(record.min_bet or record.big_blind, places),
-        "starting_stacks": amounts(player.stack_before for player in players),
+        "starting_stacks": stacks(player.stack_before for player in players),
         "actions": _strings(_actions(record, places)),
-        "finishing_stacks": amounts(player.stack_after for player in players),
+        "finishing_stacks": stacks(player.stack_after for player in players),
+        "winnings": amounts(player.won for player in players) if needs_winnings else None,
         "players": _strings(player.bot for player in players),
         "seats": [player.seat + 1 for player in players],
         "hand": record.hand,
         "level": record.level,
         "_tournament": record.tournament,
+        "_hand_id": None if record.hand_id in (None, str(record.hand)) else _strings([str(record.hand_id)])[1:-1],
+        "_tournament_id": None if record.tournament_id is None else _strings([record.tournament_id])[1:-1],
     }
-    return "".join(f"{name} = {value}\n" for name, value in fields.items())
+    return "".join(f"{name} = {value}\n" for name, value in fields.items() if value is not None)
 
 
 def _strings(texts: Iterable[str]) -> str:

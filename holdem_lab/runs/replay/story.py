@@ -48,7 +48,9 @@ def ordinal(place: int) -> str:
 
 
 def hand_title(record: HandRecord) -> str:
-    title = f"Hand {record.hand}: level {record.level}, blinds {record.small_blind:,}/{record.big_blind:,}"
+    title = f"Hand {record.hand}" + (f" (#{printable(record.hand_id or '')})" if record.tournament_id else "")
+    blinds = f"blinds {record.small_blind:,}/{record.big_blind:,}" if record.big_blind else "no blinds"
+    title += f": level {record.level}, {blinds}"
     title += f", ante {record.ante:,}" if record.ante else ""
     return title + (f", a chip is {record.unit:f}".rstrip("0") if record.unit != 1 else "")
 
@@ -61,7 +63,7 @@ def hand_lines(
 ) -> list[Line]:
     """With `viewer`, only what that seat may see. As a hand goes on, its lines are only added to."""
     lines = [
-        Line(labels[player.seat], f"{player.position:<3} {player.stack_before:>7,}", cards)
+        Line(labels[player.seat], f"{player.position:<3} {_stack(player):>7}", cards)
         for player in record.players
         for cards in [(player.cards or "????") if viewer in (None, player.seat) else ""]
     ]
@@ -74,6 +76,10 @@ def hand_lines(
     if any(player.won for player in record.players):
         lines += [*chips.close_street(), *_result(record, labels)]
     return lines
+
+
+def _stack(player: PlayerRecord) -> str:
+    return f"{player.stack_before:,}" if player.stack_known else "unknown"
 
 
 class _Chips:
@@ -107,10 +113,10 @@ def _forced_bets(record: HandRecord, chips: _Chips) -> Iterator[Line]:
     for player in record.players:
         if not chips.behind[player.seat]:
             yield chips.bet(player.seat, 0, f"antes {player.ante:,}")
-    small, big = record.players[:2] if len(record.players) > 2 else record.players[::-1]
-    for seat, blind in ((small.seat, record.small_blind), (big.seat, record.big_blind)):
-        if posted := min(blind, chips.behind[seat]):
-            yield chips.bet(seat, posted, f"posts {posted:,}")
+    due = list(zip(record.players, record.blinds(), strict=True))
+    for player, blind in due if len(due) > 2 else due[::-1]:
+        if posted := min(blind + player.post + player.straddle, chips.behind[player.seat]):
+            yield chips.bet(player.seat, posted, f"{'straddles' if player.straddle else 'posts'} {posted:,}")
 
 
 def _streets(
@@ -137,12 +143,15 @@ def _result(record: HandRecord, labels: Mapping[int, str]) -> Iterator[Line]:
     showing = [player for player in record.players if player.showdown]
     pots = _pots(record) if showing else []
     split = f" (main {pots[0]:,}, side {' and '.join(f'{pot:,}' for pot in pots[1:])})" if len(pots) > 1 else ""
-    yield Line("", f"{'Showdown' if showing else 'Result'}, pot {record.pot:,}{split}")
+    raked = f", rake {rake:,}" if (rake := sum(player.rake for player in record.players)) else ""
+    yield Line("", f"{'Showdown' if showing else 'Result'}, pot {record.pot:,}{split}{raked}")
     for player in showing:
         yield _shown(labels[player.seat], player, record.board)
     for player in record.players:
         if player.won:
-            yield Line(labels[player.seat], f"wins {player.won:,}, has {player.stack_after:,}")
+            yield Line(
+                labels[player.seat], f"wins {player.won:,}" + f", has {player.stack_after:,}" * player.stack_known
+            )
 
 
 def _shown(label: str, player: PlayerRecord, board: str) -> Line:

@@ -8,6 +8,7 @@ from pathlib import Path
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots
 from holdem_lab.runs.run import Run
+from holdem_lab.runs.storage.imported import holds_imported_hands, load_imported
 from holdem_lab.runs.storage.manifest import MANIFEST, Manifest, Part, has_manifest, read_manifest
 from holdem_lab.runs.storage.parts import damage_error, fault_of
 from holdem_lab.runs.storage.recipe import restored_setup
@@ -22,6 +23,8 @@ CHECKED_ON_LOAD_BYTES = 1_000_000_000
 def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bots | None = None) -> Run:
     """Opens a run that `simulate(out=folder)` stored, finished or not. Frames are read only when they are used.
 
+    It opens the folder of `read_hands(out=folder)` too.
+
     - `tournaments`: the numbers of those to keep, such as `range(1_000)` or `[63]`. By default, all that are finished.
     - `bots`: the run's Python bots, which are needed only to play its tournaments again.
 
@@ -33,6 +36,8 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
         raise InputError(
             f"{folder}: is not a stored run, as it has no {MANIFEST}; simulate makes one with out= (--out)"
         )
+    if holds_imported_hands(path):
+        return Run(load_imported(path, tournaments))
     manifest = read_manifest(path)
     selected = None if tournaments is None else _selected(tournaments, manifest)
     supplied = () if bots is None or (isinstance(bots, list) and not bots) else lineup(bots)

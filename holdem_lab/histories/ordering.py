@@ -1,0 +1,63 @@
+"""Puts hands in order within their tournaments, and keeps one copy of each."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class SitePlace(NamedTuple):
+    """It sorts in the order of play, within a tournament."""
+
+    clock: int  # the time, or 0 where the site's numbers rise with it
+    number: int
+    time: int
+
+
+class Numbering(NamedTuple):
+    """By the serial of each hand, in the order read."""
+
+    tournament: NDArray[np.int32]  # -1 for a hand with no place
+    hand: NDArray[np.int32]
+    counts: NDArray[np.bool_]  # False for a further copy
+
+
+class Ledger:
+    """Gives each hand a serial as it is read, refused or not, and its place in the run once all have been."""
+
+    def __init__(self) -> None:
+        self._serials = 0
+        self._as_written: list[list[int]] = []
+        self._by_site: defaultdict[Hashable, list[tuple[SitePlace, int]]] = defaultdict(list)
+
+    def unplaced(self) -> int:
+        self._serials += 1
+        return self._serials - 1
+
+    def begin_tournament(self) -> None:
+        self._as_written.append([])
+
+    def next_as_written(self) -> int:
+        self._as_written[-1].append(serial := self.unplaced())
+        return serial
+
+    def at_site(self, tournament: Hashable, place: SitePlace) -> int:
+        self._by_site[tournament].append((place, serial := self.unplaced()))
+        return serial
+
+    def numbering(self, refused: set[int]) -> Numbering:
+        """PHH comes first, then the sites' tournaments as they began. A refused hand leaves a gap in its own."""
+        tournament, hand = np.full((2, self._serials), -1, dtype=np.int32)
+        counts, played = np.ones(self._serials, dtype=np.bool_), []
+        for places in self._by_site.values():
+            best: dict[int, tuple[SitePlace, int]] = {}
+            for place, serial in sorted(places, key=lambda pair: pair[1] in refused):
+                counts[serial] = best.setdefault(place.number, (place, serial))[1] == serial
+            in_order = sorted(best.values())
+            if first := next((place for place, serial in in_order if serial not in refused), None):
+                played.append(((first.time, first.number), [serial for _, serial in in_order]))
+        for number, serials in enumerate([*self._as_written, *(serials for _, serials in sorted(played))]):
+            tournament[serials], hand[serials] = number, np.arange(len(serials))
+        return Numbering(tournament, hand, counts)

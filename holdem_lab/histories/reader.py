@@ -1,0 +1,152 @@
+"""Reads files of any format into written hands, and keeps the refusals."""
+
+import os
+import re
+from collections.abc import Iterator, Sized
+from itertools import chain
+from pathlib import Path
+
+from holdem_lab.game.table import MAX_CHIPS
+from holdem_lab.histories.amounts import Amount, amount_text, places_for
+from holdem_lab.histories.files import text_pieces
+from holdem_lab.histories.ordering import Ledger, SitePlace
+from holdem_lab.histories.phh import reading as phh
+from holdem_lab.histories.phh.files import MAX_PHH_BYTES, SUFFIXES, hands_in
+from holdem_lab.histories.playing import Entry
+from holdem_lab.histories.sites import reading as sites
+from holdem_lab.histories.sites.foreign import WHAT_IS_READ, foreign_hands, names_a_site
+from holdem_lab.histories.sites.heading import time_of, tournament_of
+from holdem_lab.histories.sites.splitting import SiteText, has_site_hands, site_texts
+from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.files import advise_utf8, offer_encoding, read_text
+from holdem_lab.support.notices import notify
+
+_PHH_FIELD = re.compile(r"""^[ \t]*["']?(?:variant|starting_stacks)["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
+_UNSEEN: object = object()
+
+
+class _NoHistoryError(InputError):
+    """Such a file is passed over if it was only found in a folder."""
+
+
+class Reader:
+    def __init__(self, skip_invalid: bool, encoding: str | None, reads_sites: bool) -> None:
+        self._skip_invalid, self._encoding, self._reads_sites = skip_invalid, encoding, reads_sites
+        self.ledger = Ledger()
+        self.refused: dict[int, str] = {}  # by serial
+        self.must_stop = False
+        self.passed_over: list[Path] = []
+        self._guesses: list[str] = []
+
+    def refuse(self, serial: int, message: str, is_final: bool = True) -> None:
+        self.refused[serial] = message
+        self.must_stop |= is_final and not self._skip_invalid
+
+    def tell_guesses(self) -> None:
+        if self.passed_over:
+            notify(f"{self.passed_over[0]}: holds no hand history, so it was passed over{_and_so(self.passed_over)}")
+        if self._guesses and self._encoding:
+            advise_utf8(self._guesses[0] + _and_so(self._guesses))
+        elif self._guesses:
+            offer_encoding(self._guesses[0] + _and_so(self._guesses), "encoding= (--encoding)")
+
+    def entries(self, file: Path, is_named: bool) -> Iterator[Entry]:
+        if self.must_stop:
+            return
+        guesses = len(self._guesses)
+        try:
+            if self._reads_sites:
+                yield from self._entries_by_content(file)
+            else:
+                self.ledger.begin_tournament()
+                yield from self._phh_entries(file, read_text(file, MAX_PHH_BYTES, self._encoding, self._guesses.append))
+        except InputError as error:
+            if isinstance(error, _NoHistoryError) and not is_named:
+                self.passed_over.append(file)
+                del self._guesses[guesses:]
+            elif self._skip_invalid and os.path.lexists(file):
+                self.refuse(self.ledger.unplaced(), str(error))
+            else:
+                raise
+
+    def _entries_by_content(self, file: Path) -> Iterator[Entry]:
+        pieces, is_named_phh = text_pieces(file, self._encoding, self._guesses.append), file.suffix.lower() in SUFFIXES
+        try:
+            first = next(pieces, "")
+        except InputError as error:
+            if is_named_phh:
+                self.ledger.begin_tournament()
+            raise (error if is_named_phh or not os.access(file, os.R_OK) else _NoHistoryError(error)) from None
+        is_phh = bool(_PHH_FIELD.search(first))
+        if not is_phh and has_site_hands(first):
+            yield from self._site_entries(file, chain([first], pieces))
+        elif not is_phh and names_a_site(first):
+            raise InputError(f"{file}: {next(cause for _, cause in foreign_hands(first) if 'no known' not in cause)}")
+        elif is_phh or is_named_phh:
+            self.ledger.begin_tournament()
+            yield from self._phh_entries(file, _whole(file, chain([first], pieces)))
+        else:
+            raise _NoHistoryError(f"{file}: holds no hand history that is known; {WHAT_IS_READ}")
+
+    def _site_entries(self, file: Path, pieces: Iterator[str]) -> Iterator[Entry]:
+        for text in site_texts(pieces):
+            if self.must_stop:
+                return
+            if not isinstance(text, SiteText):
+                self.refuse(self.ledger.unplaced(), f"{file}: the hand at line {text.line} {text.cause}")
+                continue
+            label, tournament, time = f"{file}: hand {text.hand_id}", tournament_of(text.heading), time_of(text.heading)
+            place = SitePlace(0 if text.hand_id.isdigit() else time, int(re.sub("[A-Z]", "", text.hand_id)), time)
+            serial = self.ledger.at_site((text.site, tournament), place)
+            try:
+                hand = sites.written_hand(text, tournament)
+                if sum(hand.stacks) > MAX_CHIPS:
+                    raise InputError(f"the stacks exceed the limit of {MAX_CHIPS:,} chips")
+            except InputError as error:
+                self.refuse(serial, f"{label}: {error}", is_final=not isinstance(error, sites.CutOffError))
+            else:
+                yield Entry(label, serial, 0, hand)
+
+    def _phh_entries(self, file: Path, text: str) -> Iterator[Entry]:
+        """One file has one unit."""
+        entries = list(self._unscaled_entries(file, text))
+        places = max((entry.places for entry, _ in entries), default=0)
+        for entry, largest in entries:
+            if largest * 10**places <= MAX_CHIPS:
+                yield entry._replace(places=places)
+            else:
+                limit = f"the limit of {MAX_CHIPS:,} chips of {amount_text(1, places)}"
+                self.refuse(entry.serial, f"{entry.label}: the stacks or a bet exceed {limit}")
+
+    def _unscaled_entries(self, file: Path, text: str) -> Iterator[tuple[Entry, Amount]]:
+        """Each with the largest amount that it needs."""
+        marked = _UNSEEN
+        for name, fields in hands_in(file, text):
+            label = f"{file}: hand {name if name.isdigit() else shown(name)}"
+            if not isinstance(fields, InputError):
+                if marked not in (_UNSEEN, fields.get("_tournament")):  # our exports mark their tournaments
+                    self.ledger.begin_tournament()
+                marked = fields.get("_tournament")
+            serial = self.ledger.next_as_written()
+            try:
+                if isinstance(fields, InputError):
+                    raise fields
+                hand = phh.written_hand(name, fields)
+            except InputError as error:
+                self.refuse(serial, f"{label}: {error}")
+            else:
+                amounts = hand.amounts()
+                yield Entry(label, serial, places_for(amounts), hand), max(sum(hand.known_stacks()), *amounts)
+
+
+def _whole(file: Path, pieces: Iterator[str]) -> str:
+    kept, size = [], file.stat().st_size
+    for piece in pieces:
+        kept.append(piece)
+        if max(size, sum(map(len, kept))) > MAX_PHH_BYTES:  # a pipe has no size to ask for
+            raise InputError(f"{file}: is larger than the limit of {MAX_PHH_BYTES:,} bytes")
+    return "".join(kept)
+
+
+def _and_so(files: Sized) -> str:
+    return f", and so for {len(files) - 1:,} more file{'s' * (len(files) > 2)}" if len(files) > 1 else ""

@@ -1,0 +1,67 @@
+"""Reads the words that follow a player's name and colon. The same few recur, so each is worked out once."""
+
+import re
+from functools import lru_cache
+
+from holdem_lab.cards.deck import parse_cards
+from holdem_lab.game.table import MAX_CHIPS
+from holdem_lab.histories.written import WrittenAction
+from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.numerals import typed_whole_number
+
+CHIPS = r"[0-9]+(?:[,.'’ \u202f][0-9]+)*"
+_ALL_IN = r"(?: and is all-in)?"
+_FORCED_BET = re.compile(
+    rf"(?:posts (?:the )?(ante|small blind|big blind|small & big blinds)|(?:posts )?(straddle)) ({CHIPS}){_ALL_IN}"
+)
+_WAGER = re.compile(rf"(calls|bets|raises {CHIPS} to) ({CHIPS}){_ALL_IN}")
+_WITH_CARDS = re.compile(r"(folds|shows|mucks)(?: hand)?(?: \[([^]]*)\])?(?: \(.*\))?")
+_IDLE = ("doesn't show hand", "doesn’t show hand", "sits out", "is sitting out")
+
+
+@lru_cache(maxsize=50_000)
+def chips(text: str) -> int:
+    try:
+        number = typed_whole_number(text)
+    except InputError as error:
+        raise InputError(f"a number of chips: {error}") from None
+    if number > MAX_CHIPS:
+        raise InputError(f"{shown(text)} exceeds the limit of {MAX_CHIPS:,} chips")
+    return number
+
+
+@lru_cache(maxsize=30_000)
+def cards_of(text: str) -> tuple[int, ...]:
+    return tuple(parse_cards(text))
+
+
+def hole_cards(text: str) -> tuple[int, ...]:
+    if len(cards := cards_of(text)) > 2:
+        raise InputError(f"a player holds 2 cards, not {len(cards)}")
+    return cards
+
+
+@lru_cache(maxsize=5_000)
+def forced_bet(words: str) -> tuple[str, int] | None:
+    found = _FORCED_BET.fullmatch(" ".join(words.split()))
+    return (found[1] or found[2], chips(found[3])) if found else None
+
+
+@lru_cache(maxsize=50_000)
+def action(player: int, words: str) -> WrittenAction | None:
+    words = " ".join(words.split())
+    if words == "checks":
+        return WrittenAction("cc", player)
+    if found := _WAGER.fullmatch(words):
+        if not (amount := chips(found[2])):
+            return None
+        return WrittenAction("cc", player) if found[1] == "calls" else WrittenAction("cbr", player, amount)
+    if found := _WITH_CARDS.fullmatch(words):
+        cards = hole_cards(found[2] or "")
+        verb = {"folds": "f", "mucks": "muck", "shows": "show" if len(cards) == 2 else "seen"}[found[1]]
+        return WrittenAction(verb, player, cards=cards)
+    return WrittenAction("", player) if words in _IDLE else None
+
+
+def is_chat(line: str) -> bool:
+    return ' said, "' in line

@@ -1,0 +1,68 @@
+"""Cuts a file's text into hands, wherever one starts: after a hand that was cut off, that is in mid-line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from holdem_lab.histories.sites.foreign import foreign_hands
+
+# Chat is quoted, so a heading's line never ends in a quotation mark.
+_HEADING = re.compile(
+    r"Poker(?:(Stars) +(?:[A-Z]\w+ +){0,2}(?:Hand|Game) +#| +Hand +#(?=[A-Z]))([A-Z]{0,4}[0-9]{1,18})\b"
+    r'(?![^\n]*"[^\S\n]*$)',
+    re.MULTILINE,
+)
+_SUMMARY = re.compile(r"\*\*\* +SUMMARY +\*\*\*[^\S\n]*$((?:\s*(?:Seat|Total|Board) [^\n]*)*)", re.MULTILINE)
+_LONGEST_HAND = 200_000  # characters
+
+
+class SiteText(NamedTuple):
+    site: str
+    hand_id: str
+    heading: str
+    body: str
+    summary: str | None  # None if the hand is cut off
+
+
+class Unreadable(NamedTuple):
+    line: int
+    cause: str
+
+
+def has_site_hands(text: str) -> bool:
+    return bool(_HEADING.search(text))
+
+
+def site_texts(pieces: Iterable[str]) -> Iterator[SiteText | Unreadable]:
+    line = 1
+    for text in _stretches(pieces):
+        rest = text
+        if found := _HEADING.match(text):
+            summary = _SUMMARY.search(text)
+            heading, _, body = (text[: summary.start()] if summary else text).partition("\n")
+            yield SiteText("PokerStars" if found[1] else "GGPoker", found[2], heading, body, summary and summary[1])
+            rest = text[summary.end() :] if summary else ""
+        if rest and not rest.isspace():
+            counted, counted_to = line, 0
+            for start, cause in foreign_hands(rest):
+                start += len(text) - len(rest)
+                counted, counted_to = counted + text.count("\n", counted_to, start), start
+                yield Unreadable(counted, cause)
+        line += text.count("\n")
+
+
+def _stretches(pieces: Iterable[str]) -> Iterator[str]:
+    """The whole text, cut before each heading."""
+    unfinished = ""
+    for piece in pieces:
+        # Files that were joined keep their byte-order marks, and a web page gives no-break spaces.
+        text, start = unfinished + piece.replace("\ufeff", "").replace("\xa0", " "), 0
+        for heading in _HEADING.finditer(text):
+            yield text[start : heading.start()]
+            start = heading.start()
+        unfinished = text[start:]
+        if len(unfinished) > _LONGEST_HAND:
+            whole, gap, last = unfinished.rpartition("\n\n")
+            yield whole + gap if gap else unfinished
+            unfinished = last if gap else ""
+    yield unfinished
