@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from holdem_lab.bots.baselines import BASELINES, Baseline
+from holdem_lab.bots.batched import Batched
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
 from holdem_lab.bots.learned.policy import SHIPPED, Learned
@@ -19,7 +20,7 @@ from holdem_lab.support.files import path_in_file
 
 MAX_BOTS = 100
 # In the order in which they are asked to read a bot.
-KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Python, Learned, Mended, Heuristic)}
+KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Batched, Python, Learned, Mended, Heuristic)}
 
 _WITH_CHANGES = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
 _NAMES_A_FILE = re.compile(r"\.(toml|npz|py\s*(:[^:]*)?)$", re.IGNORECASE)

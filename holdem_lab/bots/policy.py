@@ -84,6 +84,15 @@ class Policy(ABC):
         """A fresh callable for one seat of one tournament."""
         raise NotImplementedError
 
+    def batched(self) -> Any:
+        """The `BatchedBot` that answers for it at many tables at once, if any does."""
+        return None
+
+    @property
+    def needs_a_view(self) -> bool:
+        """Whether it can only be asked one decision at a time, through `player()`."""
+        return self.runs_python and not self.batched()
+
     @abstractmethod
     def seat(self, record: Record, extras: Extras) -> None:
         """Fills in its part of a `SEATED` record."""

@@ -7,13 +7,19 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.batch import Batch
-from holdem_lab.engine.forks import BRANCH, FORK, FORKED, SITUATION, explore
+from holdem_lab.engine.equipment import game_of_any_bots
+from holdem_lab.engine.forks import BRANCH, FORK, FORKED, REAL, SITUATION, explore
+from holdem_lab.engine.many.desk import MOST_TABLES, Desk
+from holdem_lab.engine.many.fork_loop import explore_tables
+from holdem_lab.engine.many.slips import OVER
 from holdem_lab.engine.python_seats import PythonSeats
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.support.compiling.lock import call_in_turn
+from holdem_lab.support.parallel.workers import stop_if_abandoned
 
 _USUAL_DECISIONS = 64  # of a studied seat in a tournament; there is room for more when needed
+_ROWS_FOR_A_COPY = 16
 # A better player's edge shrinks as the blinds rise: to under a third, once they are sixteen times as high.
 _SKILL_FADES = 0.45
 
@@ -25,9 +31,7 @@ class Forks(Batch):
 
     def __init__(self, setup: Setup, numbers: range, room: int) -> None:
         super().__init__(setup, numbers)
-        bots, extras, levels = self._game
-        # Always an array, so that forks are compiled once for every kind of bot.
-        self._game = bots, np.zeros(0, np.float32) if extras is None else extras, levels
+        self._game, self._numbers = game_of_any_bots(setup), numbers
         self._forks, self._forked = np.zeros(1, dtype=FORK), np.zeros(room, dtype=FORKED)
         self.fork, self._branch, self._branch_seats = self._forks[0], 0, self.seats
         self._skills, self._deals = np.ones(1), np.zeros((0, MAX_SEATS), dtype=np.int64)
@@ -39,8 +43,33 @@ class Forks(Batch):
 
     def forked(self) -> NDArray[np.void]:
         """Plays to the end, and gives a FORKED row for each decision."""
+        if self.setup.is_batched and not any(bot.needs_a_view for bot in self.setup.bots):
+            return self._forked_side_by_side()
         self.play_to_the_end()
         return self._forked[: self.fork["written"]]
+
+    def _forked_side_by_side(self) -> NDArray[np.void]:
+        """Copies of this table share out the tournaments, so that a batched bot is called on all of them at once."""
+        count = min(len(self._numbers), MOST_TABLES)
+        played_before = np.linspace(0, len(self._numbers), count + 1, dtype=np.int64)
+        states, forks, desk = np.tile(self.states, (count, 1)), self._forks.repeat(count), Desk(self.setup, count)
+        real, settings = states[:, REAL], states["settings"]
+        real["tournament"], real["written"]["standings"] = self._numbers.start + played_before[:-1], played_before[:-1]
+        settings["stop"], settings["is_watched"] = self._numbers.start + played_before[1:, None], False
+        states["seen_hands"] = states["seen_actions"] = 0
+        forked = np.zeros((count, _ROWS_FOR_A_COPY), dtype=FORKED)
+        logs, parts = (*self._buffers, self._history.hands, self._history.actions), []
+        arrays, steps = (forks, forked, self._skills, self._deals), self._steps // count + 1
+        while (desk.status != OVER).any():
+            call_in_turn(explore_tables, states, self._scratch, self._game, logs, arrays, desk.arrays, steps)
+            desk.ask_the_batched_bots()
+            if len(full := np.flatnonzero(forks["written"] == _ROWS_FOR_A_COPY)):
+                parts.append(forked[full].ravel())
+                forks["written"][full] = 0
+            stop_if_abandoned()
+        self.state["written"]["standings"] = len(self._numbers) * (not self.fork["is_situation"])
+        rows = np.concatenate([*parts, forked[np.arange(_ROWS_FOR_A_COPY) < forks["written"][:, None]]])
+        return rows.take(rows["tournament"].argsort(kind="stable"))
 
     def _waiting(self) -> PythonSeats:
         if not self.fork["is_open"]:

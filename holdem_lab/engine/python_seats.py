@@ -20,14 +20,14 @@ from holdem_lab.support.errors import InputError, shown
 class PythonSeats:
     """The seats of one table that Python answers for."""
 
-    def __init__(self, setup: Setup, states: One) -> None:
-        self._setup, self._state = setup, states[0]
+    def __init__(self, setup: Setup, states: One, adviser: Adviser | None = None) -> None:
+        self._setup, self._state, self._shared_adviser = setup, states[0], adviser
         self._original: PythonSeats | None = None
         self._spot, self._question, self._answer = states["spot"], states["question"], states["answer"]
 
     @cached_property
     def _adviser(self) -> Adviser:
-        return Adviser(self._setup.charts, self._setup.release)
+        return self._shared_adviser or Adviser(self._setup.charts, self._setup.release)
 
     def start_tournament(self) -> History:
         """Gives the history for the engine to write in."""
@@ -72,7 +72,8 @@ class PythonSeats:
         if self._original and seat in self._original._players:
             self._players[seat] = deepcopy(self._original._players[seat])
             return self._players[seat]
-        key = substream(substream(tournament_key(self._setup.seed, self._tournament), PYTHON_BOT_STREAM), seat)
+        seed = int(self._state["settings"]["seed"])
+        key = substream(substream(tournament_key(seed, self._tournament), PYTHON_BOT_STREAM), seat)
         player = self._setup.bots[self._state["bot"][seat]].player()
         self._players[seat] = player, np.random.Generator(np.random.PCG64(key % 2**64))
         return self._players[seat]

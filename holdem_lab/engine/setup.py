@@ -49,6 +49,11 @@ class Setup:
     def runs_python(self) -> bool:
         return any(each.runs_python for each in self.bots)
 
+    @property
+    def is_batched(self) -> bool:
+        """Whether any bot is to be called on many tables at once."""
+        return any(each.batched() for each in self.bots)
+
     @cached_property
     def seated(self) -> tuple[NDArray[np.void], Numbers]:
         extras = Extras()

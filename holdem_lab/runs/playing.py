@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from time import perf_counter
 
+import numpy as np
+
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.frames import Columns, columns_of
+from holdem_lab.engine.many.desk import MOST_TABLES
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.support.errors import InputError
@@ -15,12 +18,18 @@ Played = dict[str, Columns]  # a batch: the columns of each logged frame
 
 _FEWEST_BATCHES, _LARGEST_BATCH = 16, 100
 _BATCH_SECONDS, _BATCH_BYTES = 0.2, 2_000_000
+_WIDE_BATCH_HANDS = 200_000
 _UNREAD_BYTES, _UNREAD_BATCHES = 128_000_000, 8  # the workers may be this far ahead, or this many each
 
 
-def batches_of(numbers: range, setups: int = 1) -> Iterator[range]:
-    """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change."""
+def batches_of(numbers: range, setups: int = 1, wide: bool = False) -> Iterator[range]:
+    """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change.
+
+    They are `wide` for a batched bot, which is called on all of a batch's tables at once.
+    """
     size = min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH)
+    if wide and numbers:
+        size = -(-len(numbers) // -(-len(numbers) // MOST_TABLES))
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
@@ -43,14 +52,17 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
     """Each batch's numbers and what was played, in order, and in flat memory however slowly they are read.
 
     A tournament may take a millisecond or a minute, and a kilobyte or ten megabytes, so batches start at one and are
-    sized by the last that was read. That never changes a result, as each tournament has its own streams.
+    sized by the last that was read. That never changes a result, as each tournament has its own streams. A batched
+    bot's batches fill its tables, as far as memory allows.
     """
-    size, fitting, read = 1, 0, 0
+    size = least = _widest(setup) if setup.is_batched else 1
+    fitting = read = 0
 
     def wave(numbers: range, count: int) -> Iterator[range]:
         # joblib asks for batches as workers come free and lets results pile up, so a wave ends if its reader lags.
         while numbers and numbers.start - read < max(fitting, _UNREAD_BATCHES * count * size):
-            batch = numbers[: min(size, len(numbers) // (2 * count) + 1)]  # tapered, so that the workers end together
+            tapered = max(len(numbers) // (2 * count) + 1, least)  # so that the workers end together
+            batch = numbers[: min(size, tapered)]
             numbers = numbers[len(batch) :]
             yield batch
 
@@ -59,9 +71,16 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
         while left := range(read, stretch.stop):
             for numbers, played, seconds in workers.map(partial(_play_timed, setup), wave(left, workers.count())):
                 growth = min(_BATCH_BYTES / bytes_of(played), _BATCH_SECONDS / max(seconds, 1e-6), 4)
-                size, fitting = max(int(growth * len(numbers)), 1), _UNREAD_BYTES * len(numbers) // bytes_of(played)
+                size, fitting = max(int(growth * len(numbers)), least), _UNREAD_BYTES * len(numbers) // bytes_of(played)
                 read = numbers.stop
                 yield numbers, played
+
+
+def _widest(setup: Setup) -> int:
+    """Few tournaments outlast the rise of the blinds. Where they never rise, any may reach the limit on hands."""
+    rules, big_blind = setup.rules, setup.levels["big_blind"][-1]
+    hands = min(len(setup.levels) * rules.hands_per_level + int(np.max(rules.stack) // big_blind) ** 2, rules.max_hands)
+    return MOST_TABLES if setup.log == "standings" else min(max(_WIDE_BATCH_HANDS // hands, 1), MOST_TABLES)
 
 
 def _play_timed(setup: Setup, numbers: range) -> tuple[range, Played, float]:

@@ -54,7 +54,8 @@ def play_candidates(
     workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance
 ) -> Iterator[NDArray[np.float64]]:
     """Batch by batch, the prizes of every candidate (rows) in the same tournaments (columns)."""
-    tasks = ((setup, batch) for batch in batches_of(numbers, len(setups)) for setup in setups)
+    batches = batches_of(numbers, len(setups), wide=any(setup.is_batched for setup in setups))
+    tasks = ((setup, batch) for batch in batches for setup in setups)
     rows = []
     for prizes in workers.map(candidate_prizes, tasks):
         advance(len(prizes))

@@ -20,11 +20,16 @@ class Timid:
 
     def __call__(self, view, rng):
         return hl.CALL if view.equity() + rng.random() / 10 > self.needs else hl.FOLD
+
+@hl.batched
+def wary(observations, masks, randoms, needs=0.5):
+    return 1 - (masks[:, 0] & (observations[:, 0] + randoms / 10 < needs))
 """
 EXAMPLES = {
     "profile": lambda folder: "emil:bluff=0.3",
     "baseline": lambda folder: "random",
     "python": lambda folder: f"{folder}/timid.py:Timid:needs=0.4",
+    "batched": lambda folder: f"{folder}/timid.py:wary:needs=0.4",
     "mended": lambda folder: f"{folder}/mended.toml",
     "learned": lambda folder: "shark:temperature=0.1",
 }

@@ -91,6 +91,9 @@ class Mended(Policy):
     def player(self) -> Callable[..., Any]:
         return self.base.player()
 
+    def batched(self) -> Any:
+        return self.base.batched()
+
     def seat(self, record: Record, extras: Extras) -> None:
         self.base.seat(record, extras)
         if self.mends:

@@ -151,7 +151,8 @@ def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
 def _forked(
     setup: Setup, skill: float, workers: Workers, advance: Advance, numbers: range
 ) -> Iterator[tuple[range, Decisions]]:
-    for batch, decisions in workers.map(partial(valued_decisions, setup, skill), batches_of(numbers)):
+    batches = batches_of(numbers, wide=setup.is_batched)
+    for batch, decisions in workers.map(partial(valued_decisions, setup, skill), batches):
         advance(len(batch))
         yield batch, decisions
 

@@ -1,0 +1,70 @@
+"""Pays learning agents, after each hand, the change in what they are worth."""
+
+import numpy as np
+
+from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
+from holdem_lab.engine.rows import LUCK_TERMS
+from holdem_lab.engine.state import State
+from holdem_lab.game.prizes import worth_of_stacks
+from holdem_lab.game.table import MAX_SEATS, NOBODY
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+
+REWARDS = ("prize", "chips", "icm")
+PRIZE, CHIPS, ICM = range(len(REWARDS))
+
+# What all tables share. The agents are the last bots of the lineup.
+PAY = np.dtype([("first_agent", np.int64), ("reward", np.int64), ("worth_at_start", np.float64, MAX_SEATS)], align=True)
+# One for each agent at each table.
+ACCOUNT = np.dtype(
+    [
+        ("seat", np.int64),
+        ("worth", np.float64),
+        ("reward", np.float64),  # not yet collected
+        ("is_in", np.bool_),
+    ],
+    align=True,
+)
+
+
+@compiled
+def open_accounts(state: State, accounts: Record, pay: Record) -> None:
+    for seat in range(state["spot"]["table"]["seats"]):
+        agent = state["bot"][seat] - pay["first_agent"]
+        if agent > NOBODY:
+            account = accounts[agent]
+            account["seat"], account["worth"] = seat, pay["worth_at_start"][seat]
+            account["reward"], account["is_in"] = 0.0, True
+
+
+@compiled
+def settle_accounts(state: State, accounts: Record, pay: Record, icm: Record) -> bool:
+    """Call this when a hand has closed. True means that the last agents went out, or finished, in it."""
+    anyone_was_in = anyone_is_in = False
+    for agent in range(len(accounts)):
+        account = accounts[agent]
+        if account["is_in"]:
+            seat = account["seat"]
+            account["is_in"] = state["in_tournament"] and state["spot"]["table"]["players"][seat]["stack"] > 0
+            worth = _worth(state, seat, account["is_in"], pay["reward"], icm)
+            account["reward"] += worth - account["worth"]
+            account["worth"], anyone_was_in = worth, True
+            anyone_is_in |= account["is_in"]
+    return anyone_was_in and not anyone_is_in
+
+
+@inlined
+def _worth(state: State, seat: int, is_in: bool, reward: int, icm: Record) -> float:
+    """Less the luck so far, if that is measured."""
+    table, standing, chips = state["spot"]["table"], state["standings"][seat], state["settings"]["chips"]
+    if reward == CHIPS:
+        worth = table["players"][seat]["stack"] / chips
+    elif not is_in:
+        worth = standing["prize"]
+    elif reward == ICM:
+        worth = worth_of_stacks(table, seat, 1.0, chips, icm)
+    else:
+        return 0.0
+    for term in range(LUCK_TERMS if state["settings"]["luck"] else 0):
+        luck = standing["win_luck"][term] if reward == CHIPS else standing["prize_luck"][term]
+        worth -= LUCK_WEIGHTS[term] * luck
+    return worth
