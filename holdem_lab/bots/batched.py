@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Parameter, checked_name
 from holdem_lab.bots.python.arguments import PythonBot, with_arguments
-from holdem_lab.bots.python.choices import Choice, choice_of
+from holdem_lab.bots.python.choices import Choice
 from holdem_lab.bots.python.files import FileBot, failure_text, file_bot, names_python_file, written_bot
 from holdem_lab.bots.python.policy import Python, python_name
 from holdem_lab.game.menu import MENU, MENU_SIZE
-from holdem_lab.reading.observation import write_mask
 from holdem_lab.support.compiling.streams import random_fraction
 from holdem_lab.support.errors import InputError, shown, yes_or_no
 
 if TYPE_CHECKING:
     from holdem_lab.bots.python.view import View
 
+_BEST_ON_OFFER = "np.where(masks, scores, -np.inf).argmax(axis=1)"
 _CALLED_AS = "policy(observations, masks, randoms)"
 
 
@@ -49,16 +49,17 @@ def batched(policy: Callable[..., Any], *, equity: bool = True, name: str | None
 class BatchedBot:
     """What `batched` returns. It goes wherever a bot does, and a Python bot may call it with its view."""
 
-    def __init__(self, policy: Callable[..., Any], equity: bool, name: str) -> None:
+    def __init__(self, policy: Callable[..., Any], equity: bool, name: str, /) -> None:
+        # By position only, or they would count as the bot's parameters.
         self.policy, self.equity, self.name = policy, equity, name
         if hasattr(policy, "__qualname__"):  # so that a file which it decorates a function of can be found
             self.__module__, self.__qualname__, self.__name__ = policy.__module__, policy.__qualname__, name
 
     def __call__(self, view: "View", rng: object = None, **arguments: Any) -> Choice:
-        menu, masks = np.zeros(MENU_SIZE, dtype=np.int64), np.zeros((1, MENU_SIZE), dtype=np.bool_)
-        write_mask(view._spots()[0], menu, masks[0])
+        menu: Any = view.menu
+        masks = np.array([[choice is not None for choice in menu]])
         rows = np.array([view.observation(self.equity)]), masks, np.array([random_fraction(view._question.key, 0)])
-        return choice_of(int(menu[self.given(arguments).items(*rows, lambda row: f"bot {self.name!r}")[0]]))
+        return menu[self.given(arguments).items(*rows, lambda row: f"bot {self.name!r}")[0]]
 
     def given(self, arguments: Mapping[str, Any]) -> "BatchedBot":
         """With these values of its policy's parameters. A class becomes one of its objects."""
@@ -77,7 +78,7 @@ class BatchedBot:
         except (Exception, SystemExit) as error:
             raise InputError(f"{place(0)} raised {failure_text(error)}") from error
         actions = _one_for_each_row(returned, len(masks), place)
-        if not (is_action := np.isin(actions, range(MENU_SIZE))).all():
+        if not (is_action := is_an_item(actions)).all():
             row = int(is_action.argmin())
             raise InputError(f"{place(row)} returned {actions[row]}; an action is a whole number from 0 to 7")
         items = actions.astype(np.intp)
@@ -85,7 +86,7 @@ class BatchedBot:
             row = int(is_offered.argmin())
             raise InputError(
                 f"{place(row)} chose action {items[row]} ({MENU[items[row]]}), which is masked; choose among "
-                f"{np.flatnonzero(masks[row]).tolist()}, as with np.where(masks, scores, -np.inf).argmax(axis=1)"
+                f"{np.flatnonzero(masks[row]).tolist()}, as with {_BEST_ON_OFFER}"
             )
         return items
 
@@ -150,6 +151,12 @@ class Batched(Python):
         return super().record() | {"sha256": fingerprint(partial(self._ready.policy, self._ready.equity))}
 
 
+def is_an_item(actions: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each is a whole number that indexes the menu. NaN is not."""
+    in_range = (actions >= 0) & (actions < MENU_SIZE)
+    return in_range & (actions == np.floor(actions)) if actions.dtype.kind == "f" else in_range
+
+
 def _written(bot: Any) -> Any:
     return written_bot(bot) if isinstance(bot, FileBot) else bot
 
@@ -180,9 +187,5 @@ def _one_for_each_row(returned: Any, rows: int, place: Callable[[int], str]) -> 
         return actions
     is_array = actions.dtype.kind in "biuf" and actions.ndim
     what = f"{actions.dtype} values of shape {actions.shape}" if is_array else " ".join(shown(returned).split())
-    way_out = "; for scores, take np.where(masks, scores, -np.inf).argmax(axis=1)" * (
-        actions.shape == (rows, MENU_SIZE)
-    )
-    raise InputError(
-        f"{place(0)} returned {what}, not an array of one action for each row, of shape ({rows},){way_out}"
-    )
+    way_out = f"; for scores, take {_BEST_ON_OFFER}" if actions.shape == (rows, MENU_SIZE) else ""
+    raise InputError(f"{place(0)} returned {what}, not an action for each row, of shape ({rows},){way_out}")

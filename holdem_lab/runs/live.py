@@ -1,5 +1,6 @@
 """A tournament that waits for a person's choices."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.engine.step import record_hand
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.runs.hand_records import records_of
+from holdem_lab.support.compiling.kernel import One
 
 PERSON = "you"
 
@@ -49,13 +51,16 @@ class LiveTournament:
         return [row for row in self._batch.state["standings"].view(np.recarray) if row.place]
 
     def hands_from(self, first: int) -> list[HandRecord]:
-        """With the hand in play, as far as it has gone."""
-        standings, *by_hand = self._batch.rows()
-        hands, players, actions = (rows[rows["hand"] >= first] for rows in by_hand)
-        if self._batch.state["in_hand"]:
-            state = self._batch.states.copy()[0]
-            state["written"]["hands"], state["written"]["player_hands"] = len(hands), len(players)
-            hands = np.append(hands, np.zeros(1, HAND))
-            players = np.append(players, np.zeros(state["spot"]["table"]["dealt_in"], PLAYER_HAND))
-            record_hand(state, Rows(standings, hands, players, actions))
-        return list(records_of(Rows(standings, hands, players, actions), self._batch.setup.names))
+        return hands_so_far(self._batch.states, self._batch.rows(), self._batch.setup.names, first)
+
+
+def hands_so_far(states: One, rows: Rows, names: Sequence[str], first: int = 0) -> list[HandRecord]:
+    """Of one table's tournament, from hand `first`, with the hand in play as far as it has gone."""
+    hands, players, actions = (each[each["hand"] >= first] for each in rows[1:])
+    if states[0]["in_hand"]:
+        state = states.copy()[0]
+        state["written"]["hands"], state["written"]["player_hands"] = len(hands), len(players)
+        hands = np.append(hands, np.zeros(1, HAND))
+        players = np.append(players, np.zeros(state["spot"]["table"]["dealt_in"], PLAYER_HAND))
+        record_hand(state, Rows(rows.standings, hands, players, actions))
+    return list(records_of(Rows(rows.standings, hands, players, actions), names))

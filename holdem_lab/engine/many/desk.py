@@ -37,19 +37,22 @@ class Desk:
         self.sees[list(equities)] = [SEES_EQUITY if each else SEES_NO_EQUITY for each in equities.values()]
         self.slips, self.masks = np.zeros(tables, dtype=SLIP), np.zeros((tables, MENU_SIZE), dtype=np.bool_)
         self.observations = np.zeros((tables, _SIZES[any(equities.values())]), dtype=np.float32)
-        self.status, self.bots, self._items = self.slips["status"], self.slips["bot"], self.slips["item"]
         self.arrays = tuple(Slips(self.slips, self.observations, self.masks, self.sees))
         self.answer(slice(None), NO_ITEM)
 
+    @property
+    def status(self) -> NDArray[np.int64]:
+        return self.slips["status"]
+
     def answer(self, tables: Some, items: NDArray[np.integer] | int) -> None:
         """The tables play on at the next call. Items are not checked."""
-        self._items[tables], self.status[tables] = items, READY
+        self.slips["item"][tables], self.status[tables] = items, READY
 
     def ask_the_batched_bots(self) -> bool:
         """Calls each once, on all the tables that wait for it. True means that any was called."""
         asked = False
         for place, policy in self._policies.items():
-            tables = np.flatnonzero((self.status == WAITING) & (self.bots == place))
+            tables = np.flatnonzero((self.status == WAITING) & (self.slips["bot"] == place))
             if len(tables):
                 observations, randoms = self.observations[tables, : _SIZES[policy.equity]], self.slips["random"][tables]
                 self.answer(tables, policy.items(observations, self.masks[tables], randoms, self._place_of(tables)))

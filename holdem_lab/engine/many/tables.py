@@ -102,7 +102,9 @@ class Tables:
         self._pool = None
 
     def __getstate__(self) -> object:
-        raise TypeError("tables cannot be copied or pickled; make others, and start them from the same seeds")
+        if self._seats:
+            raise TypeError("a table with Python bots cannot be copied; make another, and start it from the same seed")
+        return vars(self) | {"_pool": None}
 
     def _worth_at_start(self) -> NDArray[np.float64] | float:
         stacks = self._blank[0]["settings"]["stacks"][: self.setup.seats]
@@ -128,7 +130,7 @@ class Tables:
     def _play_with_python_bots(self, table: int) -> None:
         desk = self.desk
         self._advance(table, table + 1)
-        while desk.status[table] == WAITING and desk.sees[desk.bots[table]] == SEES_A_VIEW:
+        while desk.status[table] == WAITING and desk.sees[desk.slips["bot"][table]] == SEES_A_VIEW:
             self._seats[table].ask_the_bot()
             desk.answer(table, NO_ITEM)
             self._advance(table, table + 1)

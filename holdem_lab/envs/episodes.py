@@ -1,0 +1,168 @@
+"""What all the environments share: tables with agents at them, each playing one episode after another."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from holdem_lab.engine.many.desk import Some
+from holdem_lab.engine.many.slips import OVER, WAITING
+from holdem_lab.engine.many.tables import Agents, Tables
+from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
+from holdem_lab.envs.telling import as_replay, as_text
+from holdem_lab.game.menu import MENU_SIZE
+from holdem_lab.game.table import MAX_SEATS
+from holdem_lab.reading.observation import observation_names
+from holdem_lab.runs.replay.tournament import Replay
+from holdem_lab.support.errors import MAX_SEED, InputError, checked_seed, shown, whole_number
+
+_USUAL_DECISIONS = 128
+# Where an episode has got to. With the agents' actions, that is enough to play it again and see that it is the same.
+_MARK = np.dtype(
+    [*((name, np.int64) for name in ("seed", "tournament", "decisions", "hand")), ("stacks", np.int64, MAX_SEATS)]
+)
+
+
+class Episodes:
+    """Episode t of seed s is tournament t of seed s. A lone table logs its hands; others play them again if asked."""
+
+    def __init__(self, setup: Setup, agents: Agents, count: int = 1, threads: int = 1) -> None:
+        self.tables = Tables(replace(setup, log="actions" if count == 1 else "standings"), count, agents, threads)
+        self.desk, self.names = self.tables.desk, observation_names(agents.equity)
+        self.masked_actions = np.zeros((count, agents.number), dtype=np.int64)
+        self._items, self._decisions = np.zeros((count, _USUAL_DECISIONS), np.int8), np.zeros(count, np.intp)
+        self._finished_items, self._finished = self._items.copy(), np.zeros(count, dtype=_MARK)
+        self._hands_told, self._is_over = np.zeros(count, np.intp), np.zeros(count, dtype=np.bool_)
+        self._has_begun = self._is_sound = False
+
+    def reset(
+        self, seeds: ArrayLike | None, options: object, generator: np.random.Generator, tables: Some = slice(None)
+    ) -> None:
+        """With no `seeds`, each table goes on to its next tournament, or at first takes a seed from `generator`."""
+        if options is not None and not isinstance(options, Mapping):
+            raise InputError(f'options: must be a dict, such as {{"tournament": 3}}, not {shown(options)}')
+        states = self.tables.states
+        tournaments = states["tournament"][tables] + 1 if seeds is None and self._has_begun else 0
+        if options and "tournament" in options:
+            tournaments = whole_number("options: tournament", options["tournament"], 0, MAX_TOURNAMENTS - 1)
+        if seeds is None:
+            seeds = states["settings"]["seed"] if self._has_begun else generator.integers(MAX_SEED, size=len(states))
+            seeds = seeds[tables]
+        self._start(tables, seeds, tournaments)
+        self._play()
+
+    def step(self, items: NDArray[np.integer], restarting: NDArray[np.bool_] | None = None) -> None:
+        """Takes an item for each table. Those that are over ignore theirs, and those `restarting` begin anew."""
+        self.require_a_reset()
+        tables = np.flatnonzero(self.desk.status == WAITING)
+        items, slips, decisions = items[tables], self.desk.slips, self._decisions[tables]
+        if decisions.max(initial=0) == self._items.shape[1]:
+            self._items, self._finished_items = np.tile(self._items, 2), np.tile(self._finished_items, 2)
+        self._items[tables, decisions], self._decisions[tables] = items, decisions + 1
+        self.masked_actions[tables, slips["bot"][tables] - self.desk.first_agent] += ~self.desk.masks[tables, items]
+        self._hands_told[tables] = slips["hand"][tables]
+        self.desk.answer(tables, items)
+        if restarting is not None and len(tables := np.flatnonzero(restarting)):
+            states = self.tables.states
+            self._start(tables, states["settings"]["seed"][tables], states["tournament"][tables] + 1)
+        self._play()
+
+    def require_a_reset(self) -> None:
+        if not self._is_sound:
+            cause = "the last call was cut short" if self._has_begun else "no episode has begun"
+            raise InputError(f"{cause}; call reset() first")
+
+    def observations(self) -> NDArray[np.float32]:
+        return self.desk.observations[:, : len(self.names)].copy()
+
+    def collect_rewards(self, tables: Some = slice(None)) -> NDArray[np.float64]:
+        """By table and agent: what has been earned since they were last collected."""
+        owed = self.tables.accounts["reward"]
+        rewards = np.zeros(owed.shape)
+        rewards[tables], owed[tables] = owed[tables], 0
+        return rewards
+
+    def facts(self, agent: int = 0) -> dict[str, NDArray[Any]]:
+        """An agent's `info`, by table."""
+        return {
+            "action_mask": self.desk.masks.astype(np.int8),
+            "random": self.desk.slips["random"].copy(),
+            "masked_actions": self.masked_actions[:, agent].copy(),
+            "tournament": self.tables.states["tournament"].copy(),
+            "seat": self.tables.accounts["seat"][:, agent].copy(),
+        }
+
+    def results(self, tables: NDArray[np.intp] | int, agent: int = 0) -> dict[str, NDArray[Any]]:
+        """What `info` gains once the agent has finished."""
+        standings, seats = self.tables.states["standings"], self.tables.accounts["seat"][tables, agent]
+        return {"place": standings["place"][tables, seats].astype(np.int64), "prize": standings["prize"][tables, seats]}
+
+    def info(self, agent: int, has_finished: bool) -> dict[str, Any]:
+        """At a lone table, in plain numbers."""
+        facts = {name: each[0] if each.ndim > 1 else each.item() for name, each in self.facts(agent).items()}
+        return facts | ({name: each.item() for name, each in self.results(0, agent).items()} if has_finished else {})
+
+    def rendered(self, render_mode: str | None, table: int = 0, agent: int = 0) -> str | None:
+        """What the agent has seen since the hand of the last action."""
+        self.require_a_reset()
+        told = self if len(self._items) == 1 else self._again(self._marks(np.array([table]))[0], self._items[table])
+        text = as_text(told.tables, agent, int(self._hands_told[table]))
+        if render_mode != "human":
+            return text
+        print(text)
+        return None
+
+    def replay(self, table: int = 0) -> Replay:
+        """Of the table's latest finished episode."""
+        if not self._finished[table]["hand"]:
+            raise InputError("replay: no episode has finished yet; step until one is terminated")
+        is_logged = len(self._items) == 1 and self._is_over[0]
+        return as_replay(
+            (self if is_logged else self._again(self._finished[table], self._finished_items[table])).tables
+        )
+
+    def _start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
+        self.tables.start(tables, seeds, tournaments)
+        self.tables.forget_rows()
+        self.masked_actions[tables] = self._decisions[tables] = self._hands_told[tables] = self._is_over[tables] = 0
+        self._has_begun = True
+
+    def _play(self) -> None:
+        self._is_sound = False  # a bot's error, or Ctrl-C, leaves tables between decisions
+        self.tables.play()
+        if len(tables := np.flatnonzero((self.desk.status == OVER) & ~self._is_over)):
+            self._finished[tables], self._finished_items[tables] = self._marks(tables), self._items[tables]
+            self._is_over[tables] = True
+        self._is_sound = True
+
+    def _marks(self, tables: NDArray[np.intp]) -> NDArray[np.void]:
+        marks, states = np.empty(len(tables), dtype=_MARK), self.tables.states
+        marks["seed"], marks["tournament"] = states["settings"]["seed"][tables], states["tournament"][tables]
+        marks["decisions"], marks["hand"] = self._decisions[tables], states["hand"][tables]
+        marks["stacks"] = states["spot"]["table"]["players"]["stack"][tables]
+        return marks
+
+    def _again(self, mark: np.void, items: NDArray[np.int8]) -> "Episodes":
+        again = Episodes(self.tables.setup, self.tables.agents)
+        again._start(slice(None), mark["seed"], mark["tournament"])
+        again._play()
+        for item in items[: mark["decisions"], None]:
+            again.step(item)
+        if again._marks(np.array([0]))[0] != mark:
+            raise InputError(
+                f"tournament {mark['tournament']} went differently when played again, so a bot of the field depends on "
+                "more than it is given; have it sample with its rng or its randoms"
+            )
+        return again
+
+
+def checked_item(action: Any) -> NDArray[np.intp]:
+    """As an array of one. A model gives its action as an array of no dimensions."""
+    action = action.item() if getattr(action, "shape", None) in ((), (1,)) else action
+    return np.array([whole_number("action", action, 0, MENU_SIZE - 1)])
+
+
+def seed_if_given(seed: object) -> int | None:
+    return None if seed is None else checked_seed(seed)
