@@ -49,7 +49,7 @@ class Episodes:
             tournaments = whole_number("options: tournament", options["tournament"], 0, MAX_TOURNAMENTS - 1)
         if seeds is None:
             seeds = states["settings"]["seed"] if self._has_begun else generator.integers(MAX_SEED, size=len(states))
-            seeds = seeds[tables]
+            seeds = seeds[tables].copy()  # starting a table wipes its state
         self._start(tables, seeds, tournaments)
         self._play()
 
@@ -118,10 +118,9 @@ class Episodes:
         """Of the table's latest finished episode."""
         if not self._finished[table]["hand"]:
             raise InputError("replay: no episode has finished yet; step until one is terminated")
-        is_logged = len(self._items) == 1 and self._is_over[0]
-        return as_replay(
-            (self if is_logged else self._again(self._finished[table], self._finished_items[table])).tables
-        )
+        if len(self._items) == 1 and self._is_over[0]:
+            return as_replay(self.tables)
+        return as_replay(self._again(self._finished[table], self._finished_items[table]).tables)
 
     def _start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
         self.tables.start(tables, seeds, tournaments)
