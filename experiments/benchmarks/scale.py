@@ -42,7 +42,7 @@ def measures() -> Iterator[Measure]:
 
 
 def _start(*arguments: object) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", "holdem_lab", "simulate", *map(str, arguments)]
+    command = [sys.executable, "-m", "holdem_lab", *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
 
@@ -52,17 +52,22 @@ def _expect(child: subprocess.Popen[bytes], status: int) -> None:
         raise RuntimeError(f"{child.args!r} ended with status {child.returncode}: {errors.decode()}")
 
 
+def cost_of(*arguments: object) -> tuple[float, int]:
+    """The seconds and the peak bytes of memory that a `holdem-lab` command takes."""
+    start, peak = perf_counter(), 0
+    child = _start(*arguments)
+    watched = psutil.Process(child.pid)  # its workers are threads
+    while child.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, watched.memory_info().rss)
+        sleep(_SAMPLE_SECONDS)
+    _expect(child, 0)
+    return perf_counter() - start, peak
+
+
 def _streamed(tournaments: int, log: str) -> _Cost:
     with TemporaryDirectory() as folder:
-        start, peak = perf_counter(), 0
-        child = _start("--tournaments", tournaments, "--log", log, "--out", folder)
-        watched = psutil.Process(child.pid)  # its workers are threads
-        while child.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, watched.memory_info().rss)
-            sleep(_SAMPLE_SECONDS)
-        _expect(child, 0)
-        taken = perf_counter() - start
+        taken, peak = cost_of("simulate", "--tournaments", tournaments, "--log", log, "--out", folder)
         return _Cost(taken, peak, sum(path.stat().st_size for path in Path(folder).rglob("*.parquet")))
 
 
@@ -71,7 +76,7 @@ def _seconds_to_stop() -> float:
     times = []
     for delay in (0.3, 2.1, 7.7):
         with TemporaryDirectory() as folder:
-            child = _start("--tournaments", 10_000_000, "--log", "actions", "--out", folder)
+            child = _start("simulate", "--tournaments", 10_000_000, "--log", "actions", "--out", folder)
             while child.poll() is None and not any(Path(folder).glob("actions/*.parquet")):
                 sleep(_SAMPLE_SECONDS)
             sleep(delay)
@@ -85,4 +90,4 @@ def _seconds_to_give_up() -> float:
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
-        return seconds(lambda: _expect(_start("--scheduler", address), 2))
+        return seconds(lambda: _expect(_start("simulate", "--scheduler", address), 2))

@@ -52,7 +52,7 @@ def play_entries(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> Playe
     rows = Rows(*(buffer[:count] for buffer, count in zip(rows, states["written"].item(), strict=True)))
     is_legal = verdicts["fault"] == scripted.LEGAL
     legal = list(compress(entries, is_legal))
-    refusals = {entries[at].serial: _refusal(entries[at], verdicts[at]) for at in np.flatnonzero(~is_legal)}
+    refusals = {entries[at].serial: _refusal(entries[at], verdicts[at]) for at in np.flatnonzero(~is_legal).tolist()}
     columns = _columns(rows, legal, scripts[is_legal], mucked[is_legal])
     mismatches = dict(_settle(legal, scripts[is_legal], rows, columns))
     return Played(columns, refusals, mismatches)

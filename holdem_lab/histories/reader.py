@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sized
 from itertools import chain
 from pathlib import Path
+from string import ascii_uppercase
 
 from holdem_lab.game.table import MAX_CHIPS
 from holdem_lab.histories.amounts import Amount, amount_text, places_for
@@ -96,7 +97,7 @@ class Reader:
                 self.refuse(self.ledger.unplaced(), f"{file}: the hand at line {text.line} {text.cause}")
                 continue
             label, tournament, time = f"{file}: hand {text.hand_id}", tournament_of(text.heading), time_of(text.heading)
-            place = SitePlace(0 if text.hand_id.isdigit() else time, int(re.sub("[A-Z]", "", text.hand_id)), time)
+            place = SitePlace(0 if text.hand_id.isdigit() else time, int(text.hand_id.lstrip(ascii_uppercase)), time)
             serial = self.ledger.at_site((text.site, tournament), place)
             try:
                 hand = sites.written_hand(text, tournament)

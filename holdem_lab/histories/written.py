@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import le
 from typing import NamedTuple
 
 from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD, card_text
 from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
-from holdem_lab.game.table import MAX_SEATS, NOBODY
-from holdem_lab.histories.amounts import MAX_PLACES, Amount
+from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, NOBODY
+from holdem_lab.histories.amounts import MAX_PLACES, Amount, checked_amount
 from holdem_lab.support.errors import InputError, shown
 
 UNNAMED = "unnamed"
@@ -76,10 +77,9 @@ class WrittenHand:
         if self.finishing_stacks is None or UNKNOWN_STACK in self.stacks or self.finishing_stacks == self.stacks:
             return 0
         total = sum(self.stacks)
-        if not all(0 <= stack <= total for stack in self.finishing_stacks):
+        if not all(0 <= stack <= total <= MAX_CHIPS for stack in self.finishing_stacks):
             return 0
-        gone = max(round(total - sum(self.finishing_stacks), MAX_PLACES), 0)
-        return int(gone) if gone == int(gone) else Decimal(gone).normalize()
+        return checked_amount("rake", round(Decimal(max(total - sum(self.finishing_stacks), 0)), MAX_PLACES))
 
 
 def action_place(texts: Sequence[object], index: int) -> str:
@@ -88,8 +88,8 @@ def action_place(texts: Sequence[object], index: int) -> str:
 
 def table_seats(numbers: object, players: int) -> list[int]:
     """From 0. A file's own seat numbers count only if they go once round a table of ours."""
-    if isinstance(numbers, list) and len(numbers) == players and all(type(seat) is int for seat in numbers):
-        wraps = sum(seat <= before for before, seat in zip(numbers[-1:] + numbers, numbers, strict=False))
+    if isinstance(numbers, list) and len(numbers) == players and set(map(type, numbers)) == {int}:
+        wraps = sum(map(le, numbers, numbers[-1:] + numbers))
         if wraps == 1 and min(numbers) >= 1 and max(numbers) <= MAX_SEATS:
             return [seat - 1 for seat in numbers]
     return list(range(players))

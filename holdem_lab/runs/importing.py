@@ -22,7 +22,7 @@ from holdem_lab.support.errors import InputError, is_listed, yes_or_no
 from holdem_lab.support.files import PathLike, as_path
 from holdem_lab.support.progress import Advance, progress_bar
 
-_HANDS_PER_BATCH = 1_000
+_HANDS_PER_BATCH = 250  # more would only give the garbage collector more to walk
 
 
 def read_hands(

@@ -11,17 +11,9 @@ import holdem_lab as hl
 from holdem_lab.histories.phh.actions import parse_action
 from holdem_lab.histories.phh.files import MAX_PHH_BYTES, plain_toml
 
-DEAL = "d dh p1 KsKh, d dh p2 QsQh, d dh p3 AsAh"
-ALL_IN = "p3 cbr 300, p1 cbr 1000, p2 cc"
-BOARD = "d db Tc7d9h, d db 2s, d db 3c"
+from .samples import ALL_IN, BOARD, DEAL, garbled, hand
+
 UNSEEN = "d dh p1 ????, d dh p2 ????, d dh p3 ????"
-
-
-def hand(actions=f"{DEAL}, {ALL_IN}, {BOARD}", **changes):
-    """By default three players are all-in, for a main pot of 900 and a side pot of 1,400."""
-    fields = {"variant": "NT", "antes": [0, 0, 0], "blinds_or_straddles": [10, 20, 0], "min_bet": 20}
-    fields |= {"starting_stacks": [1000, 1000, 300], "actions": actions.split(", ")} | changes
-    return "".join(f"{name} = {json.dumps(value)}\n" for name, value in fields.items() if value is not None)
 
 
 @pytest.fixture
@@ -226,13 +218,6 @@ def test_a_missing_empty_or_oversized_file_is_refused(tmp_path):
         file.truncate(MAX_PHH_BYTES + 1)
     with pytest.raises(hl.InputError, match="larger than the limit of 100,000,000 bytes"):
         hl.read_phh(path)
-
-
-def garbled(rng, text, pieces):
-    for _ in range(rng.randint(1, 3)):
-        start = rng.randint(0, len(text))
-        text = text[:start] + rng.choice(pieces) + text[start + rng.choice([0, 0, 1, 2]) :]
-    return text
 
 
 def test_the_action_parser_gives_only_results_or_input_errors():

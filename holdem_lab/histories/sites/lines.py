@@ -1,4 +1,4 @@
-"""Reads the words that follow a player's name and colon. The same few recur, so each is worked out once."""
+"""Reads what a player does in one line. The same few lines recur, so each is worked out once."""
 
 import re
 from functools import lru_cache
@@ -11,9 +11,7 @@ from holdem_lab.support.numerals import typed_whole_number
 
 CHIPS = r"[0-9]+(?:[,.'’ \u202f][0-9]+)*"
 _ALL_IN = r"(?: and is all-in)?"
-_FORCED_BET = re.compile(
-    rf"(?:posts (?:the )?(ante|small blind|big blind|small & big blinds)|(?:posts )?(straddle)) ({CHIPS}){_ALL_IN}"
-)
+_FORCED_BET = re.compile(rf"(?:posts (?:the )?(ante|small blind|big blind)|(?:posts )?(straddle)) ({CHIPS}){_ALL_IN}")
 _WAGER = re.compile(rf"(calls|bets|raises {CHIPS} to) ({CHIPS}){_ALL_IN}")
 _WITH_CARDS = re.compile(r"(folds|shows|mucks)(?: hand)?(?: \[([^]]*)\])?(?: \(.*\))?")
 _IDLE = ("doesn't show hand", "doesn’t show hand", "sits out", "is sitting out")
@@ -42,9 +40,14 @@ def hole_cards(text: str) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=5_000)
-def forced_bet(words: str) -> tuple[str, int] | None:
-    found = _FORCED_BET.fullmatch(" ".join(words.split()))
-    return (found[1] or found[2], chips(found[3])) if found else None
+def forced_bet(line: str) -> tuple[str, str, int] | None:
+    """Who posts what, and how much."""
+    name, _, words = line.strip().rpartition(": ")
+    if found := _FORCED_BET.fullmatch(" ".join(words.split())):
+        return name.rstrip(), found[1] or found[2], chips(found[3])
+    if words.startswith("posts ") and not is_chat(line):
+        raise InputError(f"{shown(line.strip())} is not a bet that is known")
+    return None
 
 
 @lru_cache(maxsize=50_000)

@@ -7,7 +7,7 @@ from holdem_lab.histories.amounts import Amount
 from holdem_lab.histories.sites import lines
 from holdem_lab.histories.sites.foreign import language_fault
 from holdem_lab.histories.sites.heading import stakes_of
-from holdem_lab.histories.sites.seating import Seat, seating_of
+from holdem_lab.histories.sites.seating import Seating, seating_of
 from holdem_lab.histories.sites.splitting import SiteText
 from holdem_lab.histories.written import UNNAMED, WrittenAction, WrittenHand, checked_holdings, table_seats
 from holdem_lab.support.errors import InputError, shown
@@ -15,9 +15,11 @@ from holdem_lab.support.text import normal_name
 
 _HOLE_CARDS = re.compile(r"\*\*\* +HOLE +CARDS +\*\*\*[^\S\n]*$", re.MULTILINE)
 _STREET = re.compile(r"\*\*\* +(?:(?:FLOP|TURN|RIVER) +\*\*\*.*\[([^][]+)\]|SHOW *DOWN +\*\*\*)")
+_DEALT_TO = "Dealt to "
 _DEALT = re.compile(r"Dealt +to +(.*\S) +\[([^][]+)\]")
 _COLLECTED = re.compile(rf"(.*\S) +collected +({lines.CHIPS}) +from +(?:main +|side +)?pot(?:-[0-9]+)?")
-_SUMMARY_CARDS = re.compile(r"^[ \t]*Seat +([0-9]{1,3}):.* (?:mucked|showed) +\[([^][\n]+)\].*", re.MULTILINE)
+_SUMMARY_CARDS = re.compile(r"Seat +([0-9]{1,3}):.*\[(?:(?<= mucked \[)|(?<= showed \[))([^][\n]+)\].*")
+_BETTING = ("f", "cc", "cbr")
 _RAKE = re.compile(rf"\| +Rake +({lines.CHIPS})")
 _CANCELLED = re.compile(r"^[ \t]*Hand cancell?ed", re.MULTILINE)
 
@@ -44,22 +46,22 @@ def _written_hand(text: SiteText, tournament_id: str | None) -> WrittenHand:
     opening, *played = _HOLE_CARDS.split(text.body)
     if len(played) != 1:
         raise InputError("it must have one line that says *** HOLE CARDS ***")
-    players, antes, blinds, all_in = seating_of(opening, played[0], stakes)
-    play = _Play(players, all_in)
+    seating = seating_of(opening, played[0], stakes)
+    play, antes, blinds = _Play(seating), seating.antes, seating.blinds
     play.read(played[0])
     play.finish(text.summary)
-    names, rake = [_player_name(player.name) for player in players], _RAKE.search(text.summary)
+    names, rake = list(map(_player_name, seating.names)), _RAKE.search(text.summary)
     if not (min_bet := blinds.big or stakes.big_blind):
         raise InputError("it has no big blind, so the smallest bet is not known")
     return WrittenHand(
-        stacks=[player.stack for player in players],
+        stacks=seating.stacks,
         antes=antes,
-        dead_antes=antes.count(0) == len(players) - 1,  # a lone ante is for the table
+        dead_antes=antes.count(0) == len(names) - 1,  # a lone ante is for the table
         blinds=blinds,
         min_bet=min_bet,
         level=stakes.level,
         names=names,
-        seats=table_seats([player.number for player in players], len(players)),
+        seats=table_seats(seating.numbers, len(names)),
         texts=play.texts,
         actions=play.actions,
         holdings=checked_holdings(play.actions, play.texts, names),
@@ -79,12 +81,12 @@ def _player_name(name: str) -> str:
 class _Play:
     """The lines from the hole cards on. A name may hold anything, so names are looked up and never parsed."""
 
-    def __init__(self, players: list[Seat], all_in: set[int]) -> None:
-        self._all_in = all_in
-        self._players, self._by_name = players, {player.name: place for place, player in enumerate(players)}
+    def __init__(self, seating: Seating) -> None:
+        self._numbers, self._all_in = seating.numbers, seating.all_in
+        self._by_name = {name: place for place, name in enumerate(seating.names)}
         self.actions: list[WrittenAction] = []
         self.texts: list[str] = []
-        self.winnings: list[Amount] = [0] * len(players)
+        self.winnings: list[Amount] = [0] * len(seating.names)
         self._showdown: list[tuple[WrittenAction, str]] = []
 
     def read(self, text: str) -> None:
@@ -93,7 +95,10 @@ class _Play:
             player = self._by_name.get(name)
             try:
                 if player is None or (action := lines.action(player, words)) is None:
-                    self._read_other(line, name.rstrip(), words)
+                    self._read_other(line, name, words)
+                elif action.verb in _BETTING and not self._all_in:  # most lines, so they are spared a call
+                    self.actions.append(action)
+                    self.texts.append(line)
                 else:
                     self._add(action, line)
             except InputError as error:
@@ -104,11 +109,11 @@ class _Play:
         for action, line in self._showdown:
             self.actions.append(action)
             self.texts.append(line)
-        if "mucked" in summary or "showed" in summary:
-            by_seat = {player.number: place for place, player in enumerate(self._players)}
+        if "[" in summary:
             for found in _SUMMARY_CARDS.finditer(summary):
-                if (player := by_seat.get(int(found[1]))) is not None:
-                    self._add(WrittenAction("seen", player, cards=lines.hole_cards(found[2])), found[0])
+                if (number := int(found[1])) in self._numbers:
+                    cards = lines.hole_cards(found[2])
+                    self._add(WrittenAction("seen", self._numbers.index(number), cards=cards), found[0].strip())
 
     def _add(self, action: WrittenAction, line: str) -> None:
         if action.verb == "f" and action.player in self._all_in:  # the site folds an absent player even so
@@ -121,14 +126,14 @@ class _Play:
 
     def _read_other(self, line: str, name: str, words: str) -> None:
         """What moves no chips in the hand is passed over: chat, re-buys, bounties, places, lost connections."""
-        if lines.is_chat(line):
+        if (line.startswith(_DEALT_TO) and line[len(_DEALT_TO) :] in self._by_name) or lines.is_chat(line):
             return
+        name = name.rstrip()
         if street := _STREET.fullmatch(line):
             if street[1]:
                 self._add(WrittenAction("db", cards=lines.cards_of(street[1])), line)
         elif dealt := _DEALT.fullmatch(line):
-            if line[len("Dealt to ") :] not in self._by_name:
-                self._add(WrittenAction("seen", self._player(dealt[1]), cards=lines.hole_cards(dealt[2])), line)
+            self._add(WrittenAction("seen", self._player(dealt[1]), cards=lines.hole_cards(dealt[2])), line)
         elif " collected " in line and (collected := _COLLECTED.fullmatch(line)):
             self.winnings[self._player(collected[1])] += lines.chips(collected[2])
         elif name and (action := lines.action(self._by_name.get(name, 0), words)):

@@ -30,7 +30,12 @@ class Unreadable(NamedTuple):
 
 
 def has_site_hands(text: str) -> bool:
-    return bool(_HEADING.search(text))
+    return bool(_HEADING.search(_plain(text)))
+
+
+def _plain(text: str) -> str:
+    """Files that were joined keep their byte-order marks, and a web page gives no-break spaces."""
+    return text.replace("\ufeff", "").replace("\xa0", " ")
 
 
 def site_texts(pieces: Iterable[str]) -> Iterator[SiteText | Unreadable]:
@@ -55,8 +60,7 @@ def _stretches(pieces: Iterable[str]) -> Iterator[str]:
     """The whole text, cut before each heading."""
     unfinished = ""
     for piece in pieces:
-        # Files that were joined keep their byte-order marks, and a web page gives no-break spaces.
-        text, start = unfinished + piece.replace("\ufeff", "").replace("\xa0", " "), 0
+        text, start = unfinished + _plain(piece), 0
         for heading in _HEADING.finditer(text):
             yield text[start : heading.start()]
             start = heading.start()
