@@ -248,6 +248,7 @@ def test_a_hand_cut_off_anywhere_is_skipped_by_name_and_the_next_is_read(read):
         lambda text: text.replace(" ", "\xa0"),
         lambda text: text.replace("1500", "1,500").replace("1000", "1 000").replace("1400", "1'400"),
         lambda text: "Transcript for your last 2 hands\n" + text.replace("PokerStars", "****** # 1 ******\nPokerStars"),
+        lambda text: text.replace(" - ", " \u2013 ").replace("'", "\u2019"),
         lambda text: text.replace("Hand #", "Game #"),
     ],
 )

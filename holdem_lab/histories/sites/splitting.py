@@ -13,6 +13,8 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _SUMMARY = re.compile(r"\*\*\* +SUMMARY +\*\*\*[^\S\n]*$((?:\s*(?:Seat|Total|Board) [^\n]*)*)", re.MULTILINE)
+# Files that were joined keep their byte-order marks, and a web page or a word processor leaves the others.
+_TYPESET = {"\ufeff": "", "\xa0": " ", " \u2013 ": " - ", " \u2014 ": " - ", "\u201c": '"', "\u201d": '"'}
 _LONGEST_HAND = 200_000  # characters
 
 
@@ -34,8 +36,9 @@ def has_site_hands(text: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Files that were joined keep their byte-order marks, and a web page gives no-break spaces."""
-    return text.replace("\ufeff", "").replace("\xa0", " ")
+    for typeset, plain in _TYPESET.items():
+        text = text.replace(typeset, plain)
+    return text
 
 
 def site_texts(pieces: Iterable[str]) -> Iterator[SiteText | Unreadable]:
