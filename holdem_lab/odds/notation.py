@@ -1,4 +1,4 @@
-"""Reads ranges in the usual notation, such as `QQ+, A2s-A5s, AKo:0.5, AhKh, 20%`."""
+"""Reads ranges in the usual notation, such as `QQ+, A2s-A5s, AKo:0.5, AhKh, 20%`, and as other tools write them."""
 
 import re
 from functools import cache
@@ -20,13 +20,15 @@ _HAND = rf"{_RANK}{_RANK}[so]?"
 _DECIMAL = r"(?:\d{1,3}(?:\.\d*)?|\.\d+)(?:e-\d+)?"
 _TERM = re.compile(
     rf"""(?: (?:top\ ?)?(?P<percent>{_DECIMAL}|\d\d?,\d)\ ?%
-          | (?P<everything>random|any)
+          | (?P<everything>random|any(?:\ ?two(?:\ cards)?|\ ?2(?:\ cards)?(?![^ ,;:@[]))?|atc|xx)
+          | (?P<top>{_RANK})x(?P<kind>[so]?) (?:\ ?(?P<upwards>\+) | \ ?-\ ?(?P<last_top>{_RANK})x(?P=kind))?
           | (?P<cards>{_RANK}[{SUITS}][ ,]*{_RANK}[{SUITS}])
           | (?P<hand>{_HAND}) (?:\ ?(?P<plus>\+) | \ ?-\ ?(?P<last>{_HAND}))? )
-        (?: \ ?:\ ? (?P<weight>0,\d+(?=[ ,;]|$)|{_DECIMAL}) (?P<weight_percent>\ ?%)? )?
-        (?:[ ,;]+|$)""",
+        (?: \ ?[:@]\ ? (?P<weight>0,\d+(?=[ ,;]|$)|{_DECIMAL}) (?P<weight_percent>\ ?%)? )?
+        (?:[ ,;]+|$|(?=\[))""",
     re.VERBOSE | re.ASCII,
 )
+_BRACKET = re.compile(r"\[ ?(?P<closes>/?) ?(?P<percent>\d{1,3}(?:[.,]\d+)?) ?%? ?\][ ,;]*", re.ASCII)
 _HANDS_IN_DIGITS = {f"{high}{low}" for high in range(2, 10) for low in range(2, high + 1)}
 _DASHES = str.maketrans("‐‑–—−", "-----")
 _HIGH_RANK, _LOW_RANK = (HOLDING_CARDS // 4).T
@@ -41,20 +43,25 @@ def parse_range(text: object) -> Weights:
     if len(text) > MAX_RANGE_LENGTH:
         raise InputError(f"a range may have at most {MAX_RANGE_LENGTH:,} characters")
     spelt = " ".join(plain_spelling(text).translate(_DASHES).split()).strip(" ,;")
-    weights, position = np.zeros(HOLDING_COUNT), 0
+    spelt = spelt[1:-1].strip(" ,;") if spelt.startswith("{") and spelt.endswith("}") else spelt
+    weights, position, bracket = np.zeros(HOLDING_COUNT), 0, None
     while position < len(spelt):
-        if not (term := _TERM.match(spelt, position)):
+        if not (term := _TERM.match(spelt, position) or _BRACKET.match(spelt, position)):
             word = re.split(r"[ ,;]", spelt[position:])[0]
             raise InputError(
                 f"{shown(word)} in {shown(text)} is not a hand or a range; "
-                "write AhKh, AKs, QQ+, A2s-A5s, AKo:0.5, 20% or random"
+                "write AhKh, AKs, QQ+, A2s-A5s, Kx+, AKo:0.5, 20% or random"
             )
         try:
-            shares = _holdings(term)
-            weights += shares * (_weight(term) - weights)
+            if term.re is _BRACKET:
+                bracket = _bracket_after(term, bracket)
+            else:
+                weights += _holdings(term) * (_weight(term, bracket) - weights)
         except InputError as error:
             raise InputError(f"{shown(text)}: {error}") from None
         position = term.end()
+    if bracket is not None:
+        raise InputError(f"{shown(text)}: [{bracket:g}] is never closed; end its hands with [/{bracket:g}]")
     weights = weights.round(_WEIGHT_DECIMALS)
     if not weights.any():
         raise InputError(f"{shown(text)} holds no hand; write one such as AhKh, or random")
@@ -67,8 +74,20 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-def _weight(term: re.Match[str]) -> float:
-    weight = _number(term["weight"] or "1") / (100 if term["weight_percent"] else 1)
+def _bracket_after(tag: re.Match[str], bracket: float | None) -> float | None:
+    """The percentage of the bracket that is open after this tag, given that of the one before."""
+    percent = float(tag["percent"].replace(",", "."))
+    if bracket != (percent if tag["closes"] else None):
+        raise InputError(f"{tag[0].rstrip(' ,;')} is out of place; brackets come in pairs, as in [50]AQo, TT[/50]")
+    return None if tag["closes"] else percent
+
+
+def _weight(term: re.Match[str], bracket: float | None) -> float:
+    if term["weight"] and bracket is not None:
+        raise InputError(f"{term[0].rstrip(' ,;')} has a weight, and is inside [{bracket:g}] too; give it only one")
+    weight = (
+        _number(term["weight"] or "1") / (100 if term["weight_percent"] else 1) if bracket is None else bracket / 100
+    )
     if weight > 1:
         raise InputError(f"a weight lies from 0 to 1 (or 0% to 100%), not {weight:g}")
     return weight
@@ -83,6 +102,10 @@ def _holdings(term: re.Match[str]) -> NDArray[np.bool_] | Weights:
         cards = parse_cards(term["cards"])
         mask_of(cards)
         return np.arange(HOLDING_COUNT) == HOLDING_OF[cards[0], cards[1]]
+    if term["top"]:
+        ends = term["top"], "a" if term["upwards"] else term["last_top"] or term["top"]
+        lowest, highest = sorted(RANKS.index(end.replace("10", "t").upper()) for end in ends)
+        return (lowest <= _HIGH_RANK) & (highest >= _HIGH_RANK) & (_LOW_RANK < _HIGH_RANK) & _OF_KIND[term["kind"]]
     high, low, kind = _ranks_and_kind(term["hand"])
     last_high, last_low = high, low
     if term["plus"]:

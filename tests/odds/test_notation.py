@@ -48,6 +48,16 @@ def test_notation_means_these_hands(text, hands):
         ("12.5%", "12,5 %", "top 12.5%"),
         ("22, 20%", "22,20%"),
         ("AhKh,QsQd", "ah kh qs qd"),
+        ("A2+", "Ax", "AX", "Ax+", "Axs Axo"),
+        ("A2s+", "Axs", "AXs"),
+        ("K2o+", "Kxo"),
+        ("A2+, K2+", "Kx+", "Ax-Kx", "Kx - Ax"),
+        ("Q2s+, J2s+, T2s+", "Qxs-Txs", "10xs-Qxs"),
+        ("22+, A2+, K2+, Q2s+, J7o+", "22+ Kx+ Qxs J7o+", "{ 22+, Kx+, Qxs, J7o+ }"),
+        ("random", "Any two", "any two cards", "Any 2", "ATC", "XX", "any 22", "22+ 3x+"),
+        ("AA:0.5, KK", "AA@0.5, KK", "AA @ 50% KK", "AA@0,5; KK", "[50]AA[/50],KK", "KK[50]AA[/50]"),
+        ("AsQd:0.5, TT:0.5", "[50]AsQd, TT[/50]", "[50.0] AsQd,TT [/50]", "[50%]AsQd[/50%][50]TT[/50]"),
+        ("Axs:0.125, KK:0.75, QQ", "[12,5]Axs[/12,5], [75]KK[/75], QQ"),
     ],
 )
 def test_a_range_reads_the_same_however_it_is_typed(spellings):
@@ -70,7 +80,15 @@ def test_a_percentage_is_that_share_of_combinations_in_order_of_rank():
     ("text", "cause"),
     [
         ("AhAh", "Ah appears twice"),
-        ("QQ+,AXs", "'axs' in 'QQ+,AXs' is not a hand"),
+        ("QQ+,AYs", "'ays' in 'QQ+,AYs' is not a hand"),
+        ("Kxs-Qxo", "is not a hand"),
+        ("AA@50", "a weight lies from 0 to 1"),
+        ("[150]AA[/150]", "a weight lies from 0 to 1"),
+        ("[50]AA, KK", "[50] is never closed"),
+        ("[50]AA[/25]", "[/25] is out of place"),
+        ("AA[/50]", "[/50] is out of place"),
+        ("[50]AA, [25]KK[/25][/50]", "[25] is out of place"),
+        ("[50]AA:0.5[/50]", "give it only one"),
         ("Ah", "is not a hand"),
         ("AhKhQh", "is not a hand"),
         ("AAs", "neither suited nor offsuit"),
@@ -104,6 +122,7 @@ def test_any_range_survives_being_written_and_read():
 
 def test_random_text_gives_a_range_or_an_input_error():
     pieces = [*"AKQT952shdo+-:%,; .01♠\0٣²é", "10", "random", "AKs", "22", "Ah", "0.5", "1e-400", "nan", "top"]
+    pieces += [*"x@{}", "[50]", "[/50]", "any"]
     rng, read = random.Random(0), 0
     for _ in range(20_000):
         try:
