@@ -8,6 +8,7 @@ import typer
 
 from holdem_lab.cli.league import print_league
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
+from holdem_lab.cli.pushfold_output import print_equilibrium, print_losses
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.cli.situation_output import print_answer
 from holdem_lab.cli.study_output import print_comparison, print_leaks, print_learning, print_shares, print_tuning
@@ -29,6 +30,7 @@ def run(
 ) -> None:
     """Run an experiment file, and print its results."""
     import holdem_lab as hl
+    from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
     from holdem_lab.studies.compare import Comparison
     from holdem_lab.studies.league.result import League
     from holdem_lab.studies.leaks.finder import Leaks
@@ -44,6 +46,8 @@ def run(
         Leaks: print_leaks,
         Learning: print_learning,
         League: print_league,
+        PushFoldIcm: print_equilibrium,
     }
-    of_a_frame = print_answer if "situation" in getattr(result, "attrs", ()) else print_shares
+    labels = getattr(result, "attrs", ())
+    of_a_frame = print_answer if "situation" in labels else print_losses if "push_fold" in labels else print_shares
     printers.get(type(result), of_a_frame)(result, form)

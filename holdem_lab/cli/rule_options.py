@@ -37,9 +37,8 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
-        for name, split_number in _SPLIT_NUMBERS.items():
-            if re.search(split_number, given.get(name, "")):
-                raise InputError(f"{name}: in {shown(given[name])} commas part the list; write 1000, not 1,000")
+        for name in _SPLIT_NUMBERS:
+            _refuse_split_number(name, given.get(name, ""))
         if "stack" in given:
             given["stack"] = _stack(given["stack"].strip())
             if isinstance(given["stack"], list) and len(given["stack"]) > 1:
@@ -78,6 +77,19 @@ def listed_stacks(option: str, text: str) -> list[int]:
     if _SPLIT_STACK.search(text):
         raise InputError(f"{option}: in {shown(text)} commas part the list; write 1500,2000 or 1,500/2,000")
     return [_chips(option, word) for word in text.split(",")]
+
+
+def listed_numbers(name: str, text: str) -> list[float]:
+    """Parted by commas, slashes or spaces. They need not be whole."""
+    _refuse_split_number(name, text)
+    if re.search(r"[0-9],[0-9]", text) and re.search(r"/|[0-9,] +[0-9]", text):
+        raise InputError(f"{name}: in {shown(text)} a comma may part the list or a number; write 7.5,10,20")
+    return [float(word) for word in _words(name, text)]
+
+
+def _refuse_split_number(name: str, text: str) -> None:
+    if re.search(_SPLIT_NUMBERS.get(name, _SPLIT_NUMBERS["payouts"]), text):
+        raise InputError(f"{name}: in {shown(text)} commas part the list; write 1000, not 1,000")
 
 
 def _chips(option: str, text: str) -> int:

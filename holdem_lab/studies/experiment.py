@@ -16,6 +16,8 @@ from holdem_lab.bots.lineup import MAX_BOTS, policy_in_file
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
 from holdem_lab.game.rules import Rules
+from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
+from holdem_lab.odds.push_fold_icm.solving import push_fold_icm
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
 from holdem_lab.runs.situations.situation import Situation
@@ -25,6 +27,7 @@ from holdem_lab.studies.league.result import League
 from holdem_lab.studies.leaks.finder import Leaks, leaks
 from holdem_lab.studies.learning.learn import Learning, learn
 from holdem_lab.studies.matchups import matchups
+from holdem_lab.studies.push_fold_losses import push_fold_losses
 from holdem_lab.studies.sweep import sweep
 from holdem_lab.studies.tune import Tuning, tune
 from holdem_lab.support.errors import MAX_SEED, InputError, shown
@@ -198,6 +201,26 @@ class SituationStudy(_AgainstAField):
         return spot.values(bot, cards, **asked, **shared)
 
 
+class PushFoldStudy(Study):
+    """The equilibrium; or, if the file has `bots`, what each of them loses in it."""
+
+    shared_keys = ("bots", "seed", "rules")
+
+    stacks: Any
+    payouts: Any = None
+    ante: Any = None
+    big_blind_ante: bool | None = None
+    exploitability: Any = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> PushFoldIcm | pd.DataFrame:
+        given = self.model_dump(exclude_none=True)
+        if (rules := shared.pop("rules", None)) is not None:
+            if "payouts" in given or rules != Rules(payouts=rules.payouts):
+                raise InputError("rules: put the payouts, and any ante in big blinds, under [pushfold] instead")
+            given["payouts"] = rules.payouts
+        return push_fold_losses(**given, **shared) if "bots" in shared else push_fold_icm(**given, **shared)
+
+
 class Experiment(Settings):
     """A key that is left out keeps the default of the function that runs the experiment."""
 
@@ -217,6 +240,7 @@ class Experiment(Settings):
     leaks: LeakFinding | None = None
     learn: Learn | None = None
     league: LeaguePlay | None = None
+    pushfold: PushFoldStudy | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -1,13 +1,17 @@
-"""How far the profiles' short-stack play heads-up is from the push/fold equilibrium."""
+"""How far the bots' short-stack play is from the push/fold equilibrium."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, profile
-from holdem_lab.bots.lineup import policy_of, split_changes
+from holdem_lab.analysis.estimates import CONFIDENCE
+from holdem_lab.bots.heuristic.policy import Heuristic
+from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile
+from holdem_lab.bots.lineup import lineup, policy_of
+from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.bots.python.adviser import decision_in
 from holdem_lab.bots.seated import new_thinking, seated
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND_OF, STARTING_HANDS
@@ -15,37 +19,132 @@ from holdem_lab.game.betting import FOLD, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import seat_players, start_hand
 from holdem_lab.game.table import NOBODY, STAKES
 from holdem_lab.odds.preflop_table import hand_index, preflop_table
-from holdem_lab.odds.push_fold import push_fold, range_losses, share_played
+from holdem_lab.odds.push_fold import PushFold, push_fold, range_losses, share_played
+from holdem_lab.odds.push_fold_icm.evidence import GROUPS
+from holdem_lab.odds.push_fold_icm.game import Game, checked_game
+from holdem_lab.odds.push_fold_icm.heads_up import CALLING, OPENING
+from holdem_lab.odds.push_fold_icm.result import PushFoldIcm, caption
+from holdem_lab.odds.push_fold_icm.solving import USUAL_EXPLOITABILITY, push_fold_icm
+from holdem_lab.odds.push_fold_icm.tally import HAND_CHANCES
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.reading.spot import SPOT, note_tell
+from holdem_lab.runs.situations.push_fold import scene_of
+from holdem_lab.runs.situations.strategy import strategy_frame
 from holdem_lab.support.compiling.lock import call_in_turn
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.errors import InputError, is_listed
-from holdem_lab.support.files import PathLike
-
-Bot = Profile | PathLike
+from holdem_lab.support.progress import Advance, progress_bar
 
 _BIG_BLIND = 10_000
 _CALLS_ASKED = 16  # times for each holding, since a call depends on rollouts
+_LEAST_CHANCE = 1e-5  # on a rarer line a bot is taken to play the equilibrium
+Floats = NDArray[np.float64]
 
 
-def push_fold_losses(depth: float, ante: float = 0.0, bots: Bot | Iterable[Bot] = PERSONALITIES) -> pd.DataFrame:
-    """What each profile's own heads-up pushing and calling ranges lose against a best response, in big blinds a hand.
+def push_fold_losses(
+    depth: float | Iterable[float] | None = None,
+    ante: float = 0.0,
+    bots: Bot | Bots = PERSONALITIES,
+    *,
+    stacks: Iterable[float] | None = None,
+    payouts: Iterable[float] | None = None,
+    big_blind_ante: bool = False,
+    exploitability: float = USUAL_EXPLOITABILITY,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """What each bot's own pushing and calling ranges lose. Any hand that it does not fold counts as all-in.
 
-    A row for each profile: `pushed` and `called` (shares of all holdings), `push_loss` and `call_loss` (in the small
-    and the big blind, beyond what the equilibrium wins or loses there) and `loss`, the mean of the two.
+    With `stacks` and `payouts`, as for `push_fold_icm`, the others play the equilibrium. There is a row for each bot
+    and position: `pushed` and `called` (shares of all holdings), and the share of the prizes that it gives up in one
+    hand: `push_loss`, `call_loss`, and their sum, `loss`, with its `se`, `low` and `high`.
+
+    With `depth`, it is heads-up against a best response, in big blinds a hand. There is a row for each bot: `pushed`,
+    `called`, `push_loss` and `call_loss` (in the small and the big blind), and `loss`, the mean of the two.
     """
-    equilibrium = push_fold(depth, ante)
-    listed: Iterable[Any] = bots if is_listed(bots) and not isinstance(bots, Profile) else [bots]
-    profiles = [profile(base, **changes) for base, changes in map(split_changes, listed)]
-    if not profiles:
-        raise InputError("bots: is empty; name at least one profile")
-    rows = []
-    for player in profiles:
-        ranges = heads_up_ranges(player, equilibrium.depth, equilibrium.ante)
+    if (depth is None) == (stacks is None):
+        raise InputError("give either a depth for heads-up in chips, such as 10, or stacks, such as [10, 20, 30]")
+    given: Any = depth if stacks is None else stacks
+    if stacks is None and not is_listed(depth):
+        if payouts is not None or big_blind_ante:
+            raise InputError("payouts and big_blind_ante need stacks, such as [10, 20, 30], instead of a depth")
+        return _heads_up_losses(push_fold(given, ante), checked_bots(bots), seed)
+    policies, prizes = checked_bots(bots), (1,) if payouts is None else payouts
+    effort: dict[str, Any] = {"exploitability": exploitability, "seed": seed, "jobs": jobs, "progress": progress}
+    return losses_in(
+        push_fold_icm(given, prizes, ante, big_blind_ante=big_blind_ante, **effort), policies, seed, progress
+    )
+
+
+def checked_bots(bots: Any) -> list[Policy]:
+    """They never share a table, so they may share a name."""
+    if isinstance(bots, Mapping | Profile) or callable(bots) or not is_listed(bots):
+        return list(lineup(bots))
+    if not (policies := [policy_of(bot) for bot in bots]):
+        raise InputError("bots: is empty; name at least one")
+    return policies
+
+
+def losses_in(solved: PushFoldIcm, bots: list[Policy], seed: int, progress: bool) -> pd.DataFrame:
+    with progress_bar("Asking the bots", len(bots) * len(solved.summary), progress) as advance:
+        frames = [_by_position(solved, bot, seed, advance) for bot in bots]
+    frame = pd.concat(frames, keys=[bot.name for bot in bots], names=["bot"])
+    frame.attrs = {"push_fold": caption(solved)}
+    return frame
+
+
+def _by_position(solved: PushFoldIcm, bot: Policy, seed: int, advance: Advance) -> pd.DataFrame:
+    from scipy.special import stdtrit
+
+    evidence, lines = solved._evidence, solved.summary
+    chances, is_push = lines["chance"].to_numpy(), (lines["action"] == "push").to_numpy()
+    repeats, played = np.ceil(_CALLS_ASKED * chances.round(6)).clip(1), evidence.shares.copy()
+    for row, line in enumerate(evidence.game.decisions):
+        if chances[row] >= _LEAST_CHANCE or is_push[row]:
+            played[row] = _played(bot, evidence.game, line, int(repeats[row]), seed)
+        advance(1)
+
+    def by_position(values: Floats) -> pd.Series:
+        return pd.Series(values).groupby(lines["position"]).sum().reindex(solved.players.index, fill_value=0.0)
+
+    widths, departures = played @ HAND_CHANCES, evidence.shares - played
+    frame = pd.DataFrame({"pushed": by_position(widths * is_push) / by_position(is_push)})
+    frame["called"] = by_position(widths * chances * ~is_push) / by_position(chances * ~is_push)
+    for column, counts in (("push_loss", is_push), ("call_loss", ~is_push)):
+        frame[column] = evidence.gain_by(departures * counts[:, None])[0]
+    frame["loss"], by_dealing = evidence.gain_by(departures)
+    # A bot that mixes its choices was asked only so many times.
+    at_stake = np.nan_to_num(solved.gains.to_numpy().T) * chances[:, None] * HAND_CHANCES
+    by_asking = (at_stake**2 * played * (1 - played) / (COMBINATIONS * repeats[:, None] - 1)).sum(axis=1)
+    frame["se"] = np.sqrt(by_dealing**2 + by_position(by_asking))
+    reach = stdtrit(GROUPS - 1, (1 + CONFIDENCE) / 2) * frame["se"]
+    return frame.assign(low=frame["loss"] - reach, high=frame["loss"] + reach)
+
+
+def _played(bot: Policy, game: Game, line: int, repeats: int, seed: int) -> Floats:
+    """By starting hand. A bot with a `push_fold_depth` is asked as if it had to push or fold."""
+    if line not in game.decisions:
+        return np.ones(len(STARTING_HANDS))
+    if (depth := bot.parameters().get("push_fold_depth")) and depth.bounds:
+        bot = bot.changed({"push_fold_depth": depth.bounds[1]})
+    return 1 - strategy_frame(scene_of(game, line), bot, repeats, seed)["fold"].to_numpy()
+
+
+def _heads_up_losses(equilibrium: PushFold, bots: list[Policy], seed: int) -> pd.DataFrame:
+    rows, depth, ante = [], equilibrium.depth, equilibrium.ante
+    game = checked_game([depth, depth], (1,), ante, False, 0.5)
+    for bot in bots:
+        if isinstance(bot, Heuristic):
+            ranges = heads_up_ranges(bot.profile, depth, ante)
+        else:
+            lines = {"push": OPENING, "call": CALLING}.items()
+            ranges = pd.DataFrame(
+                {name: _played(bot, game, line, _CALLS_ASKED, seed) for name, line in lines}, hand_index()
+            )
         losses = range_losses(ranges["push"], ranges["call"], equilibrium)
         rows.append((share_played(ranges["push"]), share_played(ranges["call"]), *losses, sum(losses) / 2))
-    names = pd.Index([player.name for player in profiles], name="bot")
+    names = pd.Index([bot.name for bot in bots], name="bot")
     return pd.DataFrame(rows, index=names, columns=["pushed", "called", "push_loss", "call_loss", "loss"])
 
 

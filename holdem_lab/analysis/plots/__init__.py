@@ -5,6 +5,7 @@ from holdem_lab.analysis.plots.choices import leaks, values
 from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
+from holdem_lab.analysis.plots.push_fold import push_fold
 from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
 from holdem_lab.analysis.plots.studies import learning, sweep, tuning
 from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
@@ -22,6 +23,7 @@ __all__ = [
     "places",
     "played_hands",
     "prizes",
+    "push_fold",
     "strategy",
     "style_map",
     "sweep",

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.collections import PatchCollection
+from matplotlib.collections import Collection, PatchCollection
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
@@ -63,10 +63,7 @@ def strategy(frame: pd.DataFrame, ax: Axes | None = None, *, title: str | None =
     figure, ax = figure_and_axes(ax, GRID_INCHES)
     top, handles = np.zeros(len(STARTING_HANDS)), []
     for choice, colour in _CHOICE_COLOURS.items():
-        bands = [
-            _cell(cell, top[cell], shares[choice][cell]) for cell in np.flatnonzero(shares[choice] * ~is_missing > 0)
-        ]
-        ax.add_collection(PatchCollection(bands, facecolor=colour, linewidth=0, label=choice))
+        _fill(ax, top, shares[choice] * ~is_missing, choice)
         top += shares[choice]
         handles.append(Patch(facecolor=colour, label=choice + _size_of_raises(frame) * (choice == "raise")))
     _frame_cells(ax, is_missing, handles, "ruled out")
@@ -98,6 +95,23 @@ def draw_grid(
         _write(ax, cell, 0.32, hand, colour, 0.33, "normal" if is_missing[cell] else "bold")
         _write(ax, cell, 0.74, number, colour, number_size, "normal")
     return figure, ax
+
+
+def draw_range(ax: Axes, shares: NDArray[np.float64], choice: str, notes: list[str] | None, is_faint: bool) -> None:
+    """Fills each cell from the bottom by how often the hand makes the `choice`, with any note under the hand's name."""
+    _fill(ax, np.zeros(len(shares)), 1 - shares, "fold")
+    _fill(ax, 1 - shares, shares, choice).set_alpha(0.35 if is_faint else 1)
+    _frame_cells(ax, np.zeros(len(shares), dtype=bool), [], "")
+    ink = _MISSING_INK if is_faint else "black"
+    for cell, hand in enumerate(STARTING_HANDS):
+        _write(ax, cell, 0.32 if notes else 0.53, hand, ink, 0.33 if notes else 0.4, "bold" if notes else "normal")
+        if notes:
+            _write(ax, cell, 0.74, notes[cell], ink, 0.28, "normal")
+
+
+def _fill(ax: Axes, tops: NDArray[np.float64], heights: NDArray[np.float64], choice: str) -> Collection:
+    bands = [_cell(cell, tops[cell], heights[cell]) for cell in np.flatnonzero(heights > 0)]
+    return ax.add_collection(PatchCollection(bands, facecolor=_CHOICE_COLOURS[choice], linewidth=0, label=choice))
 
 
 def _frame_cells(ax: Axes, is_missing: NDArray[np.bool_], handles: list[Patch], absence: str) -> None:

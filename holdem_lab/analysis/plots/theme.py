@@ -38,15 +38,20 @@ def literal(text: object) -> str:
     return drawable(printable(str(text))).replace("$", r"\$")
 
 
+def new_figure(size: tuple[float, float]) -> Figure:
+    from matplotlib import pyplot
+
+    figure = pyplot.figure(figsize=size, layout="constrained")
+    if in_notebook():
+        pyplot.close(figure)  # the notebook shows the returned figure, and would show an open one a second time
+    return figure
+
+
 def figure_and_axes(ax: Axes | None, size: tuple[float, float]) -> tuple[Figure, Axes]:
     """`ax` and its figure, or new ones of `size` inches."""
     if ax is None:
-        from matplotlib import pyplot
-
-        figure, ax = pyplot.subplots(figsize=size, layout="constrained")
-        if in_notebook():
-            pyplot.close(figure)  # the notebook shows the returned figure, and would show an open one a second time
-        return figure, ax
+        figure = new_figure(size)
+        return figure, figure.add_subplot()
     if not isinstance(ax, Axes):
         raise InputError(f"ax: must be one matplotlib Axes, not {shown(ax)}")
     return ax.figure.figure, ax

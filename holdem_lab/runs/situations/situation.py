@@ -1,6 +1,7 @@
 """`Situation`: a tournament stopped at one decision."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import pandas as pd
@@ -11,8 +12,11 @@ from holdem_lab.cards.deck import board_text
 from holdem_lab.game.betting import to_call
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import STREETS
+from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
+from holdem_lab.odds.push_fold_icm.solving import USUAL_EXPLOITABILITY, solve
 from holdem_lab.runs.situations import layout
 from holdem_lab.runs.situations.hidden_cards import ranges_held
+from holdem_lab.runs.situations.push_fold import game_and_line
 from holdem_lab.runs.situations.scene import Scene
 from holdem_lab.runs.situations.strategy import strategy_frame
 from holdem_lab.runs.situations.typed import typed_scene
@@ -150,6 +154,24 @@ class Situation:
         for note in frame.attrs["notes"]:
             notify(note)
         return self._labelled(frame, setup.bots[stage.seat])
+
+    def equilibrium(
+        self,
+        *,
+        exploitability: float = USUAL_EXPLOITABILITY,
+        seed: int = 0,
+        jobs: int | None = None,
+        progress: bool = True,
+    ) -> PushFoldIcm:
+        """`push_fold_icm` for this table, before the flop and while everyone has folded or moved all-in.
+
+        It prints and draws this decision, and its `hands()` has each starting hand's share and gain here.
+        """
+        game, line = game_and_line(self._scene)
+        solved = replace(solve(game, exploitability, seed, jobs, progress), decision=game.label(line))
+        if solved.hands().attrs["rare"]:
+            notify("This decision comes up too rarely in the equilibrium to estimate its range; try values() instead")
+        return solved
 
     def _labelled(self, frame: pd.DataFrame, bot: Policy) -> pd.DataFrame:
         frame.attrs = {"situation": str(self), "bot": bot.name, **frame.attrs}
