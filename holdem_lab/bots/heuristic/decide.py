@@ -1,5 +1,7 @@
 """The profiles' one decision procedure."""
 
+import math
+
 import numpy as np
 
 from holdem_lab.bots.heuristic.bubble import discounted
@@ -32,8 +34,15 @@ PROFILE = np.dtype(
 @inlined
 def profile_decision(spot: Spot, mind: Mind, bot: Record, holding: int, key: int, factor: float) -> Decision:
     """`factor` is the `bubble_factor`: 1 to play for chips."""
+    return decision_given(spot, mind, bot, holding, key, factor, random_fraction(key, 0), math.nan)
+
+
+@inlined
+def decision_given(
+    spot: Spot, mind: Mind, bot: Record, holding: int, key: int, factor: float, chance: float, equity: float
+) -> Decision:
+    """`chance` is the one random number by which it mixes. `equity` is what its reader gave here before, or NaN."""
     table, charts, profile = spot["table"], mind["charts"], bot["profile"]
-    chance = random_fraction(key, 0)
     # A blind that put the last opponent all-in is a bet to be priced, though nobody raised.
     if table["street"] == PREFLOP and table["raises"] == 0 and players_who_can_bet(table) > 1:
         choice, reason = open_the_pot(table, profile, better_hands(table, charts, holding), chance, factor)
@@ -41,7 +50,8 @@ def profile_decision(spot: Spot, mind: Mind, bot: Record, holding: int, key: int
             choice, reason = all_in(table), POT_ODDS
         return choice, charts["equity"][table["live"] - 1, STARTING_HAND_OF[holding]], reason
 
-    equity = read_equity(spot, mind, bot["reader"], holding, key)
+    if math.isnan(equity):
+        equity = read_equity(spot, mind, bot["reader"], holding, key)
     price = _price(spot, mind, bot, holding, key) if to_call(table, table["to_act"]) else 0.0
     worth, chance = discounted(equity, factor), chance * factor  # so bluffs are rarer too
     if table["street"] == PREFLOP:

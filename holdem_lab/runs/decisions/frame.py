@@ -16,9 +16,8 @@ from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MENU_SIZE, M
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MIN_SEATS, Table, left_of
 from holdem_lab.reading.feature_names import FEATURES
 from holdem_lab.reading.observation import observation_names, write_mask, write_observation
-from holdem_lab.reading.ranges import forget_ranges
 from holdem_lab.runs.decisions.logged import Logged
-from holdem_lab.runs.decisions.walk import MOMENT, Stretch, charts_of, checked_player, walk
+from holdem_lab.runs.decisions.walk import MOMENT, Stretch, charts_of, checked_player, forget_other_hands, walk
 from holdem_lab.runs.source import Source
 from holdem_lab.runs.storage.parts import blank_frames
 from holdem_lab.support.compiling.kernel import One, inlined, kernel
@@ -104,22 +103,21 @@ class _Framer:
 def _observe(moments: NDArray[np.void], minds: tuple[One, One], with_equity: bool, answers: tuple) -> None:
     (observations, masks, items, stacks), thinking, reader = answers, minds[0][0], minds[1][0]
     for row in range(len(moments)):
-        moment, before = moments[row], moments[max(row - 1, 0)]
+        moment = moments[row]
         spot, table, holding = moment["spot"], moment["spot"]["table"], moment["holding"]
-        if row == 0 or moment["hand"] != before["hand"] or moment["tournament"] != before["tournament"]:
-            forget_ranges(thinking["mind"])
+        forget_other_hands(moments, row, thinking["mind"])
         if holding == UNKNOWN_HOLDING:  # any that is possible will do, as all that depends on it is blanked
             holding = 0
             while HOLDING_MASKS[holding] & table["board"]:
                 holding += 1
         write_observation(spot, thinking, reader, holding, moment["key"], with_equity, observations[row])
         write_mask(spot, thinking["menu"], masks[row])
-        items[row] = nearest_item(table, thinking["menu"], moment["choice"])
+        items[row] = _nearest_item(table, thinking["menu"], moment["choice"])
         _write_stacks(table, stacks[row])
 
 
 @inlined
-def nearest_item(table: Table, menu: NDArray[np.int64], choice: int) -> int:
+def _nearest_item(table: Table, menu: NDArray[np.int64], choice: int) -> int:
     """Of those offered. Raises are compared by the ratio of what they add, as far as an opponent can match it."""
     if choice <= CALL:
         return FOLD_ITEM if choice == FOLD and is_offered(menu, FOLD_ITEM) else CALL_ITEM

@@ -18,6 +18,7 @@ from holdem_lab.game.rules import Rules, prize_shares
 from holdem_lab.game.table import COUNTS, MAX_SEATS
 from holdem_lab.odds.preflop_table import checked_preflop_table
 from holdem_lab.reading.charts import make_charts
+from holdem_lab.reading.ranges import Mind, forget_ranges
 from holdem_lab.reading.spot import SPOT
 from holdem_lab.runs.decisions.logged import Logged, logged_parts
 from holdem_lab.runs.decisions.scripts import codes_of, moves_of, scripts_of
@@ -125,6 +126,14 @@ def _scripted(source: Source, logged: Logged, people: NDArray[np.intp]) -> tuple
     moves, scripts["moves"] = moves_of(logged, seats)
     scripts["stops"], scripts["bots"][hand, seats] = True, people
     return scripts, moves
+
+
+@inlined
+def forget_other_hands(moments: NDArray[np.void], row: int, mind: Mind) -> None:
+    """Call this before reading ranges at each of `moments` in turn. Those read earlier in the same hand are kept."""
+    now, before = moments[row], moments[max(row - 1, 0)]
+    if row == 0 or now["hand"] != before["hand"] or now["tournament"] != before["tournament"]:
+        forget_ranges(mind)
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""Finds the profile that plays most like a recorded player."""

@@ -1,0 +1,89 @@
+"""`Fit`: a fitted profile, and how like the player it is."""
+
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from holdem_lab.analysis.estimates import estimates, ratio_sums
+from holdem_lab.bots.heuristic.profile import Profile
+from holdem_lab.support.text import printable
+
+FITTED = "fitted"
+_MOST_TOLD = 5
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fit:
+    """What `fit` found for `player`, from that many `hands`, of which `kept_out` were not shown to the search.
+
+    - `bot`: the fitted `Profile`. It goes wherever a bot does, and `bot.to_toml(path)` saves it.
+    - `agreement`: for "fitted" and each shipped profile, the best first, how often its likeliest choice of fold, call
+      and raise was the player's in the hands kept out (`agreement`, `se`, `low`, `high`), and its `difference` from
+      the fit there.
+    - `differences`: the kinds of `spot` where the player makes a `choice` more often than the fit would, ranked from 1:
+      the `decisions` there, the share of them for the `player` and the `fitted`, and the `difference` with its `se`.
+    - `changes`: by parameter, its value `before` (in the shipped profile `base`) and `after`, the largest moves first.
+    - `cautions`: what limits the result, such as too few hands.
+    """
+
+    bot: Profile
+    agreement: pd.DataFrame
+    differences: pd.DataFrame
+    changes: pd.DataFrame
+    base: str
+    player: str
+    hands: int
+    kept_out: int
+    cautions: tuple[str, ...]
+
+    @property
+    def nearest(self) -> str:
+        """The shipped profile that agrees most with the player."""
+        return str(self.agreement.index.drop(FITTED)[0])
+
+    @property
+    def verdict(self) -> str:
+        """The result in plain words."""
+        shipped, fitted = self.agreement.loc[self.nearest], self.agreement.loc[FITTED, "agreement"]
+        gain = f"with {fitted:.1%}" + ("" if shipped["difference_high"] < 0 else ", which is not clearly more")
+        return (
+            f"{printable(self.player)} plays most like {self.nearest}, who agrees with {shipped['agreement']:.1%} of "
+            f"their choices in the {self.kept_out:,} of {self.hands:,} hands kept out of the search. "
+            f"The fitted profile agrees {gain}."
+        )
+
+    def _sentences(self) -> list[str]:
+        return [
+            f"{row.spot}: {row.choice} in {row.player:.0%} of {row.decisions:,} decisions, the fit in {row.fitted:.0%}"
+            for row in self.differences.head(_MOST_TOLD).itertuples()
+        ]
+
+    def _heading(self) -> str:
+        return "They differ most here:" if len(self.differences) else "They differ clearly in no kind of spot."
+
+    def __repr__(self) -> str:
+        ranked = (f"{rank}. {text}" for rank, text in enumerate(self._sentences(), 1))
+        return "\n".join([self.verdict, *map(printable, self.cautions), self._heading(), *ranked])
+
+    def _repr_html_(self) -> str:
+        told = "".join(f"<p>{escape(text)}</p>" for text in (self.verdict, *self.cautions))
+        table = self.agreement[["agreement", "low", "high"]].to_html(float_format="{:.1%}".format, border=0)
+        items = "".join(f"<li>{escape(text)}</li>" for text in self._sentences())
+        return f'<div class="tex2jax_ignore mathjax_ignore">{told}{table}<p>{self._heading()}</p><ol>{items}</ol></div>'
+
+
+def agreement_table(agreed: dict[str, NDArray[np.floating]], hand: NDArray[np.intp]) -> pd.DataFrame:
+    """From whether each bot agreed at each decision. A hand's decisions go together, so errors are by hand."""
+    rows = pd.DataFrame({"all": 0, "hand": hand})
+
+    def means(values: dict[str, NDArray[np.floating]], is_share: bool) -> pd.DataFrame:
+        sums = ratio_sums(rows, ["all"], {name: (each, 1) for name, each in values.items()}, ["hand"])
+        return estimates(sums, is_share).droplevel("all")[["value", "se", "low", "high"]]
+
+    behind = means({name: each - agreed[FITTED] for name, each in agreed.items()}, is_share=False)
+    table = means(agreed, is_share=True).rename(columns={"value": "agreement"})
+    table = table.join(behind.add_prefix("difference_").rename(columns={"difference_value": "difference"}))
+    return table.rename_axis("bot").sort_values("agreement", ascending=False, kind="stable")
