@@ -36,7 +36,7 @@ def exported_hands(player: hl.Profile, hands: int) -> hl.Run:
     played = run.standings.query("bot == 'Hero'")["hands_played"].cumsum()
     with TemporaryDirectory() as folder:
         run.to_phh(Path(folder, "hands.phhs"), tournaments=range(int(played.searchsorted(hands)) + 1))
-        return hl.read_phh(folder)
+        return hl.read_hands(folder)
 
 
 def main() -> None:
@@ -50,7 +50,7 @@ def main() -> None:
         rows.append(row | {**own, **fitted.add_prefix("fitted_")})
     publish("fitted-profiles", pd.DataFrame(rows))
     if sys.argv[1:]:
-        found = hl.fit(hl.read_phh(sys.argv[1]), "Pluribus")
+        found = hl.fit(hl.read_hands(sys.argv[1]), "Pluribus")
         print(found)
         publish("fitted-pluribus", found.agreement[["agreement", "se", "difference", "difference_se"]].reset_index())
 

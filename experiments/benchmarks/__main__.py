@@ -6,7 +6,17 @@ Run: python -m experiments.benchmarks [GROUP ...]
 import argparse
 from importlib import import_module
 
-_USUAL = ("tournaments", "kernels", "starting", "open_engine", "mathematics", "situations", "forks", "release")
+_USUAL = (
+    "tournaments",
+    "kernels",
+    "starting",
+    "open_engine",
+    "mathematics",
+    "situations",
+    "forks",
+    "fitting",
+    "release",
+)
 GROUPS = (*_USUAL, "scale", "hot_spots")  # one plays over a million tournaments, and the other needs `perf`
 
 

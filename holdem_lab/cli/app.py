@@ -10,6 +10,7 @@ import typer
 from holdem_lab import __version__
 from holdem_lab.cli import (
     experiment,
+    fit,
     histories,
     league,
     mathematics,
@@ -31,7 +32,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (simulate, report, replay, play, histories, mathematics, studies, situation, league, experiment):
+for module in (simulate, report, replay, play, histories, mathematics, studies, situation, league, fit, experiment):
     app.add_typer(module.commands)
 read_whole_numbers_as_typed(app)
 

@@ -1,22 +1,20 @@
 """A run's hands one at a time, with all their actions: from its log if that has them, or else by playing again."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import pandas as pd
 
-from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.frames import plain_values
 from holdem_lab.engine.rows import Rows
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord, in_dealing_order
+from holdem_lab.runs.played_again import played_again
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, shown, whole_number
 
 _ROWS_AT_A_TIME = 20_000
-_TOURNAMENTS_AT_A_TIME = 50
 _KEY = ("tournament", "hand")
 _COLUMNS = HandRecord._fields[2:], (*_KEY, *PlayerRecord._fields), (*_KEY, *ActionRecord._fields)
 
@@ -34,31 +32,12 @@ def checked_tournament(name: str, source: Source, number: object) -> int:
 
 def hand_records(source: Source, numbers: Sequence[int] | None = None) -> Iterator[HandRecord]:
     """Of the tournaments `numbers`, which rise, or of all. Only a part of the run is in memory at a time."""
-
-    def parts(name: str) -> Iterable[pd.DataFrame]:
-        return source.parts(name) if numbers is None else (source.tournament(name, number) for number in numbers)
-
     if source.has("actions"):
-        yield from _joined(*map(_plain_rows, map(parts, Rows._fields[1:]), _COLUMNS))
-        return
-    setup = replace(source.playable_setup(), log="actions", luck=False)
-    results = ("tournament", "seat", "place", "hands_played")
-    logged = _plain_rows(parts("standings"), results)
-    for batch in _stretches(source.numbers if numbers is None else numbers):
-        rows = play_batch(setup, batch)
-        for row in rows.standings[list(results)].tolist():
-            if row != next(logged):
-                raise InputError(
-                    f"tournament {row[0]} ended differently when played again, so a Python bot depends on more than "
-                    'its view and rng; simulate with log="actions" to keep the hands as they were played'
-                )
-        yield from records_of(rows, setup.names)
-
-
-def _stretches(numbers: Sequence[int]) -> Iterator[range]:
-    for _, consecutive in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
-        while stretch := list(islice(consecutive, _TOURNAMENTS_AT_A_TIME)):
-            yield range(stretch[0][1], stretch[-1][1] + 1)
+        parts = (source.parts_of(name, numbers) for name in Rows._fields[1:])
+        yield from _joined(*map(_plain_rows, parts, _COLUMNS))
+    else:
+        for rows in played_again(source, numbers):
+            yield from records_of(rows, source.names)
 
 
 def records_of(rows: Rows, names: Sequence[str]) -> Iterator[HandRecord]:

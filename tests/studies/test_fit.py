@@ -31,7 +31,9 @@ def exported(run, folder):
 
 @pytest.fixture
 def briefly(monkeypatch):
-    monkeypatch.setattr(searching, "_STAGES", [each._replace(candidates=6, generations=2) for each in searching._STAGES])
+    monkeypatch.setattr(
+        searching, "_STAGES", [each._replace(candidates=6, generations=2) for each in searching._STAGES]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,9 @@ def found(tmp_path_factory):
 
 
 def test_the_fit_of_a_profile_that_is_not_shipped_has_its_style(found):
-    own, fitted, emil = (table(bot, 600, 2, "hands").styles().loc["Hero", STYLES] for bot in (HIDDEN, found.bot, "emil"))
+    own, fitted, emil = (
+        table(bot, 600, 2, "hands").styles().loc["Hero", STYLES] for bot in (HIDDEN, found.bot, "emil")
+    )
     assert (abs(fitted - own) < 0.03).all()
     assert (abs(emil - own) > 0.05).any()
     assert found.bot.bet_size == pytest.approx(HIDDEN.bet_size, abs=0.1)
@@ -195,6 +199,8 @@ def test_the_command_saves_a_profile_that_sits_and_is_tuned_against(briefly, com
 @few_hands
 def test_an_experiment_file_fits_as_the_function_does(briefly, command, tmp_path):
     run = exported(table(HIDDEN, 5), tmp_path)
-    (file := tmp_path / "fit.toml").write_text('seed = 3\nout = "me.toml"\n[fit]\nrun = "hands.phhs"\nplayer = "Hero"\n')
+    (file := tmp_path / "fit.toml").write_text(
+        'seed = 3\nout = "me.toml"\n[fit]\nrun = "hands.phhs"\nplayer = "Hero"\n'
+    )
     assert "Hero plays most like" in command("run", file).stdout
     assert hl.profile(tmp_path / "me.toml") == hl.fit(run, "Hero", seed=3, progress=False).bot
