@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import tomli_w
 
 import holdem_lab as hl
 from holdem_lab.reading.observation import observation_names
@@ -145,3 +146,33 @@ def test_logged_actions_that_break_the_rules_are_refused(tmp_path):
     run._source.frames["actions"].loc[0, "amount"] = 5000
     with pytest.raises(hl.InputError, match="tournament 0, hand 0: the logged actions break the rules"):
         run.decisions()
+
+
+@pytest.mark.parametrize(
+    ("blinds", "actions"),
+    [
+        ([20, 0, 0, 0], ["p2 cbr 60", "p3 f", "p4 f", "p1 f"]),
+        ([10, 20, 40, 0], ["p4 cc", "p1 f", "p2 f", "p3 cbr 120", "p4 f"]),
+        ([10, 20, 0, -20], ["p3 f", "p4 cbr 80", "p1 f", "p2 f"]),
+        ([0, 0, 0, 0], ["p1 cc", "p2 cbr 20", "p3 f", "p4 f", "p1 f"]),
+    ],
+    ids=["no small blind", "a straddle", "a post", "antes alone"],
+)
+def test_the_forced_bets_of_real_tables_are_walked_and_staged_as_they_were_played(tmp_path, blinds, actions):
+    dealt = [f"d dh p{number} {cards}" for number, cards in enumerate(("AhKd", "2c2d", "9s8s", "QhJc"), start=1)]
+    fields = {"variant": "NT", "antes": [5] * 4, "blinds_or_straddles": blinds, "min_bet": 20}
+    fields |= {"starting_stacks": [1000] * 4, "actions": dealt + actions}
+    (path := tmp_path / "hand.phh").write_text(tomli_w.dumps(fields))
+    run = hl.read_phh(path)
+    rows = run.decisions()
+    assert len(rows) == len(actions) and np.allclose(rows["obs_price"], run.actions["price"])
+    for row in rows.itertuples():
+        table = run.situation(0, 0, row.step)._scene.stage.table
+        assert (table["pot"], table["players"]["stack"][table["to_act"]]) == (row.pot, row.stack)
+
+
+def test_every_decision_of_real_site_histories_has_the_price_that_was_logged(reference):
+    run = hl.read_hands(reference / "site-histories", skip_invalid=True)
+    rows = run.decisions(equity=False)
+    assert len(rows) > 5_000 and np.allclose(rows["obs_price"], run.actions["price"])
+    assert rows.filter(like="obs_").abs().max(axis=None) <= 1
