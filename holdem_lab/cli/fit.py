@@ -65,6 +65,7 @@ def print_fit(found: "Fit", form: Format) -> None:
         Section("changes", f"The fit is {found.base} with these changes, the largest first", changes, formats),
         Section("differences", "Where the player makes a choice more often than the fit", differences, formats),
     ]
-    facts = {name: getattr(found, name) for name in ("verdict", "cautions", "nearest", "base", "hands", "kept_out")}
+    names = "verdict", "cautions", "nearest", "alike", "base", "hands", "kept_out"
+    facts = {name: getattr(found, name) for name in names}
     told = (section for section in sections if form is not Format.TABLE or len(section.frame))
     print_result(form, *told, facts=facts | {"profile": found.bot.model_dump()}, note=found.verdict)

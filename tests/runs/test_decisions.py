@@ -88,7 +88,9 @@ def test_exported_hands_give_the_same_observations_but_for_the_noise_of_rollouts
     )
     run.to_phh(tmp_path / "hands.phhs")
     played, imported = run.decisions(equity=False), hl.read_phh(tmp_path / "hands.phhs").decisions(equity=False)
-    pd.testing.assert_frame_equal(imported.drop(columns=["seat", "bot"]), played.drop(columns=["seat", "bot"]))
+    pd.testing.assert_frame_equal(
+        imported.drop(columns=["seat", "bot", "stack_known"]), played.drop(columns=["seat", "bot"])
+    )
 
 
 def test_a_written_hand_gives_its_stacks_and_winnings(tmp_path):

@@ -10,7 +10,7 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.mended.mend import Mend
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.runs.decisions import walk
-from holdem_lab.studies.fitting import chances, sample, searching
+from holdem_lab.studies.fitting import chances, result, sample, searching
 from holdem_lab.support.notices import Notice
 from holdem_lab.support.parallel.workers import Workers
 
@@ -57,6 +57,17 @@ def test_the_fit_agrees_more_than_any_shipped_profile_on_a_quarter_of_the_hands(
     assert (agreement["difference_high"].iloc[1:] < 0).all() and agreement["se"].between(0.002, 0.03).all()
     assert found.kept_out == found.hands // 4 and not found.cautions
     assert f"Hero plays most like {agreement.index[1]}" in repr(found) and "not clearly" not in found.verdict
+
+
+def test_a_player_whom_a_profile_can_match_differs_from_the_fit_nowhere(found):
+    assert found.differences.empty and "in no kind of spot" in repr(found)
+
+
+def test_a_profile_that_is_not_clearly_behind_the_nearest_is_named_with_it(found):
+    best = (np.arange(400) % 10 > 0).astype(float)
+    agreed = {"fitted": np.ones(400), "far": best * (np.arange(400) > 60), "near": best * (np.arange(400) > 1)}
+    assert result.most_alike(agreed | {"best": best}, np.arange(400)) == ("best", "near")
+    assert "Not clearly behind ada: cleo." in replace(found, alike=("ada", "cleo")).verdict
 
 
 def test_the_changes_turn_the_base_into_the_fit(found):
@@ -200,7 +211,7 @@ def test_the_command_saves_a_profile_that_sits_and_is_tuned_against(briefly, com
 def test_an_experiment_file_fits_as_the_function_does(briefly, command, tmp_path):
     run = exported(table(HIDDEN, 5), tmp_path)
     (file := tmp_path / "fit.toml").write_text(
-        'seed = 3\nout = "me.toml"\n[fit]\nrun = "hands.phhs"\nplayer = "Hero"\n'
+        'seed = 3\nout = "me.toml"\n[fit]\nhands = "hands.phhs"\nplayer = "Hero"\n'
     )
     assert "Hero plays most like" in command("run", file).stdout
     assert hl.profile(tmp_path / "me.toml") == hl.fit(run, "Hero", seed=3, progress=False).bot

@@ -20,7 +20,7 @@ from holdem_lab.support.compiling.kernel import One, kernel
 
 _COLUMNS = {"spot": str, "street": str, "choice": str, "decisions": int}
 _COLUMNS |= dict.fromkeys(("player", "fitted", "difference", "se"), float)
-_CLEAR = 1.5  # standard errors, on the hands kept out
+_CLEAR_IN_ALL, _CLEAR_IN_THOSE_KEPT_OUT = 4.0, 1.5  # standard errors; the spot was the best of hundreds
 
 
 def differences(sample: Sample, chances: NDArray[np.float32], is_kept_out: NDArray[np.bool_]) -> pd.DataFrame:
@@ -36,15 +36,22 @@ def differences(sample: Sample, chances: NDArray[np.float32], is_kept_out: NDArr
     seen, rows = ~is_kept_out, []
     for found in promising_spots(Decisions(np.zeros((seen.sum(), 0), np.int32), terms[seen], surplus[seen])):
         kind, is_in = MENU.index(found.better), found.fits(terms)
-        own, unseen = surplus[is_in, kind], surplus[is_in & is_kept_out, kind]
-        if unseen.sum() > _CLEAR * math.sqrt((unseen**2).sum()):
+        (total, se), (unseen, unseen_se) = (
+            _summed(surplus[each, kind], chances[each, kind]) for each in (is_in, is_in & is_kept_out)
+        )
+        if total > _CLEAR_IN_ALL * se and unseen > _CLEAR_IN_THOSE_KEPT_OUT * unseen_se:
             spot = found.model_copy(update={"took": KINDS[kind]})
             words = spot_words(spot), spot.street, took_words(spot, float((terms[is_in, PRICE] == 0).mean()))
-            shares = taken[is_in, kind].mean(), chances[is_in, kind].mean(), own.mean()
-            rows.append((*words, len(own), *shares, own.std(ddof=1) / math.sqrt(len(own))))
+            count, shares = is_in.sum(), (taken[is_in, kind].mean(), chances[is_in, kind].mean())
+            rows.append((*words, count, *shares, total / count, se / count))
     table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
     table = table.iloc[np.argsort(-table["decisions"] * table["difference"], kind="stable")]
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
+
+
+def _summed(surplus: NDArray[np.float32], chances: NDArray[np.float32]) -> tuple[float, float]:
+    """With its standard error, which is at least that of the fit's own mixing, though a rare choice never came up."""
+    return float(surplus.sum()), math.sqrt(max((surplus**2).sum(), (chances * (1 - chances)).sum()))
 
 
 @kernel

@@ -14,7 +14,7 @@ from holdem_lab.runs.decisions.walk import checked_player
 from holdem_lab.runs.run import Run
 from holdem_lab.studies.fitting.chances import KINDS, Judge
 from holdem_lab.studies.fitting.differences import differences
-from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table
+from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table, most_alike
 from holdem_lab.studies.fitting.sample import sample_of
 from holdem_lab.studies.fitting.searching import STEPS, Searcher
 from holdem_lab.studies.tune import _changes as changes_of
@@ -63,14 +63,15 @@ def fit(
 
     # Counting each choice by its chance would mark down a profile for mixing, even just as the player does.
     is_likeliest = chances == chances.max(axis=2, keepdims=True)
-    agreed = (is_likeliest / is_likeliest.sum(axis=2, keepdims=True))[is_kept_out, :, sample.taken[is_kept_out]]
-    hands_kept_out = sample.hand[is_kept_out]
+    agrees = (is_likeliest / is_likeliest.sum(axis=2, keepdims=True))[is_kept_out, :, sample.taken[is_kept_out]]
+    agreed, hands_kept_out = {bot.name: agrees[:, place] for place, bot in enumerate(bots)}, sample.hand[is_kept_out]
     result = Fit(
         bot=found.named(name).bot,
-        agreement=agreement_table({bot.name: own for bot, own in zip(bots, agreed.T, strict=True)}, hands_kept_out),
+        agreement=agreement_table(agreed, hands_kept_out),
         differences=differences(sample, chances[:, 0], is_kept_out),
         changes=_changes(start, found),
         base=start.name,
+        alike=most_alike(agreed, hands_kept_out),
         player=player,
         hands=sample.hands,
         kept_out=len(np.unique(hands_kept_out)),

@@ -13,6 +13,7 @@ from holdem_lab.support.text import printable
 
 FITTED = "fitted"
 _MOST_TOLD = 5
+Agreed = dict[str, NDArray[np.float64]]  # by bot, whether it agreed at each decision
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,6 +27,7 @@ class Fit:
     - `differences`: the kinds of `spot` where the player makes a `choice` more often than the fit would, ranked from 1:
       the `decisions` there, the share of them for the `player` and the `fitted`, and the `difference` with its `se`.
     - `changes`: by parameter, its value `before` (in the shipped profile `base`) and `after`, the largest moves first.
+    - `alike`: the shipped profile that agrees most, which is `nearest`, then any that are not clearly behind it.
     - `cautions`: what limits the result, such as too few hands.
     """
 
@@ -34,6 +36,7 @@ class Fit:
     differences: pd.DataFrame
     changes: pd.DataFrame
     base: str
+    alike: tuple[str, ...]
     player: str
     hands: int
     kept_out: int
@@ -42,16 +45,17 @@ class Fit:
     @property
     def nearest(self) -> str:
         """The shipped profile that agrees most with the player."""
-        return str(self.agreement.index.drop(FITTED)[0])
+        return self.alike[0]
 
     @property
     def verdict(self) -> str:
         """The result in plain words."""
         shipped, fitted = self.agreement.loc[self.nearest], self.agreement.loc[FITTED, "agreement"]
         gain = f"with {fitted:.1%}" + ("" if shipped["difference_high"] < 0 else ", which is not clearly more")
+        close = f" Not clearly behind {self.nearest}: {', '.join(self.alike[1:])}." if self.alike[1:] else ""
         return (
             f"{printable(self.player)} plays most like {self.nearest}, who agrees with {shipped['agreement']:.1%} of "
-            f"their choices in the {self.kept_out:,} of {self.hands:,} hands kept out of the search. "
+            f"their choices in the {self.kept_out:,} of {self.hands:,} hands kept out of the search.{close} "
             f"The fitted profile agrees {gain}."
         )
 
@@ -75,15 +79,25 @@ class Fit:
         return f'<div class="tex2jax_ignore mathjax_ignore">{told}{table}<p>{self._heading()}</p><ol>{items}</ol></div>'
 
 
-def agreement_table(agreed: dict[str, NDArray[np.floating]], hand: NDArray[np.intp]) -> pd.DataFrame:
-    """From whether each bot agreed at each decision. A hand's decisions go together, so errors are by hand."""
-    rows = pd.DataFrame({"all": 0, "hand": hand})
-
-    def means(values: dict[str, NDArray[np.floating]], is_share: bool) -> pd.DataFrame:
-        sums = ratio_sums(rows, ["all"], {name: (each, 1) for name, each in values.items()}, ["hand"])
-        return estimates(sums, is_share).droplevel("all")[["value", "se", "low", "high"]]
-
-    behind = means({name: each - agreed[FITTED] for name, each in agreed.items()}, is_share=False)
-    table = means(agreed, is_share=True).rename(columns={"value": "agreement"})
-    table = table.join(behind.add_prefix("difference_").rename(columns={"difference_value": "difference"}))
+def agreement_table(agreed: Agreed, hand: NDArray[np.intp]) -> pd.DataFrame:
+    behind = _behind(agreed, FITTED, hand).add_prefix("difference_").rename(columns={"difference_value": "difference"})
+    table = _means(agreed, hand, is_share=True).rename(columns={"value": "agreement"}).join(behind)
     return table.rename_axis("bot").sort_values("agreement", ascending=False, kind="stable")
+
+
+def most_alike(agreed: Agreed, hand: NDArray[np.intp]) -> tuple[str, ...]:
+    """The shipped profile that agrees most, then any that are not clearly behind it."""
+    shipped = sorted((name for name in agreed if name != FITTED), key=lambda name: -agreed[name].sum())
+    behind = _behind(agreed, shipped[0], hand)
+    return tuple(name for name in shipped if not behind.loc[name, "high"] < 0)
+
+
+def _behind(agreed: Agreed, leader: str, hand: NDArray[np.intp]) -> pd.DataFrame:
+    return _means({name: each - agreed[leader] for name, each in agreed.items()}, hand, is_share=False)
+
+
+def _means(values: Agreed, hand: NDArray[np.intp], is_share: bool) -> pd.DataFrame:
+    """A hand's decisions go together, so the errors are by hand."""
+    rows = pd.DataFrame({"all": 0, "hand": hand})
+    sums = ratio_sums(rows, ["all"], {name: (each, 1) for name, each in values.items()}, ["hand"])
+    return estimates(sums, is_share).droplevel("all")[["value", "se", "low", "high"]]
