@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from holdem_lab.cli.fit import print_fit
 from holdem_lab.cli.league import print_league
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
 from holdem_lab.cli.pushfold_output import print_equilibrium, print_losses
@@ -32,6 +33,7 @@ def run(
     import holdem_lab as hl
     from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
     from holdem_lab.studies.compare import Comparison
+    from holdem_lab.studies.fitting.result import Fit
     from holdem_lab.studies.league.result import League
     from holdem_lab.studies.leaks.finder import Leaks
     from holdem_lab.studies.learning.learn import Learning
@@ -46,6 +48,7 @@ def run(
         Leaks: print_leaks,
         Learning: print_learning,
         League: print_league,
+        Fit: print_fit,
         PushFoldIcm: print_equilibrium,
     }
     labels = getattr(result, "attrs", ())

@@ -18,10 +18,13 @@ from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
 from holdem_lab.odds.push_fold_icm.solving import push_fold_icm
+from holdem_lab.runs.opening import opened_run
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
 from holdem_lab.runs.situations.situation import Situation
 from holdem_lab.studies.compare import Comparison, compare
+from holdem_lab.studies.fitting.fit import fit
+from holdem_lab.studies.fitting.result import Fit
 from holdem_lab.studies.league.playing import league
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.leaks.finder import Leaks, leaks
@@ -166,6 +169,21 @@ class LeaguePlay(Study):
         return league(**self.model_dump(), **shared)
 
 
+class Fitting(Study):
+    shared_keys = ("seed", "out")
+
+    hands: Any
+    player: str
+    name: str | None = None
+    skip_invalid: bool = False
+    encoding: str | None = None
+
+    def run(self, files: ExperimentFiles, **shared: Any) -> Fit:
+        given = self.hands if isinstance(self.hands, list) else [self.hands]
+        run = opened_run([files.path("fit.hands", each) for each in given], self.skip_invalid, self.encoding)
+        return fit(run, self.player, name=self.name, **shared)
+
+
 class SituationStudy(_AgainstAField):
     """The values of the choices if it has `cards`, or else the strategy."""
 
@@ -240,6 +258,7 @@ class Experiment(Settings):
     leaks: LeakFinding | None = None
     learn: Learn | None = None
     league: LeaguePlay | None = None
+    fit: Fitting | None = None
     pushfold: PushFoldStudy | None = None
 
     @model_validator(mode="before")

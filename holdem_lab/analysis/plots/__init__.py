@@ -2,6 +2,7 @@
 
 from holdem_lab.analysis.plots.chips import chip_flow, chips_won
 from holdem_lab.analysis.plots.choices import leaks, values
+from holdem_lab.analysis.plots.fit import fit
 from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
@@ -15,6 +16,7 @@ __all__ = [
     "bluffs",
     "chip_flow",
     "chips_won",
+    "fit",
     "hand_grid",
     "league",
     "leaks",
