@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import holdem_lab as hl
@@ -37,7 +38,62 @@ def test_equilibrium_pushes_lose_nothing_and_never_calling_loses_the_blind(monke
     assert study.push_fold_losses(10, bots="ada").loc["ada"].to_dict() == pytest.approx(expected, abs=0.0005)
 
 
-@pytest.mark.parametrize("arguments", [{"depth": 0}, {"bots": []}, {"bots": ["nobody"]}, {"bots": 3}])
+def test_heads_up_any_kind_of_bot_is_measured():
+    table = hl.push_fold_losses(10, bots={"mine": lambda view, rng: hl.FOLD, "wild": "maniac"})
+    assert table.loc["mine"].tolist() == pytest.approx([0, 0, 0.5 - 0.04537, 1.04537, 0.75], abs=1e-5)
+    assert table.loc["wild", ["pushed", "called"]].tolist() == [1, 1]
+
+
+def test_a_bot_that_always_folds_gives_up_its_prize_less_what_folding_leaves():
+    solved, table = hl.push_fold_icm([10, 10], (65, 35)), hl.push_fold_losses([10, 10], bots="folder", payouts=(65, 35))
+    pushed = solved.summary["share"][0]
+    by_folding = 0.35 + 0.3 * pd.Series({"BTN": 9.5, "BB": 9 * pushed + 10.5 * (1 - pushed)}) / 20
+    assert table.loc["folder", "loss"].tolist() == pytest.approx(list(solved.prizes - by_folding), abs=1e-6)
+    assert table["loss"].tolist() == [table["push_loss"].iloc[0], table["call_loss"].iloc[1]]
+
+
+def test_a_bot_that_plays_the_ranges_gives_up_nothing_and_a_wrong_one_only_where_it_is_wrong():
+    game = {"stacks": [4, 9, 6], "payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
+    charts = hl.push_fold_icm(**game).ranges.to_dict()
+
+    def solved(view, rng):
+        after = ", ".join(["BTN", "SB"][each.seat] for each in view.actions if each.action != "fold")
+        return hl.CALL if rng.random() < charts[view.position, after][view.starting_hand] else hl.FOLD
+
+    def stubborn(view, rng):
+        return hl.CALL if view.position == "SB" and view.to_call > view.big_blind else solved(view, rng)
+
+    table = hl.push_fold_losses(**game, bots=[solved, stubborn])
+    wrong = table.loc["stubborn", "SB"]
+    assert (table["loss"].abs() <= 4 * table["se"]).drop(("stubborn", "SB")).all()
+    assert wrong["called"] == pytest.approx(1)
+    assert 100 * abs(wrong["push_loss"]) < wrong["low"] < wrong["call_loss"] < wrong["high"]
+
+
+def test_on_the_bubble_a_profile_that_weighs_the_payouts_gives_up_less_by_calling():
+    bots = {"chips": "dara", "prizes": "dara:icm_weight=1"}
+    table = hl.push_fold_losses(stacks=[20, 3, 14, 14], payouts=(50, 30, 20), bots=bots, exploitability=0.002)
+    assert table.loc[("prizes", "BB"), "high"] < table.loc[("chips", "BB"), "low"]
+
+
+def test_deeper_than_its_push_fold_depth_a_profile_is_asked_what_it_would_push():
+    bots = [hl.profile("dara", looseness=looseness, rollouts=20) for looseness in (0.1, 0.9)]
+    tight, loose = hl.push_fold_losses([30, 30], bots=bots)["pushed"].dropna()
+    assert 0 < tight == loose < 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"depth": 0},
+        {"depth": None},
+        {"stacks": [5, 5]},
+        {"payouts": (2, 1)},
+        {"bots": []},
+        {"bots": ["nobody"]},
+        {"bots": 3},
+    ],
+)
 def test_bad_input_is_refused(arguments):
     with pytest.raises(hl.InputError):
         study.push_fold_losses(**{"depth": 10} | arguments)

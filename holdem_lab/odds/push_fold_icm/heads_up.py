@@ -4,7 +4,7 @@ import numpy as np
 
 from holdem_lab.odds.heads_up import heads_up_matrix, matchup_counts
 from holdem_lab.odds.push_fold_icm.game import Floats, Game
-from holdem_lab.odds.push_fold_icm.outcomes import AHEAD, FOLDED, LOST, change_in_worth, known_outcomes, new_ledger
+from holdem_lab.odds.push_fold_icm.outcomes import change_in_worth, known_outcomes, new_ledger, outcome_of
 from holdem_lab.odds.push_fold_icm.tally import HAND_CHANCES, Tally
 
 OPENING, WALK, CALLING = 1, 2, 3  # the lines
@@ -16,12 +16,12 @@ class HeadsUp:
     def __init__(self, game: Game) -> None:
         ledger = new_ledger(game)[0]
 
-        def worth(button: int, big_blind: int) -> float:
-            return float(change_in_worth(ledger, known_outcomes(game), button | big_blind << 2, 0))
+        def worth(values: dict[int, int]) -> float:
+            return float(change_in_worth(ledger, known_outcomes(game), outcome_of(ledger, values), 0))
 
         self._asked = game.decisions
-        self._folded, self._stolen = worth(FOLDED, AHEAD), worth(AHEAD, FOLDED)
-        lost, won = worth(LOST, AHEAD), worth(AHEAD, LOST)
+        self._folded, self._stolen = worth({1: 0}), worth({0: 0})
+        lost, won = worth({0: 0, 1: 1}), worth({0: 1, 1: 0})
         showdowns = lost + (won - lost) * heads_up_matrix().to_numpy()
         self._against = matchup_counts() / matchup_counts().sum(axis=1, keepdims=True)
         self._as_button, self._as_big_blind = self._against * showdowns, self._against * -showdowns.T

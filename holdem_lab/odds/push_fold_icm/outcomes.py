@@ -4,6 +4,7 @@ Going from the deepest stack down, each player who is in beats, ties or loses to
 every side pot, so an *outcome* is two bits for each player, and each is valued only the first time that it is met.
 """
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -61,6 +62,15 @@ def known_outcomes(game: Game) -> Known:
 def standing(player: int, value: int, best: int) -> int:
     """A player's part of an outcome, given the `best` hand of the deeper stacks."""
     return LOST + (value >= best) + (value > best) << 2 * player
+
+
+def outcome_of(ledger: Record, values: Mapping[int, int]) -> int:
+    """`values` has the hand of each player who is in."""
+    outcome, best = 0, -1
+    for player in ledger["deepest_first"][: ledger["players"]].tolist():
+        if player in values:
+            outcome, best = outcome | standing(player, values[player], best), max(best, values[player])
+    return outcome
 
 
 @inlined
