@@ -56,15 +56,16 @@ class Episodes:
     def step(self, items: NDArray[np.integer], restarting: NDArray[np.bool_] | None = None) -> None:
         """Takes an item for each table. Those that are over ignore theirs, and those `restarting` begin anew."""
         self.require_a_reset()
-        tables = np.flatnonzero(self.desk.status == WAITING)
+        (tables,) = (self.desk.status == WAITING).nonzero()
         items, slips, decisions = items[tables], self.desk.slips, self._decisions[tables]
         if decisions.max(initial=0) == self._items.shape[1]:
             self._items, self._finished_items = np.tile(self._items, 2), np.tile(self._finished_items, 2)
         self._items[tables, decisions], self._decisions[tables] = items, decisions + 1
-        self.masked_actions[tables, slips["bot"][tables] - self.desk.first_agent] += ~self.desk.masks[tables, items]
+        if len(masked := tables[~self.desk.masks[tables, items]]):
+            self.masked_actions[masked, slips["bot"][masked] - self.desk.first_agent] += 1
         self._hands_told[tables] = slips["hand"][tables]
         self.desk.answer(tables, items)
-        if restarting is not None and len(tables := np.flatnonzero(restarting)):
+        if restarting is not None and len(tables := restarting.nonzero()[0]):
             states = self.tables.states
             self._start(tables, states["settings"]["seed"][tables], states["tournament"][tables] + 1)
         self._play()
@@ -74,8 +75,8 @@ class Episodes:
             cause = "the last call was cut short" if self._has_begun else "no episode has begun"
             raise InputError(f"{cause}; call reset() first")
 
-    def observations(self) -> NDArray[np.float32]:
-        return self.desk.observations[:, : len(self.names)].copy()
+    def observations(self, tables: Some = slice(None)) -> NDArray[np.float32]:
+        return self.desk.observations[tables, : len(self.names)].copy()
 
     def collect_rewards(self, tables: Some = slice(None)) -> NDArray[np.float64]:
         """By table and agent: what has been earned since they were last collected."""
@@ -131,7 +132,7 @@ class Episodes:
     def _play(self) -> None:
         self._is_sound = False  # a bot's error, or Ctrl-C, leaves tables between decisions
         self.tables.play()
-        if len(tables := np.flatnonzero((self.desk.status == OVER) & ~self._is_over)):
+        if len(tables := ((self.desk.status == OVER) & ~self._is_over).nonzero()[0]):
             self._finished[tables], self._finished_items[tables] = self._marks(tables), self._items[tables]
             self._is_over[tables] = True
         self._is_sound = True
@@ -160,7 +161,8 @@ class Episodes:
 def checked_item(action: Any) -> NDArray[np.intp]:
     """As an array of one. A model gives its action as an array of no dimensions."""
     action = action.item() if getattr(action, "shape", None) in ((), (1,)) else action
-    return np.array([whole_number("action", action, 0, MENU_SIZE - 1)])
+    is_plain = type(action) is int and 0 <= action < MENU_SIZE  # the full check costs as much as a step of play
+    return np.array([action if is_plain else whole_number("action", action, 0, MENU_SIZE - 1)])
 
 
 def seed_if_given(seed: object) -> int | None:

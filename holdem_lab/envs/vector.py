@@ -121,8 +121,7 @@ class SitAndGoVector(VectorEnv):
 
     def _final(self, ended: Flags) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, dtype=object)
-        for table in np.flatnonzero(ended):
-            observations[table] = np.zeros(len(self.observation_names), dtype=np.float32)
+        observations[ended] = np.fromiter(self._episodes.observations(ended), dtype=object)
         final = {"final_obs": observations, "final_info": self._info(ended, ended)}
         return final | {f"_{name}": ended.copy() for name in final}
 
