@@ -14,6 +14,7 @@ _USUAL = (
     "mathematics",
     "situations",
     "forks",
+    "environments",
     "fitting",
     "release",
 )

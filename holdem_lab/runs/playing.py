@@ -18,7 +18,7 @@ Played = dict[str, Columns]  # a batch: the columns of each logged frame
 
 _FEWEST_BATCHES, _LARGEST_BATCH = 16, 100
 _BATCH_SECONDS, _BATCH_BYTES = 0.2, 2_000_000
-_WIDE_BATCH_HANDS = 200_000
+_FEWEST_TABLES, _WIDE_BATCH_HANDS = 200, 200_000  # in a batch for a batched bot
 _UNREAD_BYTES, _UNREAD_BATCHES = 128_000_000, 8  # the workers may be this far ahead, or this many each
 
 
@@ -59,9 +59,10 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
     fitting = read = 0
 
     def wave(numbers: range, count: int) -> Iterator[range]:
+        fewest = min(least, max(-(-len(numbers) // count), _FEWEST_TABLES))
         # joblib asks for batches as workers come free and lets results pile up, so a wave ends if its reader lags.
         while numbers and numbers.start - read < max(fitting, _UNREAD_BATCHES * count * size):
-            tapered = max(len(numbers) // (2 * count) + 1, least)  # so that the workers end together
+            tapered = max(len(numbers) // (2 * count) + 1, fewest)  # so that the workers end together
             batch = numbers[: min(size, tapered)]
             numbers = numbers[len(batch) :]
             yield batch
