@@ -14,6 +14,7 @@ from holdem_lab.histories.phh.files import SUFFIXES
 from holdem_lab.histories.playing import Entry, play_entries
 from holdem_lab.histories.reader import Reader
 from holdem_lab.histories.sites.foreign import WHAT_IS_READ
+from holdem_lab.runs.gathering import Gathering
 from holdem_lab.runs.imported import ImportedHands
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.storage.imported import imported_folder, store_imported
@@ -74,18 +75,18 @@ def _files(path: PathLike | Iterable[PathLike], suffixes: tuple[str, ...]) -> di
 
 def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> ImportedHands:
     bot_numbers: dict[str, int] = {}
-    batches: list[dict[str, Columns]] = []
+    gathering, is_last = Gathering(), False
     mismatches: dict[int, str] = {}
     with progress_bar("Reading files", len(files)) as advance:
         entries = _entries(reader, files, advance)
-        while (batch := list(islice(entries, _HANDS_PER_BATCH))) or not batches:
+        while not (is_last or reader.must_stop):
+            batch = list(islice(entries, _HANDS_PER_BATCH))
+            is_last = len(batch) < _HANDS_PER_BATCH
             played = play_entries(batch, bot_numbers)
             for serial, refusal in played.refusals.items():
                 reader.refuse(serial, refusal)
-            batches.append(played.columns)
+            gathering.add(played.columns, share_done=0.5)  # the end is not known, so it makes room by doubling
             mismatches |= played.mismatches
-            if reader.must_stop:
-                break
     numbering = reader.ledger.numbering(set(reader.refused))
     skipped, mismatched = (
         [notes[serial] for serial in sorted(notes) if numbering.counts[serial] or reader.must_stop]
@@ -96,7 +97,7 @@ def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> Im
     if len(reader.passed_over) == len(files):
         raise InputError(f"{reader.passed_over[0].parent}: holds no hand history that is known; {WHAT_IS_READ}")
     reader.tell_guesses()
-    frames = frames_of([_in_order(batches, numbering)], list(bot_numbers))
+    frames = frames_of([_in_order(gathering.take(), numbering)], list(bot_numbers))
     return ImportedHands(frames, (Path(os.path.realpath(file)) for file in files), skipped, mismatched)
 
 
@@ -106,14 +107,14 @@ def _entries(reader: Reader, files: dict[Path, bool], advance: Advance) -> Itera
         advance(1)
 
 
-def _in_order(batches: list[dict[str, Columns]], numbering: Numbering) -> dict[str, Columns]:
-    """Joins the batches, and empties them as it goes, so that the data is never in memory twice."""
-    whole: dict[str, Columns] = {}
-    for frame, first in batches[0].items():
-        serials = np.concatenate([batch[frame]["tournament"] for batch in batches])
-        rows = np.lexsort((numbering.hand[serials], numbering.tournament[serials]))
+def _in_order(frames: dict[str, Columns], numbering: Numbering) -> dict[str, Columns]:
+    """Each column is rewritten where it lies, so that the data is never in memory twice."""
+    for columns in frames.values():
+        serials = columns["tournament"]
+        columns["hand"], columns["tournament"] = numbering.hand[serials], numbering.tournament[serials]
+        rows = np.lexsort((columns["hand"], columns["tournament"]))
         rows = rows[numbering.counts[serials[rows]]]
-        columns = {name: np.concatenate([batch[frame].pop(name) for batch in batches])[rows] for name in list(first)}
-        kept = serials[rows]
-        whole[frame] = columns | {"tournament": numbering.tournament[kept], "hand": numbering.hand[kept]}
-    return whole
+        for name, values in columns.items():
+            values[: len(rows)] = values[rows]
+            columns[name] = values[: len(rows)]
+    return frames

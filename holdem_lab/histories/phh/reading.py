@@ -1,6 +1,5 @@
 """Reads one hand's fields into the neutral form."""
 
-from collections import Counter
 from decimal import Decimal
 from typing import Any
 
@@ -146,8 +145,7 @@ def _winnings(fields: Fields, players: int) -> list[Amount] | None:
 
 def _actions(texts: list[Any], players: int) -> list[WrittenAction]:
     actions: list[WrittenAction] = []
-    dealt: Counter[int] = Counter()
-    has_begun = False
+    dealt, has_begun = [0] * players, False
     for index, text in enumerate(texts):
         try:
             if not isinstance(text, str):
@@ -163,6 +161,6 @@ def _actions(texts: list[Any], players: int) -> list[WrittenAction]:
             raise InputError(f"{action_place(texts, index)}: {error}") from None
         has_begun |= action.verb not in ("dh", "")
         actions.append(action)
-    if short := [player for player, cards in dealt.items() if cards < 2]:
-        raise InputError(f"{PHH_PLAYERS[short[0]]} is dealt 1 card, but a player holds 2; write ?? for an unknown one")
+    if 1 in dealt:
+        raise InputError(f"p{dealt.index(1) + 1} is dealt 1 card, but a player holds 2; write ?? for an unknown one")
     return actions
