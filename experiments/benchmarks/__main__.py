@@ -16,6 +16,7 @@ _USUAL = (
     "forks",
     "environments",
     "fitting",
+    "site_hands",
     "release",
 )
 GROUPS = (*_USUAL, "scale", "hot_spots")  # one plays over a million tournaments, and the other needs `perf`
