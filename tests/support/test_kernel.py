@@ -72,7 +72,7 @@ def folder_for(monkeypatch):
 
     def choose(module, file):
         monkeypatch.setitem(sys.modules, module, SimpleNamespace(__file__=str(file)))
-        for remembered in (cache.cache_folder, cache._imports, cache._source):
+        for remembered in (cache.cache_folder, cache._imports, cache._files_of, cache._source):
             remembered.cache_clear()
         return cache.cache_folder(module)
 

@@ -36,7 +36,7 @@ def cache_folder(module: str) -> Path | None:
         return None
     root = Path(file).parents[module.count(".") + (Path(file).stem == "__init__")]
     digest = hashlib.sha256(f"{numba.__version__} {numba_config.BOUNDSCHECK}".encode())
-    for path in sorted(_with_imports(Path(file), root)):
+    for path in sorted(_with_imports(str(Path(file)), str(root))):
         digest.update(_source(path).encode())
     for home in _homes(Path(file)):
         if _is_writable(folder := home / digest.hexdigest()[:16]):
@@ -70,7 +70,7 @@ def _is_writable(folder: Path) -> bool:
     return True
 
 
-def _with_imports(file: Path, root: Path) -> set[Path]:
+def _with_imports(file: str, root: str) -> set[str]:
     found, unread = {file}, [file]
     while unread:
         new = _imports(unread.pop(), root) - found
@@ -80,17 +80,26 @@ def _with_imports(file: Path, root: Path) -> set[Path]:
 
 
 @cache
-def _imports(file: Path, root: Path) -> set[Path]:
-    modules: list[Path] = []
+def _imports(file: str, root: str) -> set[str]:
+    """Paths are text here: thousands of `Path`s would slow every start."""
+    modules: set[str] = set()
     for dots, package, listed in _IMPORT.findall(_COMMENT_OR_LINE_JOIN.sub(" ", _source(file))):
-        base = file.parent.joinpath(*[".."] * (len(dots) - 1)) if dots else root
-        base = Path(os.path.normpath(base.joinpath(*package.split("."))))
+        base = os.path.normpath((file + f"{os.sep}.." * len(dots) if dots else root) + _as_path(package))
         for name in re.findall(r"[\w.]+", listed) or [""]:
-            modules += accumulate(name.split("."), Path.joinpath, initial=base)  # `import a.b` gives `a` too
-    paths = (path for module in set(modules) - {root} for path in (Path(f"{module}.py"), module / "__init__.py"))
-    return {path for path in paths if os.path.isfile(path)}  # noqa: PTH113 (Path.is_file raises on a name too long)
+            modules.update(accumulate(map(_as_path, name.split(".")), initial=base))  # `import a.b` gives `a` too
+    return {path for module in modules - {root} for path in _files_of(module)}
+
+
+def _as_path(dotted: str) -> str:
+    return dotted and os.sep + dotted.replace(".", os.sep)
 
 
 @cache
-def _source(file: Path) -> str:
-    return file.read_text(encoding="utf-8")
+def _files_of(module: str) -> list[str]:
+    paths = f"{module}.py", f"{module}{os.sep}__init__.py"
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (Path.is_file raises on a name too long)
+
+
+@cache
+def _source(file: str) -> str:
+    return Path(file).read_text(encoding="utf-8")

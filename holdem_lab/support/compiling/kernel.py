@@ -1,5 +1,6 @@
 """The decorators that compile a function with Numba. All compiled code in the package uses one of them."""
 
+import gc
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -9,7 +10,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from holdem_lab.support.compiling.cache import cache_folder, numba_config
-from holdem_lab.support.compiling.link_only import if_known, link_only
+from holdem_lab.support.compiling.link_only import if_known, link_only, load_lightly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,13 +19,15 @@ Record = Any
 # A record in an array of one. Numba takes twenty times as long to pass a bare record in from Python.
 One = Any
 
+_OBJECTS_PER_COLLECTION = 100_000
 # No reference counting: these functions allocate nothing, and counting would cost more than most of them do.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"} | if_known(_nrt=False, no_cfunc_wrapper=True)
 
 
 def kernel(function: Function) -> Function:
     """An entry point: compiled when Python first calls it, cached on disk, and run without the GIL."""
-    return _entry_point(function, _OPTIONS)
+    load_lightly(entry_point := _entry_point(function, _OPTIONS))
+    return entry_point
 
 
 def allocating_kernel(function: Function) -> Function:
@@ -77,4 +80,22 @@ class _CompileNotice(event.Listener):
         pass
 
 
+class _RareCollections(event.Listener):
+    """Numba makes millions of small objects, and searching them for garbage would take a tenth of a compilation."""
+
+    depth, usual = 0, gc.get_threshold()
+
+    def on_start(self, started: event.Event) -> None:
+        if self.depth == 0:
+            self.usual = gc.get_threshold()
+            gc.set_threshold(self.usual[0] and max(self.usual[0], _OBJECTS_PER_COLLECTION))
+        self.depth += 1
+
+    def on_end(self, ended: event.Event) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            gc.set_threshold(*self.usual)
+
+
 event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _RareCollections())

@@ -13,6 +13,14 @@ from typing import Any, Literal
 import numba
 
 _TESTED_RELEASES = {(0, 66), (0, 67), (0, 68)}
+# Numba's passes for closures, `with`, array expressions and the like, and the one that frees variables. A function
+# that makes no arrays has no use for them.
+_NEEDLESS_PASSES = {
+    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables", "RewriteDynamicRaises"),
+    *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass", "InlineOverloads"),
+    *("NopythonRewrites", "NoPythonSupportedFeatureValidation", "IRLegalization", "DumpParforDiagnostics"),
+    "FixupArgs",  # it would undo `_Unprinted`
+}
 
 
 def if_known(**options: Any) -> dict[str, Any]:
@@ -24,6 +32,24 @@ def if_known(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if hasattr(CPUTargetOptions, name)}
 
 
+def load_lightly(kernel: Any) -> None:
+    """Before it loads cached code, Numba imports all that it could compile, scipy's algebra included. This does not."""
+    if numba.version_info.short not in _TESTED_RELEASES:
+        return
+    with suppress(ImportError, AttributeError):
+        from numba.core.runtime import rtsys
+
+        stored = kernel._cache
+        load, guard = stored._load_overload, stored._guard_against_spurious_io_errors
+
+        def load_overload(signature: Any, context: Any) -> Any:
+            rtsys.initialize(context)
+            with guard():
+                return load(signature, context)
+
+        stored.load_overload = load_overload
+
+
 @cache
 def link_only(inlining: Literal["", "alwaysinline", "noinline"]) -> dict[str, Any]:
     """Options for a function that only compiled code calls. `forceinline` is second best: it spreads to callees."""
@@ -33,11 +59,33 @@ def link_only(inlining: Literal["", "alwaysinline", "noinline"]) -> dict[str, An
     return if_known(no_cpython_wrapper=True, forceinline=inlining == "alwaysinline")
 
 
+class _Unprinted(tuple[Any, ...]):
+    """Each pass writes out the arguments' types for a log, and a record's type runs to pages."""
+
+    def __str__(self) -> str:
+        return "..."
+
+
 def _pipeline(inlining: str) -> type:
+    from llvmlite import binding as llvm
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
 
     class LinkOnlyLibrary(JITCodeLibrary):
+        def __init__(self, *arguments: Any) -> None:
+            super().__init__(*arguments)
+            self.callees: dict[Any, None] = {}  # direct or not, in the order met
+
+        def add_linking_library(self, library: Any) -> None:
+            self.callees |= {library: None} | getattr(library, "callees", {})
+
+        def _get_module_for_linking(self) -> Any:
+            """Callees are joined in once, when an entry point asks, and not at every level of the calls."""
+            module = JITCodeLibrary._get_module_for_linking(self).clone()
+            for callee in self.callees:
+                module.link_in(JITCodeLibrary._get_module_for_linking(callee), preserve=True)
+            return module
+
         @property
         def codegen(self) -> Any:
             # With no machine code, there is nowhere to store the function's Python environment, nor any use for it.
@@ -45,8 +93,15 @@ def _pipeline(inlining: str) -> type:
 
         def _optimize_functions(self, module: Any) -> None:
             module.data_layout = self._codegen._data_layout
+            function = next(each for each in module.functions if not each.is_declaration)
             if inlining:
-                next(each for each in module.functions if not each.is_declaration).add_function_attribute(inlining)
+                function.add_function_attribute(inlining)
+            # Unless its jumps are threaded first, a loop over a `range` keeps a second counter, and is not vectorised.
+            passes = llvm.create_new_function_pass_manager()
+            passes.add_sroa_pass()
+            passes.add_instruction_combine_pass()
+            passes.add_jump_threading_pass()
+            passes.run(function, self._codegen._pass_builder())
 
         def _optimize_final_module(self) -> None:
             pass
@@ -57,6 +112,13 @@ def _pipeline(inlining: str) -> type:
     class LinkOnlyCompiler(Compiler):
         def compile_extra(self, function: Any) -> Any:
             self.state.library = LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.args, self.state.nargs = _Unprinted(self.state.args), len(self.state.args)
             return super().compile_extra(function)
+
+        def define_pipelines(self) -> Any:
+            (pipeline,) = super().define_pipelines()
+            pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in _NEEDLESS_PASSES]
+            pipeline.finalize()
+            return [pipeline]
 
     return LinkOnlyCompiler
