@@ -18,8 +18,8 @@ from holdem_lab.bots.reasons import BASELINE, Decision
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.game.prizes import ICM_SCRATCH
 from holdem_lab.reading.description import TERMS
-from holdem_lab.reading.ranges import MIND, new_mind
-from holdem_lab.reading.reader import READER, READING_PARAMETERS
+from holdem_lab.reading.ranges import MIND
+from holdem_lab.reading.reader import READER, reader_number
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined
 
@@ -53,7 +53,7 @@ THINKING = np.dtype(
 
 def new_thinking(charts: One) -> One:
     thinking = np.zeros(1, dtype=THINKING)
-    thinking["mind"] = new_mind(charts)
+    thinking["mind"]["charts"] = charts
     return thinking
 
 
@@ -61,13 +61,12 @@ def seated(policies: Sequence[Policy], extras: Extras | None = None) -> NDArray[
     """A record for each bot. One that has no reading of its own gets the default profile's."""
     extras = extras or Extras()
     records = np.zeros(len(policies), dtype=SEATED)
-    names, readers = bot_names(policies), []
+    names = bot_names(policies)
     seat_profile(records, Profile())
     for record, policy in zip(records, policies, strict=True):
         policy.seat(record, extras)
         record["knows_equity"] = record["decides"] in (PLAYS_A_PROFILE, PLAYS_A_NET)
-        readers.append([record["reader"][name] for name in READING_PARAMETERS])
-        record["reader"]["number"], record["name"] = readers.index(readers[-1]), names.index(policy.name)
+        record["reader"]["number"], record["name"] = reader_number(record["reader"]), names.index(policy.name)
     return records
 
 

@@ -13,6 +13,7 @@ from holdem_lab.support.compiling.lanes import WIDTH, Flags, Lanes, larger, load
 
 Suits = tuple[Lanes, Lanes, Lanes, Lanes]
 Value = tuple[Lanes, Lanes]
+Suit = tuple[Flags, Flags]  # whether it is one of the first two, and whether it is the second of its two
 
 # A single pair needs no class of its own, since its rank already lifts it above a high card. That leaves eight
 # classes, which fit in the three bits above the thirteen ranks.
@@ -41,7 +42,14 @@ def with_low_ace(ranks: Lanes) -> Lanes:
 @inlined
 def evaluate_suits(suits: Suits, card_count: int) -> Value:
     """The two halves of each hand's value, given that it has 5, 6 or 7 cards."""
-    return _value(suits, card_count, _flush(suits))
+    return _value(suits, card_count, _flush(suits, flush_suit(suits)))
+
+
+@inlined
+def evaluate_on(board: Suits, suit: Suit, holes: Suits) -> Value:
+    """The same for two cards on a full `board`, whose `flush_suit` serves every player."""
+    suits = board[0] | holes[0], board[1] | holes[1], board[2] | holes[2], board[3] | holes[3]
+    return _value(suits, 7, _flush(suits, suit))
 
 
 @inlined
@@ -86,13 +94,19 @@ def _by_equal_ranks(suits: Suits, card_count: int) -> Value:
 
 
 @inlined
-def _flush(suits: Suits) -> tuple[Flags, Lanes, Lanes]:
-    """Which hands have no flush; and for those that have one, all of its ranks and the best five."""
-    clubs, diamonds, hearts, spades = suits
+def flush_suit(suits: Suits) -> Suit:
+    """The only suit that can make a flush, for a whole hand or for a board of five cards."""
+    clubs, _, hearts, spades = suits
     # Beside a flush at most two cards are off suit, so two tests for "two or fewer" find the only candidate.
     in_first_two = _drop_lowest(_drop_lowest(hearts | spades)) == 0
-    first, second = select(in_first_two, clubs, hearts), select(in_first_two, diamonds, spades)
-    suited = select(_drop_lowest(_drop_lowest(first)) == 0, second, first)
+    return in_first_two, _drop_lowest(_drop_lowest(select(in_first_two, clubs, hearts))) == 0
+
+
+@inlined
+def _flush(suits: Suits, suit: Suit) -> tuple[Flags, Lanes, Lanes]:
+    """Which hands have no flush; and for those that have one, all of its ranks and the best five."""
+    (clubs, diamonds, hearts, spades), (in_first_two, is_second) = suits, suit
+    suited = select(is_second, select(in_first_two, diamonds, spades), select(in_first_two, clubs, hearts))
     less_one = _drop_lowest(suited)
     less_two = _drop_lowest(less_one)
     less_four = _drop_lowest(_drop_lowest(less_two))

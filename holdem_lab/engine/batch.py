@@ -1,5 +1,8 @@
 """Drives the compiled engine through a range of tournaments."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.equipment import filled, new_buffers, new_scratch, new_states, steps_per_call, with_room
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, advance
@@ -16,10 +19,11 @@ class Batch:
 
     TABLES = 1  # the first is the real one
 
-    def __init__(self, setup: Setup, numbers: range) -> None:
+    def __init__(self, setup: Setup, numbers: range, scratch: NDArray[np.void] | None = None) -> None:
         self.setup, self.states = setup, new_states(setup, numbers, self.TABLES)
         self.state, self._buffers, self._steps = self.states[0], new_buffers(setup, len(numbers)), steps_per_call(setup)
-        self._scratch, self._game = new_scratch(setup, self.TABLES), (*setup.seated, setup.levels)
+        self._scratch = new_scratch(setup, self.TABLES) if scratch is None else scratch
+        self._game = (*setup.seated, setup.levels)
         self.seats, self._history = PythonSeats(setup, self.states[:1]), History(())
 
     def play(self) -> bool:

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.seated import new_thinking
 from holdem_lab.engine.machine import SCRATCH
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
@@ -11,6 +10,7 @@ from holdem_lab.engine.state import STATE
 from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.support.compiling.kernel import Record
+from holdem_lab.support.compiling.layout import lined_up_zeros
 
 # Compiled code ignores Ctrl-C, so it returns to Python after about this much work: a tenth of a second.
 _ROLLOUTS_PER_CALL = 10_000_000
@@ -33,9 +33,11 @@ def new_states(setup: Setup, numbers: range, count: int = 1) -> NDArray[np.void]
     return states
 
 
-def new_scratch(setup: Setup, count: int) -> NDArray[np.void]:
-    scratch = np.zeros(count, dtype=SCRATCH)
-    scratch["thinking"] = new_thinking(setup.charts)
+def new_scratch(setup: Setup, count: int, long_memory: bool = False) -> NDArray[np.void]:
+    """A `long_memory` of equities is for playing the same tournaments many times over."""
+    scratch = lined_up_zeros(count, SCRATCH)
+    mind = scratch["thinking"]["mind"]
+    mind["charts"], mind["memory"]["is_long"] = setup.charts, long_memory
     return scratch
 
 

@@ -117,13 +117,14 @@ class SituationForks(Forks):
         choices: Sequence[int],
     ) -> None:
         super().__init__(setup, numbers, len(numbers) + 1)
+        self._scratch["thinking"]["mind"]["memory"]["is_long"][BRANCH] = True  # the branches are dealt the same hands
         self._past, self._deals = history, np.ascontiguousarray(holdings, dtype=np.int64)
         self.states[SITUATION] = situation
         start, table = self.states[SITUATION], self.states[SITUATION]["spot"]["table"]
         start["settings"], table["prizes"] = self.state["settings"], self.state["spot"]["table"]["prizes"]
         start["settings"]["chips"] = table["players"]["stack_before"][: setup.seats].sum()
         start["written"], start["bot"], start["studied"] = 0, np.arange(MAX_SEATS), 1 << table["to_act"]
-        start["in_tournament"] = True
+        start["in_tournament"], start["ignored"] = True, ~start["studied"]
         if not setup.runs_python:
             start["seen_hands"] = start["seen_actions"] = 0
         self.fork["is_situation"], self.fork["first_deal"] = True, numbers.start

@@ -112,7 +112,7 @@ def explore(states: One, scratch: One, game: tuple, logs: tuple, forks: tuple, s
         elif table == BRANCH:
             if _has_ended(states, fork, row, skills[min(real["level"], len(skills)) - 1]):
                 _next_branch(states, scratch[BRANCH], fork, row)
-        elif not real["in_hand"] and not (real["in_tournament"] and _anyone_studied_is_in(real)):
+        elif not real["in_tournament"]:
             record_standings(real, rows, real["studied"])
     return OUT_OF_STEPS
 
@@ -123,14 +123,7 @@ def _start_studied_tournament(state: State, game: Game) -> None:
     state["studied"] = 0
     for seat in range(state["spot"]["table"]["seats"]):
         state["studied"] |= (state["bot"][seat] == len(game.bots) - 1) << seat
-
-
-@inlined
-def _anyone_studied_is_in(state: State) -> bool:
-    table, is_in = state["spot"]["table"], False
-    for seat in range(table["seats"]):
-        is_in |= state["studied"] >> seat & 1 == 1 and table["players"][seat]["stack"] > 0
-    return is_in
+    state["ignored"] = ~state["studied"]
 
 
 @compiled
@@ -253,4 +246,4 @@ def _has_a_prize(state: State, fork: Record, row: Record) -> bool:
                 row["prize"][branch] = row["prize"][earlier] + fork["luck"][earlier] - luck
                 return True
     row["prize"][branch] = standing["prize"] - luck
-    return not state["in_tournament"] or table["players"][row["seat"]]["stack"] == 0
+    return not state["in_tournament"]

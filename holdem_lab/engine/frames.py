@@ -62,7 +62,9 @@ def frames_of(batches: Sequence[dict[str, Columns]], names: Sequence[str]) -> di
     for frame, first in batches[0].items():
         columns: dict[str, Any] = {}
         for name in list(first):
-            values = np.concatenate([batch[frame].pop(name) for batch in batches])
+            parts = [batch[frame].pop(name) for batch in batches]
+            values = parts.pop() if len(parts) == 1 else np.concatenate(parts)
+            del parts
             if name in types:
                 columns[name] = pd.Categorical.from_codes(values, dtype=types[name], validate=False)
             else:

@@ -10,7 +10,7 @@ from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.addresses import LUCK_STREAM
-from holdem_lab.engine.state import State, dealt_cards
+from holdem_lab.engine.state import State, dealt_cards, is_wanted
 from holdem_lab.game.betting import at_stake, players_who_can_bet
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above, return_uncalled_bet
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS
@@ -47,6 +47,8 @@ def note_hole_luck(state: State, charts: Charts) -> None:
     table = state["spot"]["table"]
     for seat in range(table["seats"]):
         chips = table["players"][seat]["stack_before"]
+        if chips == 0 or not is_wanted(state, seat):
+            continue
         mine = charts["strength"][1, state["holding"][seat]] / FULL
         strength = premium = clash = 0.0
         for other in range(table["seats"]):
@@ -55,10 +57,9 @@ def note_hole_luck(state: State, charts: Charts) -> None:
             strength += min(stake, table["big_blind"]) * (mine - theirs)
             premium += min(stake, _CLASH_BIG_BLINDS * table["big_blind"]) * (mine**16 - theirs**16)
             clash += min(stake, _CLASH_BIG_BLINDS * table["big_blind"]) * (mine * theirs) ** 3 * np.sign(mine - theirs)
-        if chips:
-            slope = _prize_slope(state, chips, chips + 1)
-            for term, luck in ((HOLE_STRENGTH, strength), (HOLE_PREMIUM, premium), (HOLE_CLASH, clash)):
-                _credit(state, seat, term, luck / (table["dealt_in"] - 1), slope)
+        slope = _prize_slope(state, chips, chips + 1)
+        for term, luck in ((HOLE_STRENGTH, strength), (HOLE_PREMIUM, premium), (HOLE_CLASH, clash)):
+            _credit(state, seat, term, luck / (table["dealt_in"] - 1), slope)
 
 
 @compiled
@@ -66,7 +67,10 @@ def note_board_luck(state: State, scratch: Record) -> None:
     """Call this just before a street is dealt. Once nobody can bet, the rest of the board counts in one step."""
     table = state["spot"]["table"]
     street, is_all_in = table["street"], players_who_can_bet(table) < 2
-    if is_all_in and state["run_out"]:
+    wanted = 0
+    for seat in range(table["seats"]):
+        wanted |= (table["players"][seat]["live"] and is_wanted(state, seat)) << seat
+    if not wanted or (is_all_in and state["run_out"]):
         return
     state["run_out"] = is_all_in
     return_uncalled_bet(table)
@@ -81,7 +85,7 @@ def note_board_luck(state: State, scratch: Record) -> None:
 
     for seat in range(table["seats"]):
         player, gain = table["players"][seat], scratch["gain"][seat]
-        if player["live"]:
+        if wanted >> seat & 1:
             slope = _prize_slope(state, player["stack"], player["stack"] + table["pot"])
             _credit(state, seat, ALL_IN if is_all_in else POT + street, gain, slope)
             behind = 0 if is_all_in else max(at_stake(table, seat) - player["bet"], 0)
@@ -102,13 +106,14 @@ def _add_expected_chips(state: State, scratch: Record, board: int, sign: float, 
         if table["players"][seat]["live"]:
             evaluate_sevens(deals["board"], HOLDING_MASKS[state["holding"][seat]], values[seat], samples)
     level, chips, seats = pot_above(table, BELOW_ALL_POTS)
-    while seats:
-        _share_pot(scratch, seats, sign * chips / samples, samples)
+    wanted = ~state["ignored"]
+    while seats & wanted:
+        _share_pot(scratch, seats, seats & wanted, sign * chips / samples, samples)
         level, chips, seats = pot_above(table, level)
 
 
 @inlined
-def _share_pot(scratch: Record, seats: int, chips: float, samples: int) -> None:
+def _share_pot(scratch: Record, seats: int, wanted: int, chips: float, samples: int) -> None:
     values, best, ties = scratch["values"], scratch["best"], scratch["ties"]
     for sample in range(samples):
         best[sample] = ties[sample] = 0
@@ -119,7 +124,7 @@ def _share_pot(scratch: Record, seats: int, chips: float, samples: int) -> None:
             best[sample] = max(best[sample], value)
     for seat in range(MAX_SEATS):
         won = 0
-        for sample in range(samples if seats >> seat & 1 else 0):
+        for sample in range(samples if wanted >> seat & 1 else 0):
             won += SHARE_BY_TIES[ties[sample]] * (values[seat, sample] == best[sample])
         scratch["gain"][seat] += chips * won / WHOLE_POT
 

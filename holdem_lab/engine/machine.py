@@ -17,12 +17,12 @@ from holdem_lab.engine.transcript import Transcript, pose_question
 from holdem_lab.game.table import MAX_SEATS, NOBODY
 from holdem_lab.reading.ranges import forget_ranges
 from holdem_lab.support.compiling.kernel import One, Record, inlined, kernel
+from holdem_lab.support.compiling.layout import lined_up
 
 # Why a loop stopped. It stops at a NEW_TOURNAMENT only if that is watched, and so needs a new transcript.
 FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER, NEW_TOURNAMENT, STEPPED, PAUSED = range(7)
-_EVERY_SEAT = (1 << MAX_SEATS) - 1
 
-SCRATCH = np.dtype([("thinking", THINKING), ("luck", LUCK_SCRATCH)], align=True)
+SCRATCH = lined_up([("thinking", THINKING), ("luck", LUCK_SCRATCH)])
 
 
 class Game(NamedTuple):
@@ -123,5 +123,5 @@ def advance(states: One, scratch: One, game: tuple, logs: tuple, steps: int) -> 
         if play_on(state, scratch[0], Game(*game), rows, transcript) == NEEDS_ANSWER:
             return NEEDS_ANSWER
         if not state["in_tournament"]:
-            record_standings(state, rows, _EVERY_SEAT)
+            record_standings(state, rows, ~state["ignored"])
     return OUT_OF_STEPS

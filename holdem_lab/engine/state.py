@@ -26,6 +26,7 @@ SETTINGS = np.dtype(
         ("is_watched", np.bool_),  # by Python, which reads the transcript
         ("luck", np.bool_),
         ("pin_last", np.bool_),  # the last bot always plays, in seat `tournament % seats`
+        ("only_last", np.bool_),  # and the other bots' results are not wanted
     ],
     align=True,
 )
@@ -49,6 +50,7 @@ STATE = np.dtype(
         ("seen_hands", np.int64),  # rows of this tournament's transcript
         ("seen_actions", np.int64),
         ("studied", np.int64),  # the mask of the seats at whose decisions the engine pauses
+        ("ignored", np.int64),  # the mask of the seats whose results and luck nobody wants
         ("question", QUESTION),
         ("answer", ANSWER),
         ("bot", np.int64, MAX_SEATS),  # each seat's place in the lineup
@@ -68,6 +70,11 @@ STATE = np.dtype(
     align=True,
 )
 State = Record
+
+
+@inlined
+def is_wanted(state: State, seat: int) -> bool:
+    return state["ignored"] >> seat & 1 == 0
 
 
 @inlined

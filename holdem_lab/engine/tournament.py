@@ -7,7 +7,7 @@ from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.engine.addresses import BUTTON_STREAM, DECK_STREAM, SEATING_STREAM, tournament_key
 from holdem_lab.engine.rows import LUCK_TERMS
-from holdem_lab.engine.state import State
+from holdem_lab.engine.state import State, is_wanted
 from holdem_lab.engine.step import begin_hand
 from holdem_lab.game.draw import draw_seats
 from holdem_lab.game.hand import next_button, seat_players
@@ -26,6 +26,7 @@ def start_tournament(state: State, bots: NDArray[np.void]) -> None:
     if pinned:
         bot[seats - 1] = bot[state["tournament"] % seats]
         bot[state["tournament"] % seats] = len(bots) - 1
+    state["ignored"] = ~(1 << state["tournament"] % seats) if settings["only_last"] else 0
     seat_players(table, settings["stacks"][:seats])
     for seat in range(seats):
         state["name"][seat] = bots[bot[seat]]["name"]
@@ -63,11 +64,12 @@ def _deal(state: State, key: int) -> None:
 
 @inlined
 def close_hand(state: State) -> None:
-    """Places whoever went out, and ends the tournament if it is won or has reached its last hand."""
+    """Places whoever went out. The tournament ends if it is won, at its last hand, or with nobody wanted left in."""
     table = state["spot"]["table"]
     state["hand"] += 1
     survivors = players_with_chips(table)
     is_over = survivors == 1 or state["hand"] == state["settings"]["max_hands"]
+    state["in_tournament"] = False
     for seat in range(table["seats"]):
         player, standing = table["players"][seat], state["standings"][seat]
         if player["stack_before"] > 0 and (is_over or player["stack"] == 0):
@@ -78,4 +80,4 @@ def close_hand(state: State) -> None:
             standing["place"], standing["hands_played"] = place, state["hand"]
             standing["prize"], standing["win"] = prize / sharing, (place == 1) / sharing
         standing["capped"] = is_over and survivors > 1
-    state["in_tournament"] = not is_over
+        state["in_tournament"] |= not is_over and player["stack"] > 0 and is_wanted(state, seat)

@@ -12,71 +12,105 @@ from holdem_lab.cards.deck import CARD_MASKS, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined
-from holdem_lab.support.compiling.lanes import WIDTH
-from holdem_lab.support.compiling.streams import cut_below, next_word, random_below, random_word, substream
+from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_bits, load, store_half
+from holdem_lab.support.compiling.layout import lined_up
+from holdem_lab.support.compiling.streams import (
+    Words,
+    cut_below,
+    first_words,
+    random_below,
+    random_word,
+    substream,
+    take_word,
+)
 
 MAX_PLAYERS = 10
 MAX_DEALS = 20 * WIDTH
 _ATTEMPTS_PER_DEAL = 200
+_ATTEMPTS_AT_ONCE = 2  # divides _ATTEMPTS_PER_DEAL
+_DEAL_ROOM = MAX_DEALS + WIDTH  # the last attempts may make more deals than were asked for
 _DRAWS_PER_WORD = 3  # a bag has fewer than 2**14 slots, so three draws leave 22 of a word's bits to spare
+# For each byte, the places of its set bits, lowest first.
+_SET_BITS = np.argsort(~(np.arange(256)[:, None] >> np.arange(WIDTH)) & 1, kind="stable").astype(np.uint16)
 
-DEALS = np.dtype(
+DEALS = lined_up(
     [
-        ("holes", np.int64, (MAX_PLAYERS, MAX_DEALS)),  # by player, then deal
+        ("holes", np.int64, (MAX_PLAYERS, _DEAL_ROOM)),  # by player, then deal
         ("board", np.int64, MAX_DEALS),
-        ("used", np.int64, MAX_DEALS),  # the cards that the board must avoid
-        ("pending", np.uint16, MAX_DEALS),
+        ("used", np.int64, _DEAL_ROOM),  # the cards that the board must avoid
+        ("clashes", np.uint16, MAX_DEALS),  # whether the first board drawn for each deal did
+        ("pending", np.uint16, MAX_DEALS + WIDTH),  # the deals that still need a board
         ("players", np.int64),  # how many players are dealt from a bag
         ("bag_start", np.int64, MAX_PLAYERS),
         ("bag_size", np.int64, MAX_PLAYERS),
-    ],
-    align=True,
+    ]
 )
 Deals = Record
 Bags = NDArray[np.uint16]  # every player's bag, end to end
 
 
 @inlined
-def _draw(deals: Deals, bags: Bags, player: int, word: int) -> tuple[int, int]:
-    """A holding from the player's bag, and what is left of the random word."""
-    slot, word = cut_below(word, deals["bag_size"][player])
-    return HOLDING_MASKS[bags[np.uint64(deals["bag_start"][player] + slot)]], word
+def _draw(bags: Bags, start: int, size: int, word: int) -> tuple[int, int]:
+    """A holding from the bag that starts there, and what is left of the random word."""
+    slot, word = cut_below(word, size)
+    return HOLDING_MASKS[bags[np.uint64(start + slot)]], word
 
 
-@hot_loop
+@inlined
 def deal_holdings(deals: Deals, bags: Bags, dead: int, count: int, key: int) -> None:
     """Deals each player a holding, `count` times.
 
     When any two holdings clash, all are drawn again: drawing only one again would favour the earlier players.
     """
+    made = _deal_holdings_together(deals, bags, dead, count, key)
+    _mark_used(deals, dead, count)
+    for deal in range(made, count):
+        _deal_holdings_in_turn(deals, bags, dead, deal, substream(key, deal))
+
+
+@hot_loop
+def _deal_holdings_together(deals: Deals, bags: Bags, dead: int, count: int, key: int) -> int:
+    """Returns how many deals were made before the attempts ran out."""
     # A constant lets the compiler unroll the loop over players, which makes these common cases twice as fast.
     if deals["players"] == 1:
-        _deal_holdings(deals, bags, 1, dead, count, key)
-    elif deals["players"] == 2:
-        _deal_holdings(deals, bags, 2, dead, count, key)
-    elif deals["players"] == 3:
-        _deal_holdings(deals, bags, 3, dead, count, key)
-    else:
-        _deal_holdings(deals, bags, deals["players"], dead, count, key)
+        return _deal_holdings(deals, bags, 1, dead, count, key)
+    if deals["players"] == 2:
+        return _deal_holdings(deals, bags, 2, dead, count, key)
+    if deals["players"] == 3:
+        return _deal_holdings(deals, bags, 3, dead, count, key)
+    return _deal_holdings(deals, bags, deals["players"], dead, count, key)
 
 
 @inlined
-def _deal_holdings(deals: Deals, bags: Bags, players: int, dead: int, count: int, key: int) -> None:
-    cards_in_a_deal = count_bits(dead) + 2 * players
-    made, attempts_left, state, word = np.uint64(0), count * _ATTEMPTS_PER_DEAL, key, 0
+def _deal_holdings(deals: Deals, bags: Bags, players: int, dead: int, count: int, key: int) -> int:
+    holes, starts, sizes = deals["holes"], deals["bag_start"], deals["bag_size"]
+    cards_in_a_deal, first_start, first_size = np.uint64(count_bits(dead) + 2 * players), starts[0], sizes[0]
+    made, attempts_left, words = np.uint64(0), count * _ATTEMPTS_PER_DEAL, first_words(key)
     while made < np.uint64(count) and attempts_left:
-        used = dead
-        for player in range(players):
-            if player % _DRAWS_PER_WORD == 0:
-                word = state = next_word(state)
-            holding, word = _draw(deals, bags, player, word)
-            deals["holes"][player, made] = holding
-            used |= holding
-        deals["used"][made] = used
-        made += np.uint64(count_bits(used) == cards_in_a_deal)  # the next attempt overwrites one that clashed
-        attempts_left -= 1
-    for deal in range(np.int64(made), count):
-        _deal_holdings_in_turn(deals, bags, dead, deal, substream(key, deal))
+        for _ in range(_ATTEMPTS_AT_ONCE):
+            word, words = take_word(words)
+            held, word = _draw(bags, first_start, first_size, word)
+            holes[0, made] = held
+            for player in range(1, players):
+                if player % _DRAWS_PER_WORD == 0:
+                    word, words = take_word(words)
+                holding, word = _draw(bags, starts[player], sizes[player], word)
+                holes[player, made] = holding
+                held |= holding
+            fits = held & dead == 0 if players == 1 else np.uint64(count_bits(held | dead)) >= cards_in_a_deal
+            made += np.uint64(fits)  # the next attempt overwrites one that clashed
+        attempts_left -= _ATTEMPTS_AT_ONCE
+    return np.int64(made)
+
+
+@hot_loop
+def _mark_used(deals: Deals, dead: int, count: int) -> None:
+    holes, used = deals["holes"], deals["used"]
+    for deal in range(np.uint64(count)):
+        used[deal] = dead | holes[0, deal]
+    for player in range(np.uint64(1), np.uint64(deals["players"])):
+        for deal in range(np.uint64(count)):
+            used[deal] |= holes[player, deal]
 
 
 @hot_loop
@@ -95,7 +129,9 @@ def _deal_holdings_in_turn(deals: Deals, bags: Bags, dead: int, deal: int, key: 
         player, holding, attempts = int(order[turn]), used, 0
         while attempts == 0 or holding & used:
             if attempts < _ATTEMPTS_PER_DEAL:
-                holding, _ = _draw(deals, bags, player, random_word(key, number))
+                holding, _ = _draw(
+                    bags, deals["bag_start"][player], deals["bag_size"][player], random_word(key, number)
+                )
             else:
                 holding = HOLDING_MASKS[random_below(key, number, HOLDING_COUNT)]
             attempts += 1
@@ -109,7 +145,7 @@ def _deal_holdings_in_turn(deals: Deals, bags: Bags, dead: int, deal: int, key: 
 def deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) -> None:
     """Completes `board` with `missing` cards in each deal, from those that the deal has not used."""
     if missing == 5:
-        _deal_boards(deals, board, 5, count, key)
+        _deal_boards(deals, 0, 5, count, key)
     elif missing == 2:
         _deal_boards(deals, board, 2, count, key)
     elif missing == 1:
@@ -118,33 +154,59 @@ def deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) ->
         for deal in range(count):
             deals["board"][deal] = board
     else:
-        _deal_boards(deals, board, missing, count, key)
+        _deal_boards(deals, board, max(missing, 3), count, key)
 
 
 @inlined
 def _deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) -> None:
     """Deals whose board clashes are listed, and draw again until none is left."""
-    pending, failed, word = deals["pending"], np.uint64(0), key
-    for deal in range(count):
-        pending[failed], word = deal, next_word(word)
-        failed += np.uint64(_board_clashes(deals, np.uint64(deal), board, missing, word))
+    boards, used, pending, words = deals["board"], deals["used"], deals["pending"], first_words(key)
+    if missing <= 2:
+        for deal in range(np.uint64(count)):
+            boards[deal], words = _draw_cards(missing, words)
+        for deal in range(np.uint64(count)):
+            deals["clashes"][deal] = boards[deal] & used[deal] != 0
+            boards[deal] |= board
+        failed = _list_clashes(deals, count)
+    else:
+        failed = np.uint64(0)
+        for deal in range(np.uint64(count)):
+            cards, words = _draw_cards(missing, words)
+            failed = _try_cards(deals, deal, board, cards, missing, failed)
     while failed:
-        index, waiting, failed = np.uint64(0), failed, np.uint64(0)
-        while index < waiting:
-            again, word = pending[index], next_word(word)
-            pending[failed] = again
-            failed += np.uint64(_board_clashes(deals, np.uint64(again), board, missing, word))
-            index += np.uint64(1)
+        waiting, failed = failed, np.uint64(0)
+        for index in range(waiting):
+            cards, words = _draw_cards(missing, words)
+            failed = _try_cards(deals, np.uint64(pending[index]), board, cards, missing, failed)
 
 
 @inlined
-def _board_clashes(deals: Deals, deal: np.uint64, board: int, missing: int, word: int) -> bool:
-    """Draws the missing cards two at a time, and says whether any of them was not free."""
-    cards = 0
+def _list_clashes(deals: Deals, count: int) -> np.uint64:
+    failed = 0
+    for start in range(0, count, WIDTH):
+        clashes = lane_bits((load(deals["clashes"], start) != 0) & first_lanes(count - start))
+        for half in (0, 8):
+            byte = clashes >> half & 0xFF
+            store_half(deals["pending"], failed, load(_SET_BITS[byte], 0) + (start + half))
+            failed += count_bits(byte)
+    return np.uint64(failed)
+
+
+@inlined
+def _draw_cards(missing: int, words: Words) -> tuple[int, Words]:
+    """Two at a time, from the whole deck."""
+    cards, (word, words) = 0, take_word(words)
     for _ in range(missing // 2):
         holding, word = cut_below(word, HOLDING_COUNT)
         cards |= HOLDING_MASKS[np.uint64(holding)]
     if missing % 2:
         cards |= CARD_MASKS[np.uint64(cut_below(word, DECK_SIZE)[0])]
-    deals["board"][deal] = board | cards
-    return count_bits(cards & ~deals["used"][deal]) < missing
+    return cards, words
+
+
+@inlined
+def _try_cards(deals: Deals, deal: np.uint64, board: int, cards: int, missing: int, failed: np.uint64) -> np.uint64:
+    used = deals["used"][deal]
+    clashes = cards & used != 0 if missing <= 2 else count_bits(cards & ~used) < missing
+    deals["board"][deal], deals["pending"][failed] = board | cards, deal
+    return failed + np.uint64(clashes)

@@ -15,13 +15,14 @@ from holdem_lab.reading.draws import ranks_in, straight_outs
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
 from holdem_lab.support.compiling.lanes import FULL, WIDTH, larger, load, select, smaller, splat, store
+from holdem_lab.support.compiling.layout import lined_up
 
 _PAIR_COUNT = len(RANK_PAIRS)
 _PAIR_ROOM = (_PAIR_COUNT // WIDTH + 1) * WIDTH
 _ONE_OF_EACH_SUIT = sum(1 << SUIT_BITS * suit for suit in range(4))
 FULL_DRAW = 8  # outs; a gutshot has half as many, and more than eight count as eight
 
-SCORES = np.dtype(
+SCORES = lined_up(
     [
         # The share of holdings that do not beat this one, out of FULL. 0 marks one that the board makes impossible.
         ("strength", np.uint16, HOLDING_ROOM),
@@ -30,10 +31,10 @@ SCORES = np.dtype(
         ("pair_kickers", np.uint16, _PAIR_ROOM),
         ("pair_holdings", np.uint16, _PAIR_ROOM),
         ("pair_beaten_by", np.uint16, _PAIR_ROOM),
+        ("pair_strength", np.uint16, _PAIR_ROOM),
         ("pair_draw", np.uint16, _PAIR_ROOM),
         ("board", np.int64),
-    ],
-    align=True,
+    ]
 )
 Scores = Record
 
@@ -91,6 +92,7 @@ def _evaluate_rank_pairs(scores: Scores, board: int) -> None:
         made, kickers = evaluate_ranks((clubs, diamonds, hearts, spades), count_bits(board) + 2)
         store(scores["pair_made"], start, made)
         store(scores["pair_kickers"], start, kickers)
+        store(scores["pair_beaten_by"], start, 0)
         outs = straight_outs(high | low | board_ranks, splat(board_ranks))
         draw = select(outs == 0, 0, select(outs & (outs - 1) == 0, FULL_DRAW // 2, FULL_DRAW))
         store(scores["pair_draw"], start, draw if count_bits(board) < 5 else empty)
@@ -105,22 +107,22 @@ def _evaluate_rank_pairs(scores: Scores, board: int) -> None:
 def _order_rank_pairs(scores: Scores, holdings: int, flushes: int) -> int:
     """Gives each holding its strength by ranks. Returns how many make a full house or better."""
     made, kickers, counts = scores["pair_made"], scores["pair_kickers"], scores["pair_holdings"]
-    for start in range(0, _PAIR_ROOM, WIDTH):
-        own_made, own_kickers, beaten_by = load(made, start), load(kickers, start) & ALL_RANKS, splat(0)
-        for other in range(_PAIR_COUNT):
+    beaten_by = scores["pair_beaten_by"]
+    for other in range(_PAIR_COUNT):
+        their_made, their_kickers, count = splat(made[other]), splat(kickers[other]) & ALL_RANKS, splat(counts[other])
+        for start in range(0, _PAIR_ROOM, WIDTH):
             # Better kickers count as one step up, which decides only between equal made hands.
-            step = select(splat(kickers[other]) & ALL_RANKS > own_kickers, 1, 0)
-            beaten_by += select(step + made[other] <= own_made, 0, counts[other])
-        store(scores["pair_beaten_by"], start, beaten_by)
-    full_houses, per_holding = 0, FULL / holdings
+            step = select(their_kickers > load(kickers, start) & ALL_RANKS, 1, 0)
+            store(beaten_by, start, load(beaten_by, start) + select(their_made + step <= load(made, start), 0, count))
+    full_houses, per_holding, without_flushes = 0, FULL / holdings, 1 - flushes / holdings
+    for pair in range(_PAIR_ROOM):
+        beats_a_flush = made[pair] >= FULL_HOUSE
+        full_houses += counts[pair] * beats_a_flush
+        strength = (FULL - beaten_by[pair] * per_holding) * (1.0 if beats_a_flush else without_flushes)
+        scores["pair_strength"][pair] = np.int32(max(strength, 1.0))
     for pair in range(_PAIR_COUNT):
-        strength = FULL - scores["pair_beaten_by"][pair] * per_holding
-        if made[pair] >= FULL_HOUSE:
-            full_houses += counts[pair]
-        else:
-            strength *= 1 - flushes / holdings
         # A pocket pair has six holdings, not sixteen: the next store overwrites the surplus.
-        store(scores["strength"], _FIRST_HOLDING[pair], max(int(strength), 1))
+        store(scores["strength"], _FIRST_HOLDING[pair], scores["pair_strength"][pair])
         store(scores["draw"], _FIRST_HOLDING[pair], scores["pair_draw"][pair])
     store(scores["strength"], HOLDING_COUNT, 0)
     return full_houses

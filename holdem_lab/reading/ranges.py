@@ -4,6 +4,8 @@ A range depends only on public actions and the reader's parameters. It is worked
 tells come in, and shared by every bot that reads alike.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +16,7 @@ from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
 from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, Scores, score_board
 from holdem_lab.reading.charts import CHARTS, HOLDING_ROOM
+from holdem_lab.reading.memory import MEMORY, equity_question, recall, remember
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.reading.tells import meaning_of, meaning_of_calling
@@ -32,44 +35,45 @@ from holdem_lab.support.compiling.lanes import (
     store,
     store_half,
 )
+from holdem_lab.support.compiling.layout import lined_up
 from holdem_lab.support.compiling.streams import substream
 
 _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
 _BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
 _CALLERS_BAG = MAX_SEATS * _BAG_ROOM  # it follows the seats' bags
+_SLOT_MASK = (1 << _BAG_ROOM.bit_length()) - 1  # it changes no slot, but saves an instruction
 _UNROLLED = 6  # divides HOLDING_COUNT
-_UNREAD = -1
+_UNREAD = 0  # no reader has this number
 _ROLLOUT_STREAM = 1
 _EVERY_HOLDING = np.where(np.arange(HOLDING_ROOM) < HOLDING_COUNT, FULL, 0).astype(np.uint16)
 
-RANGE = np.dtype(
+RANGE = lined_up(
     [
         ("weights", np.uint16, HOLDING_ROOM),
         ("reader", np.int64),
         ("tells_read", np.int64),
         ("bag_size", np.int64),  # 0 while the bag is out of date
-    ],
-    align=True,
+    ]
 )
 # The preflop charts, and scratch space, which never changes a result: it only saves working things out twice.
-MIND = np.dtype(
+MIND = lined_up(
     [
+        ("memory", MEMORY),
         ("deals", DEALS),
         ("charts", CHARTS),
         ("ranges", RANGE, MAX_SEATS),
         ("scores", SCORES, RIVER + 1),
         ("bags", np.uint16, _CALLERS_BAG + _BAG_ROOM),
         ("callers", np.uint16, HOLDING_ROOM),  # a copy of one range, to narrow by a call that has not been made
-    ],
-    align=True,
+    ]
 )
 Mind = Record
 
 
 def new_mind(charts: One) -> One:
     mind = np.zeros(1, dtype=MIND)
-    mind["charts"], mind["ranges"]["reader"] = charts, _UNREAD
+    mind["charts"] = charts
     return mind
 
 
@@ -105,14 +109,26 @@ def counted_opponents(table: Table) -> int:
     return in_the_pot if in_the_pot else live
 
 
-@compiled
+@inlined
 def read_equity(spot: Spot, mind: Mind, reader: Reader, holding: int, key: int) -> float:
     """Of the player to act. `key` is the decision's own, so whoever asks at one decision gets the same rollouts."""
-    return equity_against(spot, mind, reader, counted_opponents(spot["table"]), holding, key)
+    return equity_of(spot, mind, reader, counted_opponents(spot["table"]), holding, key)
+
+
+@hot_loop
+def equity_of(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int) -> float:
+    """Against the ranges read from a mask of `opponents`. What has been rolled out lately is not rolled out again."""
+    question = equity_question(spot, reader, opponents, holding, key)
+    equity = recall(mind["memory"], question)
+    if math.isnan(equity):
+        equity = equity_against(spot, mind, reader, opponents, holding, key)
+        remember(mind["memory"], question, equity)
+    return equity
 
 
 @inlined
 def equity_against(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int) -> float:
+    """The same, always rolled out, so that it heeds `assume_range`."""
     table, deals = spot["table"], mind["deals"]
     players = 0
     for seat in range(table["seats"]):
@@ -151,7 +167,7 @@ def assume_range(spot: Spot, mind: Mind, reader: Reader, seat: int, weights: NDA
     _copy(known["weights"], weights)
 
 
-@inlined
+@hot_loop
 def read_range(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
     """Brings one seat's range, and its bag, up to date."""
     known = mind["ranges"][seat]
@@ -226,7 +242,7 @@ def fill_bag(bag: NDArray[np.uint16], weights: NDArray[np.uint16]) -> int:
     total, holding = 1 << _COPY_SHIFT - 1, splat(0)
     for start in range(0, HOLDING_COUNT, _UNROLLED):
         for offset in range(_UNROLLED):
-            store_half(bag, total >> _COPY_SHIFT, holding)
+            store_half(bag, total >> _COPY_SHIFT & _SLOT_MASK, holding)
             total += int(weights[np.uint64(start + offset)])
             holding += 1
     return total >> _COPY_SHIFT

@@ -1,5 +1,7 @@
 """A reader: the numbers by which a bot turns its opponents' actions into ranges. `Profile` says what each means."""
 
+import hashlib
+
 import numpy as np
 
 from holdem_lab.support.compiling.kernel import Record
@@ -11,10 +13,16 @@ READING_PARAMETERS = (
 
 READER = np.dtype(
     [
-        ("number", np.int64),  # equal for readers that read alike, so that they can share the work
+        ("number", np.int64),  # from `reader_number`
         ("rollouts", np.int64),
         *((name, np.float64) for name in READING_PARAMETERS),
     ],
     align=True,
 )
 Reader = Record
+
+
+def reader_number(reader: Reader) -> int:
+    """A hash of the parameters, never 0. Readers that read alike have the same, so that they can share the work."""
+    parameters = np.array([reader[name] for name in READING_PARAMETERS])
+    return int.from_bytes(hashlib.blake2b(parameters.tobytes(), digest_size=8).digest(), "little", signed=True) | 1

@@ -1,5 +1,6 @@
 """Seats candidates against one field on the same cards, and measures their share of the prizes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,9 +12,11 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.estimates import estimates
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
+from holdem_lab.engine.candidates import play_in_turn
+from holdem_lab.engine.frames import columns_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
-from holdem_lab.runs.playing import batches_of, play_columns
+from holdem_lab.runs.playing import batches_of, check_behaviour
 from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.errors import MAX_SEED, InputError
@@ -21,6 +24,7 @@ from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
 
 CANDIDATE = "candidate"
+_LARGEST_GROUP = 32
 
 
 def arena(candidate: Policy, field: object, rules: object, seed: object, luck: object = True) -> Setup:
@@ -42,12 +46,16 @@ def on_its_own_seed(setup: Setup) -> Setup:
     return replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
 
 
-def candidate_prizes(task: tuple[Setup, range]) -> NDArray[np.float64]:
-    """The candidate's prize in each tournament, less its luck if that was measured."""
-    setup, numbers = task
-    standings = play_columns(setup, numbers)["standings"]
-    prizes = standings["prize"] - standings["prize_luck"] if setup.luck else standings["prize"]
-    return prizes[standings["seat"] == standings["tournament"] % setup.seats]
+def candidate_prizes(task: tuple[Sequence[Setup], range]) -> list[NDArray[np.float64]]:
+    """Each setup's candidate's prize in each tournament, less its luck if that was measured."""
+    setups, numbers = task
+    check_behaviour(setups[0])
+    prizes = []
+    for setup, rows in zip(setups, play_in_turn(setups, numbers), strict=True):
+        standings = columns_of(rows, "standings", setup.luck)["standings"]
+        adjusted = standings["prize"] - standings["prize_luck"] if setup.luck else standings["prize"]
+        prizes.append(adjusted[standings["seat"] == standings["tournament"] % setup.seats])
+    return prizes
 
 
 def play_candidates(
@@ -55,14 +63,26 @@ def play_candidates(
 ) -> Iterator[NDArray[np.float64]]:
     """Batch by batch, the prizes of every candidate (rows) in the same tournaments (columns)."""
     batches = batches_of(numbers, len(setups), wide=any(setup.is_batched for setup in setups))
-    tasks = ((setup, batch) for batch in batches for setup in setups)
+    tasks = (
+        (group, batch) for batch in batches for group in _groups(setups, workers.count() * len(batch) / len(numbers))
+    )
     rows = []
     for prizes in workers.map(candidate_prizes, tasks):
-        advance(len(prizes))
-        rows.append(prizes)
+        advance(sum(map(len, prizes)))
+        rows += prizes
         if len(rows) == len(setups):
             yield np.array(rows)
             rows = []
+
+
+def _groups(setups: Sequence[Setup], workers: float) -> list[Sequence[Setup]]:
+    """Candidates in one task share their rollouts, so the groups are only small enough to keep `workers` busy.
+
+    Python bots spend their time elsewhere, and a group of them would be a long task.
+    """
+    most = 1 if any(setup.runs_python for setup in setups) else _LARGEST_GROUP
+    size = math.ceil(len(setups) / math.ceil(max(workers, len(setups) / most)))
+    return [setups[start : start + size] for start in range(0, len(setups), size)]
 
 
 def column_for(parameter: str) -> str:

@@ -84,7 +84,7 @@ def tune(
 
     - `base`: a profile, or a Python bot, whose parameters are the keyword arguments of its class or function.
     - `parameters`: those that may change, with their bounds: {"bluff": (0, 0.5)}. A profile's have bounds of their own,
-      so a list of names will do, and by default all but `rollouts` change.
+      so a list of names will do, and by default all but `rollouts` and `icm_weight` change.
     - `budget`: the most tournaments to play in all. A fifth of it goes to the check on unseen seeds.
     - `tournaments`: for each candidate. By default, as many as leave room for 24 generations.
     - `name`: of the tuned bot; by default the base's, followed by "-tuned".
@@ -109,7 +109,7 @@ def tune(
         holdout = holdout_of(tuned, start.name, setup, plan.holdout, workers, advance, store.holdout)
         history = _history(store.generations, plan)
         store.finish(tuned, history, holdout)
-    return Tuning(tuned.bot, tuned.values(bounds), _changes(setup.bots[-1], tuned, bounds), history, holdout)
+    return Tuning(tuned.bot, tuned.values(bounds), changes_of(setup.bots[-1], tuned, bounds), history, holdout)
 
 
 def _checked_bounds(parameters: object, bot: Policy) -> Bounds:
@@ -142,7 +142,7 @@ def _checked_range(bot: Policy, name: str, given: object) -> tuple[float, float]
     return low, high
 
 
-def _changes(start: Policy, tuned: Policy, bounds: Bounds) -> pd.DataFrame:
+def changes_of(start: Policy, tuned: Policy, bounds: Bounds) -> pd.DataFrame:
     changes = pd.DataFrame({"before": start.values(bounds), "after": tuned.values(bounds)}, dtype=float)
     changes["change"] = changes["after"] - changes["before"]
     changes["share_of_range"] = changes["change"] / [high - low for low, high in bounds.values()]

@@ -50,7 +50,9 @@ def test_a_generation_shares_its_seeds_and_no_other_meets_them(monkeypatch):
     played, play = [], arena.candidate_prizes
     monkeypatch.setattr(arena, "candidate_prizes", lambda task: played.append(task) or play(task))
     result = hl.tune("ada", **SMALL, jobs=1)
-    times = pd.Series([(setup.seed, number) for setup, numbers in played for number in numbers]).value_counts()
+    times = pd.Series(
+        [(each.seed, number) for setups, numbers in played for each in setups for number in numbers]
+    ).value_counts()
     assert times.sum() <= SMALL["budget"]
     assert times.value_counts().to_dict() == {12: 10 * len(result.history), 2: result.holdout.tournaments}
 

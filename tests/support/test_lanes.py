@@ -16,6 +16,7 @@ def every_vector_operation(first, second, words, out, joined):
     for row in range(16):
         lanes.store(out, 16 * row, results[row])
     lanes.store_half(out, 256, a)
+    out[264] = lanes.lane_bits(a < b)
     lanes.store_joined(joined, 0, a, b)
 
 

@@ -9,13 +9,13 @@ from holdem_lab.bots.heuristic.postflop import play_the_board
 from holdem_lab.bots.heuristic.preflop import answer_a_raise, better_hands, open_the_pot
 from holdem_lab.bots.heuristic.pricing import a_call_commits, all_in
 from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile
-from holdem_lab.bots.heuristic.showdown import equity_of, least_equity_when_called, showdown_odds
+from holdem_lab.bots.heuristic.showdown import least_equity_when_called, showdown_odds
 from holdem_lab.bots.reasons import POT_ODDS, VALUE, Decision
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF
 from holdem_lab.game.betting import FOLD, at_stake, max_raise_to, players_who_can_bet, to_call
 from holdem_lab.game.prices import price_of_calling
 from holdem_lab.game.table import PREFLOP, RIVER
-from holdem_lab.reading.ranges import Mind, counted_opponents, read_equity
+from holdem_lab.reading.ranges import Mind, counted_opponents, equity_of, read_equity
 from holdem_lab.reading.reader import READER
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.kernel import Record, compiled, inlined

@@ -2,7 +2,7 @@
 
 from holdem_lab.game.betting import max_raise_to, to_call
 from holdem_lab.game.table import Table
-from holdem_lab.reading.ranges import Mind, equity_against, equity_when_called
+from holdem_lab.reading.ranges import Mind, equity_of, equity_when_called
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.kernel import compiled, hot_loop, inlined
@@ -53,12 +53,6 @@ def showdown_odds(
         easier = in_the_side_pot - equity_of(spot, mind, reader, rivals, holding, key)
         gain += max(easier, 0.0) * (pot - _pot_up_to(table, level, callers, bet))
         rivals = deeper
-
-
-@hot_loop
-def equity_of(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int) -> float:
-    """`equity_against`, compiled once for all of its rare uses."""
-    return equity_against(spot, mind, reader, opponents, holding, key)
 
 
 @hot_loop

@@ -165,6 +165,14 @@ def lane_max(value: Lanes) -> int:
     return int(value.max())
 
 
+@_instruction(
+    lambda builder, flags: builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64)), types.int64
+)
+def lane_bits(flags: Flags) -> int:
+    """A bit for each flag, with the first lane's lowest."""
+    return int(flags @ (1 << np.arange(WIDTH)))
+
+
 def _align_the_stack(function: ir.Function) -> None:
     """Left alone, LLVM spills vectors to unaligned slots, and one that straddles two pages slows its loop by half."""
     function.attributes.add("nounwind")  # llvmlite writes the alignment only beside another attribute

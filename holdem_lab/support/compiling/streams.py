@@ -15,8 +15,11 @@ _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
 _MIX_FIRST = 0xBF58476D1CE4E5B9 - 2**64
 _MIX_SECOND = 0x94D049BB133111EB - 2**64
 _LCG_MULTIPLIER = 0xD1342543DE82EF95 - 2**64  # from Steele and Vigna's table
+_LCG_TWICE = wrapping_multiply(_LCG_MULTIPLIER, _LCG_MULTIPLIER)
 _WYRAND_STEP = 0xA0761D6478BD642F - 2**64
 _WYRAND_MASK = 0xE7037ED1A0B428DB - 2**64
+
+Words = tuple[int, int]  # the next two of a generator
 
 
 @inlined
@@ -40,12 +43,20 @@ def random_word(key: int, number: int) -> int:
 
 
 @inlined
-def next_word(word: int) -> int:
-    """One step of a linear congruential generator, for inner loops: half the cost of `random_word`.
+def first_words(key: int) -> Words:
+    """Starts a linear congruential generator, for inner loops: it has half the cost of `random_word`.
 
-    Start it from a stream's key. Only its upper bits are good, and those are what `cut_below` takes.
+    Only the upper bits of its words are good, and those are what `cut_below` takes.
     """
-    return wrapping_add(wrapping_multiply(word, _LCG_MULTIPLIER), 1)
+    first = wrapping_add(wrapping_multiply(key, _LCG_MULTIPLIER), 1)
+    return first, wrapping_add(wrapping_multiply(first, _LCG_MULTIPLIER), 1)
+
+
+@inlined
+def take_word(words: Words) -> tuple[int, Words]:
+    """The next word, and those after it. Each is made from the last but one, so two multiplications overlap."""
+    word, following = words
+    return word, (following, wrapping_add(wrapping_multiply(word, _LCG_TWICE), _LCG_MULTIPLIER + 1))
 
 
 @inlined
