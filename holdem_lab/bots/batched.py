@@ -107,7 +107,11 @@ class Batched(Python):
         if isinstance(bot, partial) and isinstance(bot.func, BatchedBot):  # as `bot` hands it out
             found = cls.read(bot.func, bot.keywords | dict(changes))
             return found and found.named(getattr(bot, "name", found.name))
-        return super().read(bot, changes) if isinstance(_written(bot), BatchedBot) else None
+        if isinstance(written := _written(bot), BatchedBot):
+            return super().read(bot, changes)
+        if _positional(written)[1:3] == ["masks", "randoms"]:
+            raise InputError(f"{python_name(written)} is a policy on arrays; make a bot of it with hl.batched(policy)")
+        return None
 
     @cached_property
     def call(self) -> PythonBot:
@@ -164,7 +168,7 @@ def _written(bot: Any) -> Any:
 def _positional(policy: Callable[..., Any]) -> list[str]:
     try:
         return [] if isinstance(policy, type) else list(inspect.signature(policy).parameters)
-    except (TypeError, ValueError):  # written in C
+    except (TypeError, ValueError):  # not callable, or written in C
         return []
 
 

@@ -26,7 +26,8 @@ class SitAndGoAEC(AECEnv):
     def __init__(self, setup: Setup, agents: Agents, render_mode: str | None) -> None:
         super().__init__()
         self._episodes, self.render_mode = Episodes(setup, agents), render_mode
-        self.possible_agents, self.agents = [bot.name for bot in setup.bots[-agents.number :]], []
+        self.possible_agents = [bot.name for bot in setup.bots[-agents.number :]]
+        self.agents: list[str] = []
         spaces = {agent: spaces_of(self._episodes) for agent in self.possible_agents}
         self.observation_spaces = {agent: each[0] for agent, each in spaces.items()}
         self.action_spaces = {agent: each[1] for agent, each in spaces.items()}

@@ -18,7 +18,7 @@ from holdem_lab.support.errors import InputError
 Observation = NDArray[np.float32]
 
 
-def spaces_of(episodes: Episodes) -> tuple[gymnasium.spaces.Box, gymnasium.spaces.Discrete]:
+def spaces_of(episodes: Episodes) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
     """Of one agent's observations and actions."""
     return gymnasium.spaces.Box(-1, 1, (len(episodes.names),), np.float32), gymnasium.spaces.Discrete(MENU_SIZE)
 

@@ -172,5 +172,5 @@ def test_only_a_policy_of_three_arguments_can_be_batched(policy):
 
 
 def test_a_policy_that_was_not_wrapped_is_refused_before_play():
-    with pytest.raises(hl.InputError, match="randoms"):
+    with pytest.raises(hl.InputError, match=r"mixing is a policy on arrays.*hl.batched"):
         play([mixing, "ada"])
