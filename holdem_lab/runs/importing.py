@@ -1,7 +1,9 @@
 """`read_hands` and `read_phh`: hand histories as a `Run`."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -23,7 +25,7 @@ from holdem_lab.support.errors import InputError, is_listed, yes_or_no
 from holdem_lab.support.files import PathLike, as_path
 from holdem_lab.support.progress import Advance, progress_bar
 
-_HANDS_PER_BATCH = 250  # more would only give the garbage collector more to walk
+_HANDS_PER_BATCH = 250
 
 
 def read_hands(
@@ -77,7 +79,7 @@ def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> Im
     bot_numbers: dict[str, int] = {}
     gathering, is_last = Gathering(), False
     mismatches: dict[int, str] = {}
-    with progress_bar("Reading files", len(files)) as advance:
+    with _collector_paused(), progress_bar("Reading files", len(files)) as advance:
         entries = _entries(reader, files, advance)
         while not (is_last or reader.must_stop):
             batch = list(islice(entries, _HANDS_PER_BATCH))
@@ -99,6 +101,18 @@ def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> Im
     reader.tell_guesses()
     frames = frames_of([_in_order(gathering.take(), numbering)], list(bot_numbers))
     return ImportedHands(frames, (Path(os.path.realpath(file)) for file in files), skipped, mismatched)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of small objects and no cycles, so looking for those would only slow it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _entries(reader: Reader, files: dict[Path, bool], advance: Advance) -> Iterator[Entry]:

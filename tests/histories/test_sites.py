@@ -1,5 +1,6 @@
 """PokerStars and GGPoker histories."""
 
+import gc
 import random
 import re
 
@@ -324,3 +325,9 @@ def test_the_command_reads_a_site_and_bounds_players_and_depth_from_above(comman
     assert done.returncode == 0 and re.fullmatch(r"Skipped: .*hand 2: it is cut off.*\n", done.stderr)
     assert {row.partition(",")[0] for row in done.stdout.splitlines() if ",1.0," in row} == {"Hero", "5e1f"}
     assert "max_players" in command("import", tmp_path, "--max-players", 1).stderr.replace("-", "_")
+
+
+def test_the_garbage_collector_runs_again_after_an_import_that_fails(tmp_path):
+    with pytest.raises(hl.InputError, match="cannot be read"):
+        hl.read_hands(tmp_path / "missing.txt")
+    assert gc.isenabled()
