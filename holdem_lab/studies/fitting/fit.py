@@ -17,7 +17,7 @@ from holdem_lab.studies.fitting.differences import differences
 from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table, most_alike
 from holdem_lab.studies.fitting.sample import sample_of
 from holdem_lab.studies.fitting.searching import STEPS, Searcher
-from holdem_lab.studies.tune import _changes as changes_of
+from holdem_lab.studies.tune import changes_of
 from holdem_lab.support.errors import InputError, checked_seed, shown
 from holdem_lab.support.files import PathLike, as_path, check_writable, read_toml
 from holdem_lab.support.notices import notify
