@@ -147,3 +147,30 @@ print(hl.evaluate("AsKsQsJsTs2d2c"), hl.evaluate("7h7d2c2s9hKdKc"), "pipeline_cl
     environment = os.environ | {"HOLDEM_LAB_CACHE": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed == f"{hl.evaluate('AsKsQsJsTs2d2c')} {hl.evaluate('7h7d2c2s9hKdKc')} False\n"
+
+
+CALLED_TWICE = """
+from holdem_lab.support.compiling.kernel import compiled, kernel
+
+@compiled
+def shared(number):
+    return number + 1
+
+@compiled
+def never_calls(number):
+    return shared(number) if number != number else 0
+
+@compiled
+def calls(number):
+    return shared(number)
+
+@compiled
+def both(number):
+    return never_calls(number) + calls(number)
+
+print(kernel(lambda number: both(number))(4))
+"""
+
+
+def test_a_function_is_linked_even_if_the_first_call_to_it_is_optimised_away():
+    assert subprocess.check_output([sys.executable, "-c", CALLED_TWICE], text=True) == "5\n"

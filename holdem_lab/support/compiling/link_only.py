@@ -74,10 +74,12 @@ def _pipeline(inlining: str) -> type:
     class LinkOnlyLibrary(JITCodeLibrary):
         def __init__(self, *arguments: Any) -> None:
             super().__init__(*arguments)
-            self.callees: dict[Any, None] = {}  # direct or not, in the order met
+            self.callees: list[Any] = []  # direct or not
 
         def add_linking_library(self, library: Any) -> None:
-            self.callees |= {library: None} | getattr(library, "callees", {})
+            # Linking takes only what is called so far, so each must come after all of its callers.
+            added = [library, *getattr(library, "callees", ())]
+            self.callees = [each for each in self.callees if each not in added] + added
 
         def _get_module_for_linking(self) -> Any:
             """Callees are joined in once, when an entry point asks, and not at every level of the calls."""
