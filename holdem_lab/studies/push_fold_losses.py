@@ -38,6 +38,7 @@ from holdem_lab.support.progress import Advance, progress_bar
 _BIG_BLIND = 10_000
 _CALLS_ASKED = 16  # times for each holding, since a call depends on rollouts
 _LEAST_CHANCE = 1e-5  # on a rarer line a bot is taken to play the equilibrium
+_PYTHON_ASKED, _LEAST_PYTHON_CHANCE = 2, 1e-3  # the same for a bot in Python, which is far slower to ask
 Floats = NDArray[np.float64]
 
 
@@ -99,9 +100,10 @@ def _by_position(solved: PushFoldIcm, bot: Policy, seed: int, advance: Advance) 
 
     evidence, lines = solved._evidence, solved.summary
     chances, is_push = lines["chance"].to_numpy(), (lines["action"] == "push").to_numpy()
-    repeats, played = np.ceil(_CALLS_ASKED * chances.round(6)).clip(1), evidence.shares.copy()
+    repeats, played = np.ceil(_times_asked(bot) * chances).clip(1), evidence.shares.copy()
+    least_chance = _LEAST_PYTHON_CHANCE if bot.runs_python else _LEAST_CHANCE
     for row, line in enumerate(evidence.game.decisions):
-        if chances[row] >= _LEAST_CHANCE or is_push[row]:
+        if chances[row] >= least_chance or is_push[row]:
             played[row] = _played(bot, evidence.game, line, int(repeats[row]), seed)
         advance(1)
 
@@ -122,6 +124,10 @@ def _by_position(solved: PushFoldIcm, bot: Policy, seed: int, advance: Advance) 
     return frame.assign(low=frame["loss"] - reach, high=frame["loss"] + reach)
 
 
+def _times_asked(bot: Policy) -> int:
+    return _PYTHON_ASKED if bot.runs_python else _CALLS_ASKED
+
+
 def _played(bot: Policy, game: Game, line: int, repeats: int, seed: int) -> Floats:
     """By starting hand. A bot with a `push_fold_depth` is asked as if it had to push or fold."""
     if line not in game.decisions:
@@ -140,7 +146,7 @@ def _heads_up_losses(equilibrium: PushFold, bots: list[Policy], seed: int) -> pd
         else:
             lines = {"push": OPENING, "call": CALLING}.items()
             ranges = pd.DataFrame(
-                {name: _played(bot, game, line, _CALLS_ASKED, seed) for name, line in lines}, hand_index()
+                {name: _played(bot, game, line, _times_asked(bot), seed) for name, line in lines}, hand_index()
             )
         losses = range_losses(ranges["push"], ranges["call"], equilibrium)
         rows.append((share_played(ranges["push"]), share_played(ranges["call"]), *losses, sum(losses) / 2))

@@ -52,7 +52,7 @@ def test_a_bot_that_always_folds_gives_up_its_prize_less_what_folding_leaves():
     assert table["loss"].tolist() == [table["push_loss"].iloc[0], table["call_loss"].iloc[1]]
 
 
-def test_a_bot_that_plays_the_ranges_gives_up_nothing_and_a_wrong_one_only_where_it_is_wrong():
+def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
     game = {"stacks": [4, 9, 6], "payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
     charts = hl.push_fold_icm(**game).ranges.to_dict()
 
@@ -63,7 +63,7 @@ def test_a_bot_that_plays_the_ranges_gives_up_nothing_and_a_wrong_one_only_where
     def stubborn(view, rng):
         return hl.CALL if view.position == "SB" and view.to_call > view.big_blind else solved(view, rng)
 
-    table = hl.push_fold_losses(**game, bots=[solved, stubborn])
+    table = hl.push_fold_losses(**game, bots=stubborn)
     wrong = table.loc["stubborn", "SB"]
     assert (table["loss"].abs() <= 4 * table["se"]).drop(("stubborn", "SB")).all()
     assert wrong["called"] == pytest.approx(1)

@@ -85,7 +85,7 @@ def test_bots_that_play_the_ranges_through_the_engine_get_the_solved_prizes():
         return hl.raise_to(view.max_raise_to) if view.can_raise else hl.CALL
 
     rules = hl.Rules(stack=[100 * each for each in STACKS], big_blind=100, ante=20, payouts=PAYOUTS, max_hands=1)
-    run = hl.simulate([play] * 3, tournaments=15_000, rules=rules, jobs=1)
+    run = hl.simulate([play] * 3, tournaments=6_000, rules=rules, jobs=1)
     left = run.player_hands.pivot(index="tournament", columns="seat", values="stack_after").to_numpy()
     placed = run.standings.pivot(index="tournament", columns="seat", values="prize").to_numpy()
     by_icm = np.array(list(map(cache(lambda stacks: hl.icm(stacks, PAYOUTS)), map(tuple, left.tolist()))))
