@@ -12,6 +12,7 @@ _USUAL = (
     "starting",
     "open_engine",
     "mathematics",
+    "push_fold",
     "situations",
     "forks",
     "environments",
