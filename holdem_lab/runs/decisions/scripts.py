@@ -10,7 +10,7 @@ from holdem_lab.cards.deck import BOARD_SIZE, CARD_NAMES, UNKNOWN_CARD
 from holdem_lab.engine import scripted
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.game.betting import BET, CALL, FOLD, FOLDED
-from holdem_lab.game.table import BIG_BLIND, BOARD_CARDS_BY_STREET, STREETS
+from holdem_lab.game.table import BIG_BLIND, BOARD_CARDS_BY_STREET, STAKES, STREETS
 from holdem_lab.runs.decisions.logged import Logged
 
 _STREET_OF_CARD = np.searchsorted(BOARD_CARDS_BY_STREET, np.arange(BOARD_SIZE), side="right")
@@ -28,7 +28,7 @@ def scripts_of(logged: Logged, seats: NDArray[Any], size: int, is_imported: bool
     scripts, hand = np.zeros(len(hands), dtype=scripted.SCRIPT), logged.hand_rows(players)
     for name in ("tournament", "hand", "level"):
         scripts[name] = hands[name]
-    for name in scripts["stakes"].dtype.names:
+    for name in STAKES.names or ():
         scripts["stakes"][name] = hands[name if name in hands else "big_blind"]  # only imported hands have a min_bet
     scripts["seats"], scripts["lists_antes"], scripts["holdings"] = size, is_imported, UNKNOWN_HOLDING
     has_button = players["seat"].to_numpy() == hands["button"].to_numpy()[hand]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from joblib import parallel_config
 
-from holdem_lab.bots.heuristic.profile import PARAMETERS, shipped_profiles
+from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, shipped_profiles
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import MAX_NAME_LENGTH, Policy, checked_name
 from holdem_lab.runs.decisions.walk import checked_player
@@ -66,7 +66,7 @@ def fit(
     agrees = (is_likeliest / is_likeliest.sum(axis=2, keepdims=True))[is_kept_out, :, sample.taken[is_kept_out]]
     agreed, hands_kept_out = {bot.name: agrees[:, place] for place, bot in enumerate(bots)}, sample.hand[is_kept_out]
     result = Fit(
-        bot=found.named(name).bot,
+        bot=Profile(**found.record(), name=name),
         agreement=agreement_table(agreed, hands_kept_out),
         differences=differences(sample, chances[:, 0], is_kept_out),
         changes=_changes(start, found),
