@@ -77,7 +77,7 @@ def pushfold(
         return
     if _was_typed(context, "depth"):
         raise InputError("--depth: is for heads-up in chips; leave it out, as --stacks gives each player's")
-    given = {name: value for name, value in game.items() if value is not None}
+    given: dict[str, Any] = {name: value for name, value in game.items() if value is not None}
     given |= {"stacks": listed_numbers("--stacks", stacks), "ante": ante, "seed": seed, "jobs": jobs}
     _any_stacks(given, {"position": position, "after": after}, measured, (out, plot), form)
 
@@ -96,7 +96,8 @@ def _any_stacks(
 
     (out, plot), policies = files, checked_bots(bots) if bots else []
     if any(value is not None for value in shown.values()):  # a rough solution shows a wrong name at once
-        chosen_rows(hl.push_fold_icm(**given | {"exploitability": 1, "progress": False}), **shown)
+        rough: dict[str, Any] = given | {"exploitability": 1, "progress": False}
+        chosen_rows(hl.push_fold_icm(**rough), **shown)
     solved = hl.push_fold_icm(**given)
     losses = losses_in(solved, policies, given["seed"], True) if policies else None
     print_equilibrium(solved, form, losses, **shown)

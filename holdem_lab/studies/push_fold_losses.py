@@ -43,11 +43,10 @@ Floats = NDArray[np.float64]
 
 
 def push_fold_losses(
-    depth: float | Iterable[float] | None = None,
+    depth: float | Iterable[float],
     ante: float = 0.0,
     bots: Bot | Bots = PERSONALITIES,
     *,
-    stacks: Iterable[float] | None = None,
     payouts: Iterable[float] | None = None,
     big_blind_ante: bool = False,
     exploitability: float = USUAL_EXPLOITABILITY,
@@ -57,17 +56,15 @@ def push_fold_losses(
 ) -> pd.DataFrame:
     """What each bot's own pushing and calling ranges lose. Any hand that it does not fold counts as all-in.
 
-    With `stacks` and `payouts`, as for `push_fold_icm`, the others play the equilibrium. There is a row for each bot
+    When `depth` lists the stacks, as for `push_fold_icm`, the others play the equilibrium. There is a row for each bot
     and position: `pushed` and `called` (shares of all holdings), and the share of the prizes that it gives up in one
     hand: `push_loss`, `call_loss`, and their sum, `loss`, with its `se`, `low` and `high`.
 
-    With `depth`, it is heads-up against a best response, in big blinds a hand. There is a row for each bot: `pushed`,
+    With one `depth`, it is heads-up against a best response, in big blinds a hand. A row for each bot has `pushed`,
     `called`, `push_loss` and `call_loss` (in the small and the big blind), and `loss`, the mean of the two.
     """
-    if (depth is None) == (stacks is None):
-        raise InputError("give either a depth for heads-up in chips, such as 10, or stacks, such as [10, 20, 30]")
-    given: Any = depth if stacks is None else stacks
-    if stacks is None and not is_listed(depth):
+    given: Any = depth
+    if not is_listed(depth):
         if payouts is not None or big_blind_ante:
             raise InputError("payouts and big_blind_ante need stacks, such as [10, 20, 30], instead of a depth")
         return _heads_up_losses(push_fold(given, ante), checked_bots(bots), seed)

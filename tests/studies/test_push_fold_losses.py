@@ -53,8 +53,8 @@ def test_a_bot_that_always_folds_gives_up_its_prize_less_what_folding_leaves():
 
 
 def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
-    game = {"stacks": [4, 9, 6], "payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
-    charts = hl.push_fold_icm(**game).ranges.to_dict()
+    game = {"payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
+    charts = hl.push_fold_icm([4, 9, 6], **game).ranges.to_dict()
 
     def solved(view, rng):
         after = ", ".join(["BTN", "SB"][each.seat] for each in view.actions if each.action != "fold")
@@ -63,7 +63,7 @@ def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
     def stubborn(view, rng):
         return hl.CALL if view.position == "SB" and view.to_call > view.big_blind else solved(view, rng)
 
-    table = hl.push_fold_losses(**game, bots=stubborn)
+    table = hl.push_fold_losses([4, 9, 6], **game, bots=stubborn)
     wrong = table.loc["stubborn", "SB"]
     assert (table["loss"].abs() <= 4 * table["se"]).drop(("stubborn", "SB")).all()
     assert wrong["called"] == pytest.approx(1)
@@ -72,7 +72,7 @@ def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
 
 def test_on_the_bubble_a_profile_that_weighs_the_payouts_gives_up_less_by_calling():
     bots = {"chips": "dara", "prizes": "dara:icm_weight=1"}
-    table = hl.push_fold_losses(stacks=[20, 3, 14, 14], payouts=(50, 30, 20), bots=bots, exploitability=0.002)
+    table = hl.push_fold_losses([20, 3, 14, 14], payouts=(50, 30, 20), bots=bots, exploitability=0.002)
     assert table.loc[("prizes", "BB"), "high"] < table.loc[("chips", "BB"), "low"]
 
 
@@ -87,7 +87,7 @@ def test_deeper_than_its_push_fold_depth_a_profile_is_asked_what_it_would_push()
     [
         {"depth": 0},
         {"depth": None},
-        {"stacks": [5, 5]},
+        {"depth": [5]},
         {"payouts": (2, 1)},
         {"bots": []},
         {"bots": ["nobody"]},
