@@ -100,7 +100,7 @@ def _deal_holdings(deals: Deals, bags: Bags, players: int, dead: int, count: int
             fits = held & dead == 0 if players == 1 else np.uint64(count_bits(held | dead)) >= cards_in_a_deal
             made += np.uint64(fits)  # the next attempt overwrites one that clashed
         attempts_left -= _ATTEMPTS_AT_ONCE
-    return np.int64(made)
+    return np.int64(made)  # type: ignore[return-value]
 
 
 @hot_loop
@@ -172,7 +172,7 @@ def _deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) -
         failed = np.uint64(0)
         for deal in range(np.uint64(count)):
             cards, words = _draw_cards(missing, words)
-            failed = _try_cards(deals, deal, board, cards, missing, failed)
+            failed = _try_cards(deals, deal, board, cards, missing, failed)  # type: ignore[arg-type]
     while failed:
         waiting, failed = failed, np.uint64(0)
         for index in range(waiting):

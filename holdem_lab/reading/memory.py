@@ -27,7 +27,7 @@ Memory = Record
 def equity_question(spot: Spot, reader: Reader, opponents: int, holding: int, key: int) -> int:
     """A 64-bit hash of the cards, the stream, the reader, and every tell of the `opponents` (a mask)."""
     table = spot["table"]
-    cards = np.int64(holding)
+    cards: int = np.int64(holding)  # type: ignore[assignment]
     for index in range(BOARD_SIZE):
         cards = cards << 8 | table["board_cards"][index] & 0xFF
     question = substream(substream(substream(key, reader["number"]), reader["rollouts"]), cards)
@@ -37,7 +37,7 @@ def equity_question(spot: Spot, reader: Reader, opponents: int, holding: int, ke
             for number in range(spot["tell_count"][seat]):
                 tell, facts = spot["tells"][seat, number], 0
                 for fact in (tell["street"], tell["action"], tell["opponents"], tell["raises"]):
-                    facts = facts << 8 | np.int64(fact)
+                    facts = facts << 8 | np.int64(fact)  # type: ignore[assignment]
                 question = substream(question, facts << 1 | tell["all_in"])
                 question = substream(question, _bits_of(tell["size"]) << 32 | _bits_of(tell["big_blinds"]))
     return question
