@@ -9,8 +9,10 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.reading.feature_names import FEATURE_COUNT, HABITS_START
-from holdem_lab.studies.learning.fitting import Fitter, error_in_values
-from holdem_lab.studies.learning.lessons import Lessons
+from holdem_lab.studies.learning import learn as learning
+from holdem_lab.studies.learning.fitting import Fitter
+from holdem_lab.studies.learning.lessons import Lessons, joined
+from holdem_lab.studies.learning.variety import with_quirks
 from tests.stored import snapshot, wait_until
 
 SMALL = {"field": ["caller"], "rules": hl.Rules(stack=200), "budget": 3_000, "seed": 5}
@@ -61,24 +63,56 @@ def test_a_folder_with_other_work_is_refused_and_a_replaced_bot_is_kept(tmp_path
 
 
 def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
-    games = [{"field": [lambda view, rng: hl.CALL], "seats": [2, 3]}, {"vary": 0.2, "alike": True, "share": 2}]
+    games = [
+        {"field": [lambda view, rng: hl.CALL], "seats": [2, 3]},
+        {"vary": 0.2, "alike": True, "quirks": 1, "share": 2},
+    ]
     bot = hl.learn(games=games, rules=hl.Rules(stack=200), self_play=0.5, budget=240, jobs=1).bot
     shares = hl.Situation([200, 200], big_blind=20).strategy(bot)[["fold", "call", "raise"]]
     assert not bot.net.layers[0][1 + HABITS_START :].any()  # it treats everyone as a stranger
     assert bot.temperature > 0 and (shares.max(axis=1) < 0.95).any()
 
 
+def test_self_play_that_is_stopped_among_its_averaged_rounds_resumes_to_the_same_bot(tmp_path, monkeypatch):
+    call = {"field": ["cleo"], "rules": hl.Rules(stack=100), "self_play": 0.8, "budget": 900, "jobs": 1}
+    play_round = learning.play_round
+
+    def stopping_before_the_last(progress, games, start, plan, *others):
+        if len(progress.history) == plan.rounds - 1:
+            assert progress.settled != progress.students["bot"].net
+            raise KeyboardInterrupt
+        play_round(progress, games, start, plan, *others)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(learning, "play_round", stopping_before_the_last)
+        hl.learn(**call, out=tmp_path)
+    assert hl.learn(**call, out=tmp_path).bot == hl.learn(**call).bot
+
+
+def test_quirks_make_many_styles_out_of_one():
+    rng = np.random.default_rng(0)
+
+    def spread(quirks):
+        bots = {f"ada{number}": with_quirks(policy_of("ada"), quirks, rng) for number in range(6)}
+        return hl.simulate(bots, tournaments=60).styles()["vpip"].std()
+
+    assert spread(3) > 3 * spread(0)
+
+
+def opinions_of(net, units):
+    for layer in net.layers:
+        opinions = units @ layer[1:] + layer[0]
+        units = np.maximum(opinions, 0)
+    return opinions
+
+
 def test_a_learned_start_hands_over_its_net():
     shark = policy_of("shark").net
     kept = Fitter.starting_from(shark.layers, np.random.default_rng(0)).fit(
-        [nothing()], [1], error_in_values, 0, 0.0, np.random.default_rng(0)
+        [joined([])], [1], 0, 0.0, np.random.default_rng(0)
     )
     for ours, theirs in zip(kept.layers, shark.layers, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-4)
-
-
-def nothing():
-    return Lessons(np.zeros((0, FEATURE_COUNT), np.int16), *np.zeros((3, 0, 8), np.float32))
 
 
 def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all():
@@ -89,12 +123,8 @@ def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all(
         (features * 2**14).astype(np.int16),
         np.float32(truth + rng.normal(0, 5, (20_000, 1))),
         np.float32(rng.random((20_000, 8))),
-        np.empty((20_000, 0)),
     )
-    units = features
-    for layer in Fitter.starting_from((), rng).fit([lessons], [1], error_in_values, 600, 2e-3, rng).layers:
-        opinions = units @ layer[1:] + layer[0]
-        units = np.maximum(opinions, 0)
+    opinions = opinions_of(Fitter.starting_from((), rng).fit([lessons], [1], 600, 2e-3, rng), features)
     assert np.std(opinions[:, 7] - opinions[:, 0] - truth[:, 7]) < 0.2 * truth[:, 7].std()
 
 

@@ -1,6 +1,6 @@
 """Fits a net to lessons with Adam. A net this small needs only NumPy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -12,47 +12,51 @@ from threadpoolctl import threadpool_limits
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.reading.feature_names import FEATURE_COUNT
-from holdem_lab.studies.learning.lessons import FEATURE_STEPS, Lessons
+from holdem_lab.studies.learning.lessons import FEATURE_STEPS, Lessons, joined
 
 _WIDTHS = (FEATURE_COUNT, 128, 64, MENU_SIZE)
-BATCH = 512
+BATCH, _BATCHES_AT_ONCE = 512, 64
 _FORGETTING, _SLOW_FORGETTING, _TINY = 0.1, 0.002, 1e-8
-_LEAST_LOG_ODDS = -25  # anything smaller is as good as none, and slows the arithmetic
+# The net is small, so it spends most of its care on the choices that it might take.
+_NEAR_THE_BEST, _LEAST_CARE = 0.1, 0.25
 _SHRINKING = 0.03  # of the weights, for each unit of the learning rate
 # The net is fitted to features less this, times that, which is folded into its first layer afterwards.
 _MIDDLE, _STRETCH = 0.3, 3.0
 
 Floats = NDArray[np.float32]
-ErrorOf = Callable[[Floats, Lessons], Floats]  # the gradient of a loss by the net's outputs
 
 _EACH_ITEM = np.ones(MENU_SIZE, dtype=np.float32)
 
 
-def error_in_values(opinions: Floats, batch: Lessons) -> Floats:
+def _error(opinions: Floats, batch: Lessons) -> Floats:
     """Weighted, and less each decision's mean error: only the differences between choices count."""
-    error = (opinions - batch.values) * batch.weights
-    return error - batch.weights * ((error @ _EACH_ITEM) / (batch.weights @ _EACH_ITEM))[:, None]
+    best = np.where(batch.weights > 0, opinions, -np.inf).max(axis=1, keepdims=True)
+    weights = batch.weights * (_LEAST_CARE + 1 / (1 + np.square((best - opinions) / _NEAR_THE_BEST)))
+    error = (opinions - batch.values) * weights
+    return error - weights * ((error @ _EACH_ITEM) / (weights @ _EACH_ITEM))[:, None]
 
 
-def error_in_chances(log_odds: Floats, batch: Lessons) -> Floats:
-    return _softmax(log_odds, batch) - batch.chances
+def _batches(
+    lessons: Sequence[Lessons], emphases: Sequence[float], steps: int, generator: np.random.Generator
+) -> Iterator[Lessons]:
+    sizes = np.array([len(each.values) for each in lessons])
+    shares = sizes * np.asarray(emphases, dtype=float)
+    for done in range(0, steps if sizes.any() else 0, _BATCHES_AT_ONCE):
+        rows = BATCH * min(steps - done, _BATCHES_AT_ONCE)
+        counts = generator.multinomial(rows, shares / shares.sum())
+        drawn = joined(
+            [
+                _picked(part, generator.integers(size, size=count))
+                for part, size, count in zip(lessons, sizes, counts, strict=True)
+                if count
+            ]
+        )
+        for picks in generator.permutation(rows).reshape(-1, BATCH):
+            yield _picked(drawn, picks)
 
 
-def with_chances(lessons: Lessons, net: Net, temperature: float) -> Lessons:
-    """Adds how this net mixed its choices there."""
-    units = lessons.features * np.float32(1 / FEATURE_STEPS)
-    with threadpool_limits(1):
-        for layer in net.layers:
-            opinions = units @ layer[1:] + layer[0]
-            units = np.maximum(opinions, 0)
-    return lessons._replace(chances=_softmax(opinions / temperature, lessons).astype(np.float16))
-
-
-def _softmax(log_odds: Floats, lessons: Lessons) -> Floats:
-    """Over the items on offer."""
-    log_odds = np.where(lessons.weights > 0, log_odds, -np.inf)
-    odds = np.exp(np.maximum(log_odds - log_odds.max(axis=1, keepdims=True), _LEAST_LOG_ODDS))
-    return odds / odds.sum(axis=1, keepdims=True)
+def _picked(lessons: Lessons, rows: NDArray[np.int64]) -> Lessons:
+    return Lessons(*(column.take(rows, axis=0) for column in lessons))
 
 
 @dataclass
@@ -83,29 +87,20 @@ class Fitter:
     def fit(
         self,
         lessons: Sequence[Lessons],
-        emphases: Sequence[int],
-        error_of: ErrorOf,
+        emphases: Sequence[float],
         steps: int,
         rate: float,
         generator: np.random.Generator,
     ) -> Net:
         """The net that it gives is the mean of the later steps' weights, which is steadier than the last."""
-        sizes = np.array([len(each.values) for each in lessons])
-        shares = sizes * emphases
-        counts = np.diff(np.rint(np.cumsum([0, *shares]) / max(shares.sum(), 1) * BATCH)).astype(int)
-        total, gradient = np.zeros(len(self.weights)), np.empty_like(self.weights)
+        total, counted, gradient = np.zeros(len(self.weights)), 0, np.empty_like(self.weights)
         with threadpool_limits(1):  # the order of a sum must not depend on how many threads there are
-            for step in range(steps if sizes.any() else 0):
-                picks = [generator.integers(size or 1, size=count) for size, count in zip(sizes, counts, strict=True)]
-                columns = zip(*lessons, strict=True)
-                batch = (
-                    np.concatenate([part.take(rows, axis=0) for part, rows in zip(parts, picks, strict=True)])
-                    for parts in columns
-                )
-                self._find_gradient(Lessons(*batch), error_of, gradient)
+            for step, batch in enumerate(_batches(lessons, emphases, steps, generator)):
+                self._find_gradient(batch, gradient)
                 self._step(gradient, rate)
-                total += self.weights if step >= steps // 2 else 0
-        layers = self._layers(total / (steps - steps // 2) if sizes.any() else self.weights.astype(float))
+                if step >= steps // 2:
+                    total, counted = total + self.weights, counted + 1
+        layers = self._layers(total / counted if counted else self.weights.astype(float))
         layers[0][1:] *= _STRETCH
         layers[0][0] -= _MIDDLE * layers[0][1:].sum(axis=0)
         return Net(tuple(layer.astype(np.float32) for layer in layers))
@@ -115,7 +110,7 @@ class Fitter:
         parts = np.split(row, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
         return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
-    def _find_gradient(self, batch: Lessons, error_of: ErrorOf, gradient: Floats) -> None:
+    def _find_gradient(self, batch: Lessons, gradient: Floats) -> None:
         layers, units = self._layers(self.weights), [batch.features * np.float32(_STRETCH / FEATURE_STEPS)]
         units[0] -= np.float32(_STRETCH * _MIDDLE)
         for layer in layers:
@@ -123,7 +118,7 @@ class Fitter:
             units[-1] += layer[0]
             if layer is not layers[-1]:
                 np.maximum(units[-1], 0, out=units[-1])
-        error, ones = error_of(units[-1], batch), np.ones(len(batch.values), dtype=np.float32)
+        error, ones = _error(units[-1], batch), np.ones(len(batch.values), dtype=np.float32)
         for layer, slot, inputs in reversed(list(zip(layers, self._layers(gradient), units, strict=False))):
             slot[0], slot[1:] = ones @ error, inputs.T @ error
             if layer is not layers[0]:

@@ -13,10 +13,12 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import seated_rules
 from holdem_lab.game.table import MAX_SEATS, MIN_SEATS
 from holdem_lab.studies.arena import arena
+from holdem_lab.studies.learning.variety import varied, with_quirks
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_GAMES = 200
+_PARTNERS_SHARE = 0.42  # of the games of self-play, which it learns from
 
 
 class GameSettings(Settings):
@@ -28,6 +30,7 @@ class GameSettings(Settings):
     share: Number = Field(default=1.0, gt=0, le=1e9)
     alike: bool = False
     vary: Number = Field(default=0.0, ge=0, le=1)
+    quirks: Whole = Field(default=0, ge=0, le=20)
 
 
 @dataclass(frozen=True)
@@ -36,16 +39,21 @@ class Game:
     share: float
     alike: bool = False  # one bot of the field fills the table
     vary: float = 0.0  # the spread of the field's parameters, as a share of their ranges
+    quirks: int = 0  # how many each bot of the field is given
     is_self_play: bool = False
+    is_partners: bool = False  # in self-play, the sparring partner is the one who learns from it
 
-    def drawn(self, learner: Policy, generator: np.random.Generator) -> Setup:
+    def drawn(self, learner: Policy, partner: Policy | None, generator: np.random.Generator) -> Setup:
         """For one batch."""
         *field, seat = self.setup.bots
-        if self.is_self_play:
-            field = [learner.named("itself")]
+        if partner and self.is_partners:
+            field, learner = [learner.named("itself")], partner
+        elif partner and self.is_self_play:
+            field = [learner.named("itself"), partner.named("partner"), partner.named("second partner")]
         elif self.alike:
             field = [field[generator.integers(len(field))]]
-        field = [_varied(bot, self.vary, generator) for bot in field] if self.vary else field
+        field = [varied(bot, self.vary, generator) for bot in field] if self.vary else field
+        field = [with_quirks(bot, self.quirks, generator) for bot in field] if self.quirks else field
         return replace(self.setup, bots=(*field, learner.named(seat.name)))
 
 
@@ -65,7 +73,12 @@ def checked_games(
         except InputError as error:
             raise InputError(f"games[{number}]: {error}" if games else error) from error.__cause__
     total = sum(game.share for game in made)
-    mirrors = [Game(game.setup, game.share / total * self_play, is_self_play=True) for game in made] * (self_play > 0)
+    mirrors = [
+        Game(game.setup, game.share / total * self_play * share, is_self_play=True, is_partners=is_partners)
+        for is_partners, share in ((False, 1 - _PARTNERS_SHARE), (True, _PARTNERS_SHARE))
+        for game in made
+        if self_play
+    ]
     return [replace(game, share=game.share / total * (1 - self_play)) for game in made] + mirrors
 
 
@@ -77,14 +90,5 @@ def _at_each_table(settings: GameSettings, start: Policy, field: object, rules: 
         usual = seated_rules(given, MAX_SEATS).model_dump(exclude_defaults=True)
         tables = [usual | {"seats": seats} for seats in settings.seats]
     share = settings.share / len(tables)
-    return [Game(arena(start, bots, table, seed), share, settings.alike, settings.vary) for table in tables]
-
-
-def _varied(bot: Policy, spread: float, generator: np.random.Generator) -> Policy:
-    changes = {}
-    for name, parameter in bot.parameters().items():
-        if parameter.bounds and parameter.is_tuned:
-            low, high = parameter.bounds
-            value = float(np.clip(generator.normal(parameter.value, spread * (high - low)), low, high))
-            changes[name] = round(value) if parameter.kind is int else value
-    return bot.changed(changes)
+    variety = settings.alike, settings.vary, settings.quirks
+    return [Game(arena(start, bots, table, seed), share, *variety) for table in tables]

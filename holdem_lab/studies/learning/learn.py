@@ -14,7 +14,8 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.learning.games import checked_games
-from holdem_lab.studies.learning.rounds import first_progress, plan_for, play_round
+from holdem_lab.studies.learning.plan import plan_for
+from holdem_lab.studies.learning.rounds import first_progress, play_round
 from holdem_lab.studies.learning.store import learning_store
 from holdem_lab.support.errors import real_number, whole_number
 from holdem_lab.support.files import PathLike
@@ -31,6 +32,7 @@ class Learning:
     - `bot`: the learned bot. It goes wherever a bot does, and `bot.save("bot.npz")` saves it.
     - `history`: by round, the `tournaments` played so far, the round's `decisions`, and the learner's `prize` against
       the field, with its `se`. It strays on purpose while it learns, so the finished bot does better than this curve.
+      With self-play, `partner` is what its sparring partner took from it.
     - `holdout`: the learned bot against the one that it started from, in the first game, on seeds that it never saw.
     """
 
@@ -66,8 +68,9 @@ def learn(
     """Learns a bot that takes as large a share of the prizes as it can from `field`, by default the five personalities.
 
     - `games`: a mixture instead of one game. Each is a dict of `field`, `rules`, `seats` (a list of table sizes),
-      `share`, `alike` (one bot of the field fills the table) and `vary` (the spread of the field's parameters).
-    - `self_play`: the share of games against copies of itself. Any gives a bot that mixes its choices.
+      `share`, `alike` (one bot of the field fills the table), `vary` (the spread of the field's parameters) and
+      `quirks` (how many random habits each bot of the field is given).
+    - `self_play`: the share of games against itself. Any gives a bot that mixes its choices, and ignores habits.
     - `temperature`: how much it mixes; by default 0.015 with self-play, and 0 without.
     - `start`: the bot that plays the first round. A learned one also hands over its net.
     - `budget`: the tournaments to learn from. The check on unseen seeds plays up to 10,000 more for each bot.
@@ -76,7 +79,7 @@ def learn(
     first, name, self_play = policy_of(start), checked_name(name), real_number("self_play", self_play, 0, 1)
     usual = _MIXING_TEMPERATURE if self_play else 0.0
     temperature = real_number("temperature", usual if temperature is None else temperature, 0, 1)
-    plan = plan_for(whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS), temperature)
+    plan = plan_for(whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS), temperature, self_play > 0)
     mixture = checked_games(games, first, field, rules, seed, self_play)
     bots, checked_in = [bot for game in mixture for bot in game.setup.bots], mixture[0].setup
     with BotWorkers(jobs, bots, resumable=out is not None) as workers, learning_store(out, mixture, plan) as store:
@@ -86,8 +89,8 @@ def learn(
             while len(state.history) < plan.rounds:
                 play_round(state, mixture, first, plan, workers, advance)
                 store.add_round(state)
-        assert state.net is not None
-        bot = Learned(name, state.net, temperature)
+        assert state.settled is not None
+        bot = Learned(name, state.settled, temperature)
         with progress_bar("Checking on unseen seeds", 2 * plan.holdout, progress) as advance:
             holdout = holdout_of(bot, first.name, checked_in, plan.holdout, workers, advance, store.holdout)
         history = pd.DataFrame(state.history).rename_axis("round")

@@ -10,6 +10,8 @@ from holdem_lab.engine.forking import TournamentForks
 from holdem_lab.engine.forks import OWN
 from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
 from holdem_lab.engine.setup import Setup
+from holdem_lab.game.menu import MENU_SIZE
+from holdem_lab.reading.feature_names import FEATURE_COUNT
 from holdem_lab.runs.playing import check_behaviour
 from holdem_lab.studies.skill import chip_worth
 
@@ -23,11 +25,13 @@ class Lessons(NamedTuple):
     features: NDArray[np.int16]
     values: NDArray[np.float32]  # in chips, over the decision's scale; only their differences mean anything
     weights: NDArray[np.float32]  # 0 for an item that was not on offer
-    chances: NDArray[np.float16]  # with which a bot that mixes took each item; no columns for any other bot
+
+
+_NONE = Lessons(np.zeros((0, FEATURE_COUNT), np.int16), *np.zeros((2, 0, MENU_SIZE), np.float32))
 
 
 def joined(parts: Sequence[Lessons]) -> Lessons:
-    return Lessons(*map(np.concatenate, zip(*parts, strict=True)))
+    return Lessons(*map(np.concatenate, zip(_NONE, *parts, strict=True)))
 
 
 def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.float64]]:
@@ -42,6 +46,4 @@ def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.
     weights = rows["offered"] / (1 + rows["risked"] / scale)
     features = np.rint(rows["features"] * FEATURE_STEPS).astype(np.int16)
     prizes = standings["prize"] - (standings["prize_luck"] * LUCK_WEIGHTS).sum(axis=1)
-    return Lessons(
-        features, values.astype(np.float32), weights.astype(np.float32), np.empty((len(rows), 0), np.float16)
-    ), prizes
+    return Lessons(features, values.astype(np.float32), weights.astype(np.float32)), prizes

@@ -22,7 +22,8 @@ from holdem_lab.studies.compare import Comparison
 from holdem_lab.studies.learning.fitting import Fitter
 from holdem_lab.studies.learning.games import Game
 from holdem_lab.studies.learning.lessons import Lessons
-from holdem_lab.studies.learning.rounds import Plan, Progress
+from holdem_lab.studies.learning.plan import Plan
+from holdem_lab.studies.learning.rounds import Progress, Student
 from holdem_lab.studies.result_files import read_index, save_tuned, save_unless_edited
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, read_bytes, replacing, write_text
@@ -30,8 +31,9 @@ from holdem_lab.support.folders import claimed_folder
 
 INDEX, HISTORY_FILE, ROUNDS = "learning.json", "history.csv", "rounds"
 _OWN_PATHS = (
-    "|".join(map(re.escape, (INDEX, HISTORY_FILE, str(Learned.FILE), ROUNDS))) + rf"|{ROUNDS}/round-\d+(-lessons)?\.npz"
+    "|".join(map(re.escape, (INDEX, HISTORY_FILE, str(Learned.FILE), ROUNDS))) + rf"|{ROUNDS}/round-\d+(-[a-z]+)+\.npz"
 )
+_SETTLED, _LESSONS = "settled", "-lessons"
 _MAX_BYTES = 2_000_000_000
 
 
@@ -43,10 +45,10 @@ class _Game(BaseModel):
 class _Index(BaseModel):
     format: Literal["holdem-lab learning"] = "holdem-lab learning"
     format_version: Literal[1] = 1
-    plan: dict[str, int | float]
+    plan: dict[str, bool | int | float]
     history: list[dict[str, int | float | None]] = []
     prizes: list[float] = []
-    remembered: list[int] = []  # the rounds whose lessons are kept
+    remembered: dict[Literal["bot", "partner"], list[int]] = {}  # the rounds whose lessons each student keeps
     holdout: Comparison | None = None
     games: list[_Game]
 
@@ -61,33 +63,35 @@ class LearningStore:
     def resumed(self) -> Progress | None:
         if not self._index or not self._index.history:
             return None
-        state = self._load(len(self._index.history) - 1, "", ("weights", "mean", "square", "widths", "steps"))
-        widths = tuple(state["widths"].tolist())
-        fitter = Fitter(state["weights"], state["mean"], state["square"], widths, int(state["steps"]))
-        net = Net(tuple(state[f"layer_{number}"] for number in range(len(widths) - 1)))
+        last = len(self._index.history) - 1
+        students = {str(part): self._student(part, last, numbers) for part, numbers in self._index.remembered.items()}
         history = [
             {key: np.nan if value is None else value for key, value in row.items()} for row in self._index.history
         ]
-        lessons = {
-            number: Lessons(**self._load(number, "-lessons", Lessons._fields)) for number in self._index.remembered
-        }
-        return Progress(fitter, net, list(self._index.prizes), history, lessons)
+        return Progress(students, list(self._index.prizes), _net_in(self._load(last, _SETTLED, ["layer_0"])), history)
+
+    def _student(self, part: str, last: int, remembered: Sequence[int]) -> Student:
+        state = self._load(last, part, ("weights", "mean", "square", "widths", "steps", "layer_0"))
+        widths = tuple(state["widths"].tolist())
+        fitter = Fitter(state["weights"], state["mean"], state["square"], widths, int(state["steps"]))
+        lessons = {number: Lessons(**self._load(number, part + _LESSONS, Lessons._fields)) for number in remembered}
+        return Student(fitter, _net_in(state), lessons)
 
     def add_round(self, progress: Progress) -> None:
-        if self._folder and progress.net:
-            number, layers = (
-                len(progress.history) - 1,
-                {f"layer_{n}": each for n, each in enumerate(progress.net.layers)},
-            )
-            self._save(number, "-lessons", progress.lessons[number]._asdict())
-            self._save(number, "", asdict(progress.fitter) | layers)
-            self._commit(history=progress.history, prizes=progress.prizes, remembered=list(progress.lessons))
+        if self._folder:
+            number = len(progress.history) - 1
+            self._save(number, _SETTLED, _layers_of(progress.settled))
+            for part, student in progress.students.items():
+                self._save(number, part + _LESSONS, student.lessons[number]._asdict())
+                self._save(number, part, asdict(student.fitter) | _layers_of(student.net))
+            remembered = {part: list(student.lessons) for part, student in progress.students.items()}
+            self._commit(history=progress.history, prizes=progress.prizes, remembered=remembered)
 
     def finish(self, bot: Learned, history: pd.DataFrame, holdout: Comparison) -> None:
         """The lessons, which are large, are no longer needed."""
         if self._folder:
             earlier = self.holdout or holdout
-            self._commit(holdout=holdout, remembered=[])
+            self._commit(holdout=holdout, remembered={})
             save_tuned(self._folder / str(bot.FILE), bot, earlier.first)
             save_unless_edited(self._folder / HISTORY_FILE, history.to_csv(lineterminator="\n"))
 
@@ -95,16 +99,15 @@ class LearningStore:
         assert self._folder and self._index
         self._index = _Index.model_validate(dict(self._index) | changes)
         write_text(self._folder / INDEX, self._index.model_dump_json() + "\n")
-        kept = {
-            self._path(len(self._index.history) - 1, ""),
-            *(self._path(n, "-lessons") for n in self._index.remembered),
-        }
+        last, remembered = len(self._index.history) - 1, self._index.remembered
+        kept = {self._path(last, part) for part in (_SETTLED, *remembered)}
+        kept |= {self._path(number, part + _LESSONS) for part, numbers in remembered.items() for number in numbers}
         for path in set((self._folder / ROUNDS).glob("round-*.npz")) - kept:
             path.unlink(missing_ok=True)
 
     def _path(self, number: int, part: str) -> Path:
         assert self._folder
-        return self._folder / ROUNDS / f"round-{number:04}{part}.npz"
+        return self._folder / ROUNDS / f"round-{number:04}-{part}.npz"
 
     def _save(self, number: int, part: str, arrays: dict[str, Any]) -> None:
         with replacing(self._path(number, part)) as scratch, scratch.open("wb") as file:
@@ -119,6 +122,14 @@ class LearningStore:
             raise InputError(f"{path}: is damaged, so the learning cannot be resumed; choose a new folder") from None
 
 
+def _layers_of(net: Net | None) -> dict[str, Any]:
+    return {f"layer_{number}": layer for number, layer in enumerate(net.layers if net else ())}
+
+
+def _net_in(arrays: dict[str, Any]) -> Net:
+    return Net(tuple(arrays[name] for name in sorted(arrays) if name.startswith("layer_")))
+
+
 @contextmanager
 def learning_store(out: PathLike | None, games: Sequence[Game], plan: Plan) -> Iterator[LearningStore]:
     if out is None:
@@ -126,7 +137,10 @@ def learning_store(out: PathLike | None, games: Sequence[Game], plan: Plan) -> I
         return
     described = [
         _Game(
-            mixing={name: getattr(game, name) for name in ("share", "alike", "vary", "is_self_play")},
+            mixing={
+                name: getattr(game, name)
+                for name in ("share", "alike", "vary", "quirks", "is_self_play", "is_partners")
+            },
             table=new_manifest(game.setup, plan.holdout),
         )
         for game in games
