@@ -13,7 +13,7 @@ from holdem_lab.cards.holdings import HOLDING_CARDS, STARTING_HAND_OF
 from holdem_lab.game.betting import BET, CHECKED, at_stake, players_who_can_bet, to_call
 from holdem_lab.game.prices import depth, price_of_calling
 from holdem_lab.game.prizes import paid_places, risk_premium
-from holdem_lab.game.table import BIG_BLIND, BUTTON, COUNTS, PREFLOP, STREETS, Table, left_of
+from holdem_lab.game.table import BIG_BLIND, BUTTON, PREFLOP, STREETS, Table, left_of
 from holdem_lab.reading.board_strength import FULL_DRAW, score_board
 from holdem_lab.reading.description import FACED, facing, is_in_position
 from holdem_lab.reading.draws import ranks_in
@@ -231,11 +231,6 @@ def _habits(table: Table, rival: int, features: Features) -> None:
                 features[_RATE_COUNT + rate] += rates[rate] / (table["live"] - 1)
     _fill(features, 0, _rates(table["counts"][rival]))
     features[2 * _RATE_COUNT] = _squashed(float(table["counts"][rival]["hands"]), 10.0)
-
-
-def habits_of_strangers() -> Features:
-    """The last features, before anyone has played a hand."""
-    return np.array([*_rates(np.zeros(1, dtype=COUNTS)[0]) * 2, 0], dtype=np.float32)
 
 
 @compiled

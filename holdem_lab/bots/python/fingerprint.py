@@ -87,6 +87,8 @@ def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int, release
     if id(value) not in seen:
         seen[id(value)] = value, "itself"  # holding the value stops its id from being used again
         pieces = _pieces(as_released(value, release) if isinstance(value, Profile) else value)
+        if release != "0.2" and hasattr(type(value), "__dlpack__") and not isinstance(value, np.ndarray):
+            pieces = _pieces(np.array(value.tolist()))  # a tensor's values are no part of its state
         digests = [_digest(piece, seen, depth + 1, release) for piece in pieces]
         if isinstance(value, set | frozenset):
             digests.sort()  # a set's order differs between processes

@@ -18,7 +18,7 @@ from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_GAMES = 200
-_PARTNERS_SHARE = 0.42  # of the games of self-play, which it learns from
+_PARTNERS_SHARE = 0.5  # of the games of self-play, which it learns from
 
 
 class GameSettings(Settings):

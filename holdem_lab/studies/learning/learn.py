@@ -83,7 +83,7 @@ def learn(
     mixture = checked_games(games, first, field, rules, seed, self_play)
     bots, checked_in = [bot for game in mixture for bot in game.setup.bots], mixture[0].setup
     with BotWorkers(jobs, bots, resumable=out is not None) as workers, learning_store(out, mixture, plan) as store:
-        state = store.resumed() or first_progress(mixture, first)
+        state = store.resumed() or first_progress(mixture, first, plan)
         with progress_bar("Learning", plan.rounds * plan.tournaments, progress) as advance:
             advance(len(state.history) * plan.tournaments)
             while len(state.history) < plan.rounds:

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 _FIRST_RATE, _LAST_RATE = 2e-3, 2e-4
-_FIRST_HEAT, _COOLING = 4.0, 0.7  # self-play starts this many times as warm, and cools over this share of the rounds
+_FIRST_HEAT, _COOLING = 3.0, 0.5  # self-play starts this many times as warm, and cools over this share of the rounds
 _SETTLING = 0.15  # the share of its rounds, at the end, whose nets are averaged
-_PARTNERS = 3  # one after another: each is soon set in its ways, and a new one finds other weaknesses
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,6 @@ class Plan:
     def averaged_before(self, number: int) -> int:
         """How many earlier rounds' nets the finished bot is the mean of, beside this one's."""
         return max(number - int(self.rounds * (1 - _SETTLING)), 0) if self.has_self_play else 0
-
-    @property
-    def partners_rounds(self) -> int:
-        return math.ceil(self.rounds / _PARTNERS)
 
 
 def plan_for(budget: int, temperature: float, has_self_play: bool) -> Plan:

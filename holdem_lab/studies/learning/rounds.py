@@ -7,11 +7,10 @@ would never see the lines that it does not play itself, and would keep every wea
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self
 
 import numpy as np
 
-from holdem_lab.bots.learned.net import Layer, Net
+from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.policy import Policy
 from holdem_lab.reading.feature_names import HABITS_START
@@ -34,7 +33,7 @@ _SKILL_MEMORY = 300
 # Self-play goes round in circles. They close in, as the bot answers a long past and its partner a short one.
 _RECENCY = 2  # in self-play a round counts as its number to this power
 _FORESIGHT = 3  # and the last one this many times over, as the best guess at the next
-_PARTNERS_MEMORY, _PARTNERS_RATE = 0.25, 1e-3  # the first is a share of its rounds
+_PARTNERS_MEMORY, _PARTNERS_RATE = 0.1, 8e-4  # the first is a share of the rounds
 
 
 @dataclass
@@ -42,10 +41,6 @@ class Student:
     fitter: Fitter
     net: Net | None = None
     lessons: dict[int, Lessons] = field(default_factory=dict)  # by round
-
-    @classmethod
-    def starting_from(cls, earlier: Sequence[Layer], generator: np.random.Generator) -> Self:
-        return cls(Fitter.starting_from(earlier, generator))
 
     def remember(self, number: int, fresh: Lessons, oldest: int) -> None:
         self.lessons[number] = fresh
@@ -71,9 +66,10 @@ class Progress:
     history: list[dict[str, float]] = field(default_factory=list)
 
 
-def first_progress(games: Sequence[Game], start: Policy) -> Progress:
-    student = Student.starting_from(start.weights(), np.random.default_rng([games[0].setup.seed]))
-    return Progress({BOT: student}, [1 / game.setup.seats for game in games])
+def first_progress(games: Sequence[Game], start: Policy, plan: Plan) -> Progress:
+    generator, parts = np.random.default_rng([games[0].setup.seed]), (BOT, PARTNER) if plan.has_self_play else (BOT,)
+    students = {part: Student(Fitter.starting_from(start.weights(), generator)) for part in parts}
+    return Progress(students, [1 / game.setup.seats for game in games])
 
 
 def play_round(
@@ -81,9 +77,7 @@ def play_round(
 ) -> None:
     number, students = len(progress.history), progress.students
     generator = np.random.default_rng([games[0].setup.seed, number + 1])
-    if plan.has_self_play and number % plan.partners_rounds == 0:
-        students[PARTNER] = Student.starting_from((), generator)
-    temperatures = {BOT: plan.temperature_in(number), PARTNER: plan.temperature}
+    temperatures = {BOT: plan.temperature_in(number), PARTNER: plan.temperature / 3}
     bots = {
         part: Learned(start.name, each.net, temperatures[part]) if each.net else start
         for part, each in students.items()
@@ -108,7 +102,7 @@ def play_round(
     _teach_the_bot(fresh[BOT], progress, plan, generator)
     row = {"tournaments": (number + 1) * plan.tournaments, "decisions": len(fresh[BOT].values), **_mean(results[BOT])}
     if partner := students.get(PARTNER):
-        partner.remember(number, fresh[PARTNER], number - math.ceil(_PARTNERS_MEMORY * plan.partners_rounds))
+        partner.remember(number, fresh[PARTNER], number - math.ceil(_PARTNERS_MEMORY * plan.rounds))
         partner.net, row[PARTNER] = partner.study(_PARTNERS_RATE, generator), _mean(results[PARTNER])["prize"]
     progress.history.append(row)
 
