@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from holdem_lab.game.table import MAX_CHIPS
 from holdem_lab.histories.amounts import Amount, amount_text, places_for
-from holdem_lab.histories.files import text_pieces
+from holdem_lab.histories.files import PIECE_SIZE, text_pieces
 from holdem_lab.histories.ordering import Ledger, SitePlace
 from holdem_lab.histories.phh import reading as phh
 from holdem_lab.histories.phh.files import MAX_PHH_BYTES, SUFFIXES, hands_in
@@ -77,7 +77,7 @@ class Reader:
         except InputError as error:
             if is_named_phh:
                 self.ledger.begin_tournament()
-            raise (error if is_named_phh or not os.access(file, os.R_OK) else _NoHistoryError(error)) from None
+            raise (error if is_named_phh or _may_hold_hands(file) else _NoHistoryError(error)) from None
         is_phh = bool(_PHH_FIELD.search(first))
         if not is_phh and has_site_hands(first):
             yield from self._site_entries(file, chain([first], pieces))
@@ -138,6 +138,18 @@ class Reader:
             else:
                 amounts = hand.amounts()
                 yield Entry(label, serial, places_for(amounts), hand), max(sum(hand.known_stacks()), *amounts)
+
+
+def _may_hold_hands(file: Path) -> bool:
+    """Of a file that is not sound text. A crash can leave zero bytes among real hands, as UTF-16 does."""
+    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return True
+    try:
+        with file.open("rb") as stream:
+            text = stream.read(PIECE_SIZE).replace(b"\0", b"").decode("ascii", "ignore")
+    except OSError:
+        return True
+    return has_site_hands(text) or bool(_PHH_FIELD.search(text))
 
 
 def _whole(file: Path, pieces: Iterator[str]) -> str:
