@@ -19,8 +19,6 @@ HIDDEN = {
     "loose passive": hl.profile("dara", looseness=0.6, aggression=0.15, call_margin=-0.15, bet_size=0.4, defence=1.6),
     "tight folder": hl.profile("ada", looseness=0.09, push_width=0.3, call_margin=0.15, bluff=0.02, heads_up=0.1),
     "wild": hl.profile("emil", looseness=0.55, aggression=0.92, bluff=0.55, bluff_raise=0.7, bet_size=1.2, open_size=4),
-    "sceptic": hl.profile("cleo", looseness=0.33, limping=1, read_bet=0.9, read_bluffs=1, read_open=0.5, trap=0.8),
-    "the defaults": hl.Profile(),
 }
 STYLES = ["vpip", "pfr", "fold_to_bet"]
 
@@ -40,6 +38,12 @@ def exported_hands(player: hl.Profile, hands: int) -> hl.Run:
 
 
 def main() -> None:
+    if sys.argv[1:]:
+        # Agreement was defined after a look at the hands that seed 0 keeps out, so another seed splits them.
+        found = hl.fit(hl.read_hands(sys.argv[1]), "Pluribus", seed=1)
+        print(found)
+        columns = ["agreement", "se", "difference", "difference_se", "chance", "brier"]
+        publish("fitted-pluribus", found.agreement[columns].reset_index())
     rows = []
     for name, hidden in HIDDEN.items():
         found = hl.fit(exported_hands(hidden, 10_000), "Hero")
@@ -49,10 +53,6 @@ def main() -> None:
         row |= {"nearest_agreement": agreement[found.nearest], "fitted_agreement": agreement["fitted"]}
         rows.append(row | {**own, **fitted.add_prefix("fitted_")})
     publish("fitted-profiles", pd.DataFrame(rows))
-    if sys.argv[1:]:
-        found = hl.fit(hl.read_hands(sys.argv[1]), "Pluribus")
-        print(found)
-        publish("fitted-pluribus", found.agreement[["agreement", "se", "difference", "difference_se"]].reset_index())
 
 
 if __name__ == "__main__":

@@ -138,6 +138,8 @@ def _columns(
     players["rake"] = np.zeros_like(players["won"])
     is_known = [stack is not UNKNOWN_STACK for entry in entries for stack in entry.hand.stacks]
     players["stack_known"] = np.array(is_known, dtype=np.bool_)
+    is_away = [place in entry.hand.sitting_out for entry in entries for place in range(len(entry.hand.stacks))]
+    players["sitting_out"] = np.array(is_away, dtype=np.bool_)
 
     seats = np.array([seat for entry in entries for seat in entry.hand.seats], dtype=players["seat"].dtype)
     hands["button"] = seats[players["tournament"].searchsorted(hands["tournament"]) + hands["button"]]

@@ -19,6 +19,7 @@ class PlayerRecord(NamedTuple):
     straddle: int = 0
     rake: int = 0
     stack_known: bool = True
+    sitting_out: bool = False
 
 
 class ActionRecord(NamedTuple):

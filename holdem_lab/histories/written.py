@@ -57,6 +57,7 @@ class WrittenHand:
     finishing_stacks: list[Amount] | None = None
     winnings: list[Amount] | None = None  # taken from the pots, after any rake
     rake: Amount | None = None  # where it is stated
+    sitting_out: Sequence[int] = ()  # the places of those for whom the site checked or folded
     is_from_site: bool = False
 
     def called(self) -> Sequence[str]:

@@ -106,9 +106,10 @@ def test_a_name_may_hold_anything(read, name):
         'Di said, "*** HOLE CARDS ***"',
         'Di said, "Bob collected 900 from pot"',
         'Di said, "PokerStars Hand #8: Tournament #5, look"',
-        "Di is sitting out",
-        "Di: sits out",
-        "Di has timed out while disconnected",
+        "Ed is sitting out",
+        "Ed: sits out",
+        "Di has returned",
+        "Di is disconnected",
         "Di re-buys and receives 1500 chips for $1.00",
         "Di takes the add-on and receives 2000 chips for $1.00",
         "Di wins the $0.25 bounty for eliminating Ed",
@@ -197,6 +198,28 @@ def test_an_absent_player_who_is_all_in_from_the_blind_and_is_folded_wins_nothin
     blinds = lines("Bob: posts small blind 10; Cy: posts big blind 8 and is all-in")
     run = read(stars(seats=SEATS.replace("(300", "(8"), blinds=blinds, play=play))
     assert stacks(run) == {"Ann": 1500, "Bob": 1508, "Cy": 0, "Di": 2000} and run.hands["big_blind"].item() == 20
+
+
+@pytest.mark.parametrize(
+    ("line", "changed", "absent"),
+    [
+        ("(2000 in chips)", "(2000 in chips) is sitting out", ["Di"]),
+        ("Di: folds", "Di has timed out while disconnected\nDi: folds", ["Di"]),
+        ("Di: folds", "Di: sits out\nDi: folds", ["Di"]),
+        ("[3c]\n", "[3c]\nAnn has timed out\n", ["Ann"]),
+        ("Di: folds", "Di: folds\nDi is sitting out", []),
+        ("Di: folds", "Di is sitting out\nDi has returned\nDi: folds", []),
+        ("Di: folds", 'Di said, "Ann has timed out"\nDi: folds', []),
+    ],
+)
+def test_a_player_sits_out_a_hand_if_the_site_chose_for_them_and_an_export_keeps_that(
+    read, tmp_path, line, changed, absent
+):
+    run = read(stars().replace(line, changed))
+    run.to_phh(tmp_path / "again.phhs")
+    assert stacks(run) == STACKS and run.actions.equals(read(stars()).actions)
+    for players in (run.player_hands, hl.read_hands(tmp_path / "again.phhs").player_hands):
+        assert players.loc[players["sitting_out"], "bot"].tolist() == absent
 
 
 def test_a_site_that_pays_otherwise_is_a_mismatch_and_odd_chips_are_named(read):
@@ -317,6 +340,24 @@ def test_formats_are_told_apart_by_content_and_other_files_in_a_folder_are_passe
     for name, cause in {"notes.txt": "no hand history", "other.txt": "of Winamax", "all.zip": "unpack it"}.items():
         with pytest.raises(hl.InputError, match=f"{name}: .*{cause}"):
             hl.read_hands(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "cause"),
+    [
+        (stars(2).encode() + bytes(50), None, "is not a text file"),
+        (stars(2).encode("utf-16-le"), None, "UTF-16 with no byte-order mark"),
+        (stars(2).replace("Ann", "Иван").encode("cp1251"), "utf-8", "not written in utf-8"),
+    ],
+    ids=["zero bytes", "bare UTF-16", "another encoding"],
+)
+def test_hands_in_a_folder_that_are_not_sound_text_are_refused_and_not_passed_over(tmp_path, data, encoding, cause):
+    for name, content in {"good.txt": stars(1).encode(), "bad.txt": data, "other.log": bytes(range(200))}.items():
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(hl.InputError, match=f"bad.txt: .*{cause}"):
+        hl.read_hands(tmp_path, encoding=encoding)
+    with pytest.warns(Notice, match="other.log: holds no hand history, so it was passed over$"):
+        assert len(hl.read_hands(tmp_path, encoding=encoding, skip_invalid=True).skipped) == 1
 
 
 def test_the_command_reads_a_site_and_bounds_players_and_depth_from_above(command, tmp_path):

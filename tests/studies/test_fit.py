@@ -55,6 +55,7 @@ def test_the_fit_agrees_more_than_any_shipped_profile_on_a_quarter_of_the_hands(
     assert agreement.index.name == "bot" and agreement.index[0] == "fitted"
     assert set(agreement.index[1:]) == {"ada", "bruno", "cleo", "dara", "emil", "champion"}
     assert (agreement["difference_high"].iloc[1:] < 0).all() and agreement["se"].between(0.002, 0.03).all()
+    assert agreement["brier"].idxmin() == "fitted"
     assert found.kept_out == found.hands // 4 and not found.cautions
     assert f"Hero plays most like {agreement.index[1]}" in repr(found) and "not clearly" not in found.verdict
 
@@ -161,6 +162,29 @@ def test_tournaments_with_cards_known_only_at_showdowns_are_left_out(tmp_path):
     hide_cards(run, range(4))
     own, cautions = sample.sample_of(run._source, "dara")
     assert set(own.moments["tournament"]) == set(range(4, 10)) and "only at showdowns" in cautions[0]
+
+
+def test_hands_that_a_player_sat_out_are_left_out_of_their_fit_alone(tmp_path):
+    run = exported(table(HIDDEN, 10), tmp_path)
+    ada, _ = sample.sample_of(run._source, "ada")
+    players = run._source.frames["player_hands"]
+    players["sitting_out"] = (players["bot"] == "Hero") & (players["hand"] % 3 == 0)
+    own, cautions = sample.sample_of(run._source, "Hero")
+    assert set(own.moments["hand"] % 3) == {1, 2} and f"left out ({players['sitting_out'].sum()})" in cautions[0]
+    assert sample.sample_of(run._source, "ada")[0].hands == ada.hands
+    players["sitting_out"] = True
+    with pytest.raises(hl.InputError, match=r"too few hands.*in which they sat out do not count"):
+        hl.fit(run, "Hero")
+
+
+def test_mixing_as_the_player_does_costs_no_agreement_and_has_the_best_brier_score():
+    taken = np.array([0] * 7 + [2] * 3)
+    mixing, folding, torn = (
+        result.Scores(*map(np.mean, result.scores_of(np.tile(each, (10, 1)), taken)))
+        for each in ([0.7, 0, 0.3], [1, 0, 0], [0.5, 0.5, 0])
+    )
+    assert mixing == pytest.approx((0.7, 0.58, 0.42)) and folding == pytest.approx((0.7, 0.7, 0.6))
+    assert torn.agrees == pytest.approx(0.35)
 
 
 def test_of_very_many_hands_a_simulation_gives_its_first_and_a_person_their_last(tmp_path, monkeypatch):

@@ -61,6 +61,7 @@ def written_hand(heading: str, fields: Fields) -> WrittenHand:
         tournament_id=_id(fields, "_tournament_id"),
         finishing_stacks=_finishing_stacks(fields, stacks),
         winnings=_winnings(fields, players),
+        sitting_out=_sitting_out(fields, players),
     )
 
 
@@ -141,6 +142,13 @@ def _winnings(fields: Fields, players: int) -> list[Amount] | None:
     listed = _list(fields, "winnings", players) if "winnings" in fields else []
     winnings = [checked_amount("winnings", value) for value in listed]
     return winnings if any(winnings) else None
+
+
+def _sitting_out(fields: Fields, players: int) -> list[int]:
+    numbers = _list(fields, "_sitting_out") if "_sitting_out" in fields else []
+    if not all(type(number) is int and 1 <= number <= players for number in numbers):
+        raise InputError(f"_sitting_out must list players' numbers from 1 to {players}, not {shown(numbers)}")
+    return [number - 1 for number in numbers]
 
 
 def _actions(texts: list[Any], players: int) -> list[WrittenAction]:

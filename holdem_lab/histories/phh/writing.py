@@ -43,6 +43,7 @@ def hand_text(record: HandRecord) -> str:
         "_tournament": record.tournament,
         "_hand_id": None if record.hand_id in (None, str(record.hand)) else _strings([str(record.hand_id)])[1:-1],
         "_tournament_id": None if record.tournament_id is None else _strings([record.tournament_id])[1:-1],
+        "_sitting_out": [number for number, player in enumerate(players, start=1) if player.sitting_out] or None,
     }
     return "".join(f"{name} = {value}\n" for name, value in fields.items() if value is not None)
 

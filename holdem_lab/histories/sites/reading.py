@@ -7,7 +7,7 @@ from holdem_lab.histories.amounts import Amount
 from holdem_lab.histories.sites import lines
 from holdem_lab.histories.sites.foreign import language_fault
 from holdem_lab.histories.sites.heading import stakes_of
-from holdem_lab.histories.sites.seating import Seating, seating_of
+from holdem_lab.histories.sites.seating import Seating, seating_of, sitting_out
 from holdem_lab.histories.sites.splitting import SiteText
 from holdem_lab.histories.written import UNNAMED, WrittenAction, WrittenHand, checked_holdings, table_seats
 from holdem_lab.support.errors import InputError, shown
@@ -69,6 +69,7 @@ def _written_hand(text: SiteText, tournament_id: str | None) -> WrittenHand:
         tournament_id=tournament_id,
         winnings=play.winnings,
         rake=lines.chips(rake[1]) if rake else 0,
+        sitting_out=sitting_out(text.body, seating.names),
         is_from_site=True,
     )
 

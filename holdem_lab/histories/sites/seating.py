@@ -1,4 +1,4 @@
-"""Reads the lines before the cards: who sits where, and who posted what."""
+"""Reads who sits where, who posted what before the cards, and who is away."""
 
 import re
 from operator import itemgetter, sub
@@ -13,6 +13,7 @@ from holdem_lab.support.errors import InputError, shown
 
 _BUTTON = re.compile(r"Seat +#([0-9]{1,3}) +is +the +button")
 _SEAT = re.compile(rf'\n[ \t]*Seat +([0-9]{{1,3}}): +(.*\S) +\(({CHIPS}) +in +chips\b[^)\n]*\)([^"\n]*)$', re.MULTILINE)
+_PRESENCE = re.compile(r"(.*?)( has returned| has timed out[a-z ]*|:? is sitting out|: sits out)")
 _FORCED_BETS = ("ante", "small blind", "big blind", "straddle")
 
 
@@ -48,6 +49,22 @@ def seating_of(opening: str, play: str, stakes: Stakes) -> Seating:
         if blind >= behind[place := names.index(name)]:
             all_in.add(place)
     return Seating(names, numbers, stacks, antes, _blinds(names, behind, posted, stakes), all_in)
+
+
+def sitting_out(body: str, names: list[str]) -> list[int]:
+    """The places of those who were away, or ran out of time, at a turn of theirs. The site then chooses for them."""
+    if "sitting out" not in body and "timed out" not in body and "sits out" not in body:
+        return []
+    away, absent = set(), set()
+    for line in map(str.strip, body.split("\n")):
+        if seat := "sitting out" in line and _SEAT.fullmatch(f"\n{line}"):
+            if "sitting out" in seat[4]:
+                away.add(seat[2])
+        elif news := _PRESENCE.fullmatch(line):
+            (away.discard if news[2] == " has returned" else away.add)(news[1])
+        elif (name := line.rpartition(": ")[0]) in away and line[len(name) :].startswith((": folds", ": checks")):
+            absent.add(name)
+    return [place for place, name in enumerate(names) if name in absent]
 
 
 def _posted(text: str) -> Posted:

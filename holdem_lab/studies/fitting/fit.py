@@ -14,7 +14,7 @@ from holdem_lab.runs.decisions.walk import checked_player
 from holdem_lab.runs.run import Run
 from holdem_lab.studies.fitting.chances import KINDS, Judge
 from holdem_lab.studies.fitting.differences import differences
-from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table, most_alike
+from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table, most_alike, scores_of
 from holdem_lab.studies.fitting.sample import sample_of
 from holdem_lab.studies.fitting.searching import STEPS, Searcher
 from holdem_lab.studies.tune import changes_of
@@ -44,6 +44,7 @@ def fit(
     is called `name`, by default the player's followed by "-fitted", and `out` is a .toml file to save it in.
 
     It refuses a player whose cards are known only at showdowns, or in fewer than 50 hands, and warns below 1,000.
+    Hands in which the site checked or folded for an absent player are left out.
     """
     if not isinstance(run, Run):
         raise InputError(f"run: must be a Run, as from read_hands, simulate or load, not {shown(run)}")
@@ -61,17 +62,15 @@ def fit(
         judge, bots = Judge(sample, seed, workers), [found.named(FITTED), *shipped]
         chances = np.mean([judge.chances(bots, draw)[..., : len(KINDS)] for draw in _JUDGING_DRAWS], axis=0)
 
-    # Counting each choice by its chance would mark down a profile for mixing, even just as the player does.
-    is_likeliest = chances == chances.max(axis=2, keepdims=True)
-    agrees = (is_likeliest / is_likeliest.sum(axis=2, keepdims=True))[is_kept_out, :, sample.taken[is_kept_out]]
-    agreed, hands_kept_out = {bot.name: agrees[:, place] for place, bot in enumerate(bots)}, sample.hand[is_kept_out]
+    taken, hands_kept_out = sample.taken[is_kept_out], sample.hand[is_kept_out]
+    scores = {bot.name: scores_of(chances[is_kept_out, place], taken) for place, bot in enumerate(bots)}
     result = Fit(
         bot=Profile(**found.record(), name=name),
-        agreement=agreement_table(agreed, hands_kept_out),
+        agreement=agreement_table(scores, hands_kept_out),
         differences=differences(sample, chances[:, 0], is_kept_out),
         changes=_changes(start, found),
         base=start.name,
-        alike=most_alike(agreed, hands_kept_out),
+        alike=most_alike({bot: each.agrees for bot, each in scores.items()}, hands_kept_out),
         player=player,
         hands=sample.hands,
         kept_out=len(np.unique(hands_kept_out)),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,8 @@ class Fit:
     - `bot`: the fitted `Profile`. It goes wherever a bot does, and `bot.to_toml(path)` saves it.
     - `agreement`: for "fitted" and each shipped profile, the best first, how often its likeliest choice of fold, call
       and raise was the player's in the hands kept out (`agreement`, `se`, `low`, `high`), and its `difference` from
-      the fit there.
+      the fit there. `chance` is its mean chance of making the player's choice, and `brier` the mean squared error of
+      its three chances, which is least for a profile that mixes as the player does.
     - `differences`: the kinds of `spot` where the player makes a `choice` more often than the fit would, ranked from 1:
       the `decisions` there, the share of them for the `player` and the `fitted`, and the `difference` with its `se`.
     - `changes`: by parameter, its value `before` (in the shipped profile `base`) and `after`, the largest moves first.
@@ -79,9 +81,27 @@ class Fit:
         return f'<div class="tex2jax_ignore mathjax_ignore">{told}{table}<p>{self._heading()}</p><ol>{items}</ol></div>'
 
 
-def agreement_table(agreed: Agreed, hand: NDArray[np.intp]) -> pd.DataFrame:
+class Scores(NamedTuple):
+    """Of one bot, by decision."""
+
+    agrees: NDArray[np.float64]
+    chance: NDArray[np.float64]
+    brier: NDArray[np.float64]
+
+
+def scores_of(chances: NDArray[np.float32], taken: NDArray[np.intp]) -> Scores:
+    """Bots are ranked by `agrees`, since `chance` marks one down for mixing, even just as the player does."""
+    is_taken, is_likeliest = np.eye(chances.shape[1])[taken], chances == chances.max(axis=1, keepdims=True)
+    agrees = (is_likeliest * is_taken).sum(axis=1) / is_likeliest.sum(axis=1)
+    return Scores(agrees, (chances * is_taken).sum(axis=1), ((chances - is_taken) ** 2).sum(axis=1))
+
+
+def agreement_table(scores: dict[str, Scores], hand: NDArray[np.intp]) -> pd.DataFrame:
+    agreed = {name: each.agrees for name, each in scores.items()}
     behind = _behind(agreed, FITTED, hand).add_prefix("difference_").rename(columns={"difference_value": "difference"})
     table = _means(agreed, hand, is_share=True).rename(columns={"value": "agreement"}).join(behind)
+    table["chance"] = pd.Series({name: each.chance.mean() for name, each in scores.items()})
+    table["brier"] = pd.Series({name: each.brier.mean() for name, each in scores.items()})
     return table.rename_axis("bot").sort_values("agreement", ascending=False, kind="stable")
 
 

@@ -48,7 +48,8 @@ class Sample:
 
 def sample_of(source: Source, player: str) -> tuple[Sample, list[str]]:
     """With what the user should know about it. One that could only mislead is refused."""
-    moments, is_cut = _moments(source, player)
+    away = _hands_sat_out(source, player)
+    moments, is_cut = _moments(source, player, away)
     everything = Sample(moments, _hand_numbers(moments), charts_of(source))
     is_known = moments["holding"] != UNKNOWN_HOLDING
     hands = pd.DataFrame({"tournament": moments["tournament"], "known": is_known, "folded": moments["choice"] == FOLD})
@@ -59,8 +60,11 @@ def sample_of(source: Source, player: str) -> tuple[Sample, list[str]]:
     known, shown_down = int(hands["known"].sum()), int(hands["known"][~is_fair].sum())
 
     if sample.hands < FEWEST_HANDS:
-        raise InputError(f"player: {_lack(source, player, len(hands), known, shown_down)}")
+        aside = f" ({len(away):,} in which they sat out do not count)" if len(away) else ""
+        raise InputError(f"player: {_lack(source, player, len(hands), known, shown_down)}{aside}")
     cautions = []
+    if len(away):
+        cautions.append(f"Hands in which {player} sat out or timed out are left out ({len(away):,}).")
     if is_cut:
         cautions.append(f"Only the {'first' if source.rules else 'last'} {MOST_HANDS:,} hands of {player} are used.")
     if shown_down:
@@ -76,11 +80,19 @@ def sample_of(source: Source, player: str) -> tuple[Sample, list[str]]:
     return sample, cautions
 
 
-def _moments(source: Source, player: str) -> tuple[NDArray[np.void], bool]:
+def _hands_sat_out(source: Source, player: str) -> NDArray[np.int64]:
+    if source.rules is not None:
+        return np.empty(0, dtype=np.int64)
+    players = source.frame("player_hands")
+    return _hand_keys(players[players["sitting_out"] & (players["bot"] == player)])
+
+
+def _moments(source: Source, player: str, left_out: NDArray[np.int64]) -> tuple[NDArray[np.void], bool]:
     """Of at most MOST_HANDS, and whether there were more. A person's play changes, so theirs are the last."""
     parts: deque[tuple[NDArray[np.void], int]] = deque([(np.empty(0, dtype=MOMENT), 0)])
     held = 0
-    for _, moments in walk(source, player):
+    for stretch in walk(source, player):
+        moments = stretch.moments[~np.isin(_hand_keys(stretch.moments), left_out)]
         parts.append((moments, int(_hand_numbers(moments).max(initial=-1)) + 1))
         held += parts[-1][1]
         while held - parts[0][1] > MOST_HANDS:
@@ -95,7 +107,11 @@ def _moments(source: Source, player: str) -> tuple[NDArray[np.void], bool]:
 
 
 def _hand_numbers(moments: NDArray[np.void]) -> NDArray[np.intp]:
-    return pd.factorize(moments["tournament"] << 32 | moments["hand"])[0]
+    return pd.factorize(_hand_keys(moments))[0]
+
+
+def _hand_keys(rows: NDArray[np.void] | pd.DataFrame) -> NDArray[np.int64]:
+    return np.asarray(rows["tournament"], dtype=np.int64) << 32 | np.asarray(rows["hand"], dtype=np.int64)
 
 
 def _is_from_showdowns(hands: pd.DataFrame, groups: object) -> NDArray[np.bool_]:
