@@ -22,7 +22,7 @@ PLANTED = {
 _COLUMNS = ["spot", "took", "better", "gain", "se"]
 
 
-def main() -> None:
+def _top_leaks() -> None:
     rows = []
     for bot in ("dara@0.2", *PERSONALITIES):
         found = hl.leaks(bot)
@@ -32,6 +32,8 @@ def main() -> None:
         rows.append({"bot": bot, **found.table.loc[1, _COLUMNS], **checks})
     publish("leaks", pd.DataFrame(rows))
 
+
+def _planted_leaks() -> None:
     rows = []
     for fault, mends in PLANTED.items():
         # Shark has few leaks of its own, but it limps aces already.
@@ -42,6 +44,11 @@ def main() -> None:
             {"bot": base, "planted": fault, "cost": cost.difference, "cost_se": cost.se, **found.table.loc[1, _COLUMNS]}
         )
     publish("planted-leaks", pd.DataFrame(rows))
+
+
+def main() -> None:
+    _top_leaks()
+    _planted_leaks()
 
 
 if __name__ == "__main__":
