@@ -5,8 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
+import holdem_lab as hl
 from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, bounds
+from holdem_lab.cli.app import app
 from holdem_lab.reading.feature_names import FEATURES
 
 ROOT = Path(__file__).parents[1]
@@ -41,6 +44,12 @@ def test_the_manual_lists_every_parameter_as_the_code_defines_it():
     for name in PARAMETERS:
         field, (low, high) = Profile.model_fields[name], bounds(name)
         assert f"| `{name}` | {field.default:g} | {low:g} to {high:g} | {field.description} |" in page
+
+
+def test_the_manual_lists_every_public_name_and_command():
+    rows = [line.split("|") for line in (ROOT / "docs/interface.md").read_text(encoding="utf-8").splitlines()]
+    names, commands = ({*re.findall(r"`(\w+)`", "".join(row[at] for row in rows if row[1:]))} for at in (2, 3))
+    assert (names | {"InputError"}, commands) == (set(hl.__all__), set(get_command(app).commands))
 
 
 def test_the_manual_lists_every_feature_in_order():

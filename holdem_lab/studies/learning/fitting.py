@@ -56,7 +56,7 @@ def _batches(
 
 
 def _picked(lessons: Lessons, rows: NDArray[np.int64]) -> Lessons:
-    return Lessons(*(column.take(rows, axis=0) for column in lessons))
+    return Lessons._make(column.take(rows, axis=0) for column in lessons)
 
 
 @dataclass
