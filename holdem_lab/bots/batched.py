@@ -150,9 +150,9 @@ class Batched(Python):
         """The hash leaves out this package's own code, which a later release may change."""
         from holdem_lab.bots.python.fingerprint import fingerprint
 
-        if isinstance(self.given, FileBot):
-            return super().record()
-        return super().record() | {"sha256": fingerprint(partial(self._ready.policy, self._ready.equity))}
+        record = super().record()
+        text = [record["sha256"]] if isinstance(self.given, FileBot) else []  # which says nothing of weights it loads
+        return record | {"sha256": fingerprint(partial(self._ready.policy, self._ready.equity, *text))}
 
 
 def is_an_item(actions: NDArray[Any]) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """A policy on arrays plays as the same policy would one decision at a time, and is called on many tables at once."""
 
 from dataclasses import dataclass
+from operator import methodcaller
 
 import numpy as np
 import pytest
@@ -118,6 +119,60 @@ def test_a_stored_run_refuses_a_model_with_other_weights(tmp_path):
     assert repr(hl.load(tmp_path, bots=[model(np.arange(1, 9))]).replay(3)) == repr(stored.replay(3))
     with pytest.raises(hl.InputError, match="other source code or settings"):
         play([model(np.arange(9, 1, -1)), "ada"], log="standings", out=tmp_path)
+
+
+class Tensor:
+    """As in a deep-learning library, its values are no part of its state."""
+
+    def __init__(self, values):
+        self._values = list(values)
+
+    def __getstate__(self):
+        return None
+
+    def __dlpack__(self):
+        raise NotImplementedError
+
+
+class ListedTensor(Tensor):
+    def tolist(self):
+        return self._values
+
+
+class ArrayTensor(Tensor):
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self._values)
+
+
+@pytest.mark.parametrize(("tensor", "read"), [(ListedTensor, methodcaller("tolist")), (ArrayTensor, np.array)])
+def test_a_stored_run_refuses_a_model_whose_tensors_hold_other_values(tmp_path, tensor, read):
+    def stored(values, tournaments):
+        weights = tensor(values)
+        model = hl.batched(lambda observations, masks, randoms: (masks * read(weights)).argmax(axis=1), name="model")
+        return play([model, "ada"], tournaments=tournaments, out=tmp_path)
+
+    stored(range(1, 9), 2)
+    assert stored(range(1, 9), 3).tournaments == 3
+    with pytest.raises(hl.InputError, match="other source code or settings"):
+        stored(range(9, 1, -1), 4)
+
+
+def test_a_stored_run_refuses_a_file_that_loads_other_weights(tmp_path):
+    def stored(folder, weights, tournaments):
+        (folder := tmp_path / folder).mkdir()
+        np.save(folder / "weights.npy", weights)
+        (folder / "bots.py").write_text(
+            "import pathlib, numpy, holdem_lab\n"
+            "WEIGHTS = numpy.load(pathlib.Path(__file__).with_name('weights.npy'))\n"
+            "@holdem_lab.batched\n"
+            "def model(observations, masks, randoms):\n    return (masks * WEIGHTS).argmax(axis=1)\n"
+        )
+        return play([f"{folder / 'bots.py'}:model", "ada"], tournaments=tournaments, out=tmp_path / "run")
+
+    stored("first", np.arange(1, 9), 2)
+    assert stored("moved", np.arange(1, 9), 3).tournaments == 3
+    with pytest.raises(hl.InputError, match="other source code or settings"):
+        stored("retrained", np.arange(9, 1, -1), 4)
 
 
 @dataclass

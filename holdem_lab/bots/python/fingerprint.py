@@ -79,10 +79,6 @@ def _source_if_installed(bot: Any) -> str:
     return _source(written) if _is_installed(written) and not hasattr(bot, "source_text") else ""
 
 
-def _is_a_tensor(value: object) -> bool:
-    return all(hasattr(type(value), name) for name in ("__dlpack__", "tolist")) and not isinstance(value, np.ndarray)
-
-
 def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int, release: str) -> str:
     if isinstance(value, _PLAIN):
         return repr(value.item() if isinstance(value, np.generic) else value)
@@ -91,8 +87,9 @@ def _digest(value: Any, seen: dict[int, tuple[object, str]], depth: int, release
     if id(value) not in seen:
         seen[id(value)] = value, "itself"  # holding the value stops its id from being used again
         pieces = _pieces(as_released(value, release) if isinstance(value, Profile) else value)
-        if release != "0.2" and _is_a_tensor(value):
-            pieces = _pieces(np.array(value.tolist()))  # a tensor's values are no part of its state
+        if release != "0.2" and hasattr(type(value), "__dlpack__") and not isinstance(value, np.ndarray):
+            # A tensor's values are no part of its state. One that has `tolist` may refuse to become an array.
+            pieces = _pieces(np.array(value.tolist() if hasattr(value, "tolist") else value))
         digests = [_digest(piece, seen, depth + 1, release) for piece in pieces]
         if isinstance(value, set | frozenset):
             digests.sort()  # a set's order differs between processes
