@@ -62,6 +62,16 @@ class SitAndGoAEC(AECEnv):
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._take_stock()
 
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """The selected agent, again and again until the episode is over."""
+        self._episodes.require_a_reset()
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        """The selected agent's observation, reward since its last action, termination, truncation and info."""
+        self._episodes.require_a_reset()
+        return super().last(observe)
+
     def observe(self, agent: str) -> Observation:
         """Zeros, unless the agent is to act."""
         self._episodes.require_a_reset()

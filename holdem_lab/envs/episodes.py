@@ -78,11 +78,11 @@ class Episodes:
     def observations(self, tables: Some = slice(None)) -> NDArray[np.float32]:
         return self.desk.observations[tables, : len(self.names)].copy()
 
-    def collect_rewards(self, tables: Some = slice(None)) -> NDArray[np.float64]:
-        """By table and agent: what has been earned since they were last collected."""
+    def collect_rewards(self, keeping: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
+        """By table and agent: what has been earned since they were last collected. Those `keeping` give 0."""
         owed = self.tables.accounts["reward"]
-        rewards = np.zeros(owed.shape)
-        rewards[tables], owed[tables] = owed[tables], 0
+        rewards = owed.copy() if keeping is None else np.where(keeping[:, None], 0.0, owed)
+        owed -= rewards
         return rewards
 
     def facts(self, agent: int = 0) -> dict[str, NDArray[Any]]:
@@ -125,7 +125,8 @@ class Episodes:
 
     def _start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
         self.tables.start(tables, seeds, tournaments)
-        self.tables.forget_rows()
+        if self._decisions[tables].size:  # a mask may name none
+            self.tables.forget_rows()
         self.masked_actions[tables] = self._decisions[tables] = self._hands_told[tables] = self._is_over[tables] = 0
         self._has_begun = True
 

@@ -76,7 +76,7 @@ class SitAndGoVector(VectorEnv):
             raise InputError(f'table {restarting.argmax()} is over; call reset(options={{"reset_mask": terminated}})')
         episodes.step(items, restarting)
         # A table that has just begun keeps any reward, or its end, for its first step.
-        rewards, terminated = episodes.collect_rewards(~restarting)[:, 0], (episodes.desk.status == OVER) & ~restarting
+        rewards, terminated = episodes.collect_rewards(restarting)[:, 0], (episodes.desk.status == OVER) & ~restarting
         final: dict[str, Any] = {}
         if self._mode != AutoresetMode.SAME_STEP:
             self._has_ended = terminated.copy()

@@ -81,3 +81,9 @@ def test_a_tournament_with_no_decision_still_pays_everyone():
 def test_bad_arguments_are_named(game, message):
     with pytest.raises(hl.InputError, match=message):
         hl.envs.aec_env(**game)
+
+
+@pytest.mark.parametrize("call", ["agent_iter", "last", "action_masks", "render"])
+def test_it_asks_for_a_reset_before_an_episode(call):
+    with pytest.raises(hl.InputError, match="no episode has begun; call reset"):
+        getattr(hl.envs.aec_env(2), call)()

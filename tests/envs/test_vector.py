@@ -72,6 +72,16 @@ def test_any_tables_latest_finished_episode_replays_and_renders_as_it_would_alon
     assert repr(envs.replay(1)) == repr(env.unwrapped.replay())
 
 
+def test_a_reset_of_no_table_changes_nothing():
+    envs = gymnasium.make_vec(ID, 1, field=["caller"], render_mode="ansi")
+    envs.reset(seed=0)
+    for _ in range(6):
+        envs.step([1])
+    before = envs.render()
+    envs.reset(options={"reset_mask": np.array([False])})
+    assert envs.render() == before
+
+
 def test_masked_actions_are_counted_by_table():
     envs = gymnasium.make_vec(ID, 16, field=["caller"])
     _, info = envs.reset(seed=0)
