@@ -1,4 +1,8 @@
-"""Times the environments beside PettingZoo's and OpenSpiel's six-player hold'em, with random play on one core."""
+"""Times the environments beside PettingZoo's and OpenSpiel's six-player hold'em, with random play on one core.
+
+The peers have no vector of their own, so each steps one table from Python, and the ratios set that against many tables.
+A step and a peer's decision are both one observation, one mask and one action. A step also plays the bots' turns.
+"""
 
 import random
 from collections.abc import Callable, Iterator
@@ -165,5 +169,5 @@ def measures(share: float = 1.0) -> Iterator[Measure]:
     yield Measure("Agent steps against the five, against PettingZoo's decisions", full / petting_zoo, "×", "20")
     yield Measure("Agent steps with no equity or rollouts, against OpenSpiel's decisions", cheap / open_spiel, "×", "5")
     everyones = cheap * _decisions_for_each_step(_RANDOM)
-    yield Measure("The same, counting every seat's decisions as OpenSpiel's rate does", everyones / open_spiel, "×")
+    yield Measure("The same, counting the bots' decisions too, which need no observation", everyones / open_spiel, "×")
     yield from _batched_bot(int(share * _PLAYED))
