@@ -1,4 +1,4 @@
-"""Today's five against those of release 0.2: their faults, their strength, their styles and the baselines.
+"""Today's five against those of release 0.2: their faults and their strength.
 
 Run: python -m experiments.mending
 """
@@ -6,10 +6,8 @@ Run: python -m experiments.mending
 import pandas as pd
 
 import holdem_lab as hl
-from experiments.characters import baseline
 from experiments.faults import fault_counts
 from experiments.publish import publish
-from holdem_lab.bots.baselines import BASELINES
 from holdem_lab.bots.heuristic.profile import PERSONALITIES
 
 FIELDS = {"0.2": [f"{name}@0.2" for name in PERSONALITIES], "today": list(PERSONALITIES)}
@@ -30,6 +28,4 @@ def gains(field: str, first_seed: int) -> pd.DataFrame:
 
 if __name__ == "__main__":
     publish("mended-faults", pd.concat(map(faults, FIELDS.values())))
-    publish("mended-styles", hl.simulate(tournaments=10_000, seed=301).styles(5, 30, detail=True).reset_index())
-    publish("mended-baselines", pd.concat(map(baseline, BASELINES)))
     publish("mended-gains", pd.concat([gains("0.2", 310), gains("today", 320)]))
