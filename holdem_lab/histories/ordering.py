@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.histories.phh.copies import Mark, Stretch, copies_among
+
 
 class SitePlace(NamedTuple):
     """It sorts in the order of play, within a tournament."""
@@ -22,6 +24,7 @@ class Numbering(NamedTuple):
     tournament: NDArray[np.int32]  # -1 for a hand with no place
     hand: NDArray[np.int32]
     counts: NDArray[np.bool_]  # False for a further copy
+    phh_copies: int
 
 
 class Ledger:
@@ -29,7 +32,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self._serials = 0
-        self._as_written: list[list[int]] = []
+        self._as_written: list[Stretch] = []
         self._by_site: defaultdict[Hashable, list[tuple[SitePlace, int]]] = defaultdict(list)
 
     def unplaced(self) -> int:
@@ -37,10 +40,10 @@ class Ledger:
         return self._serials - 1
 
     def begin_tournament(self) -> None:
-        self._as_written.append([])
+        self._as_written.append({})
 
-    def next_as_written(self) -> int:
-        self._as_written[-1].append(serial := self.unplaced())
+    def next_as_written(self, mark: Mark | None) -> int:
+        self._as_written[-1][serial := self.unplaced()] = mark
         return serial
 
     def at_site(self, tournament: Hashable, place: SitePlace) -> int:
@@ -51,6 +54,10 @@ class Ledger:
         """PHH comes first, then the sites' tournaments as they began. A refused hand leaves a gap in its own."""
         tournament, hand = np.full((2, self._serials), -1, dtype=np.int32)
         counts, played = np.ones(self._serials, dtype=np.bool_), []
+        copies = copies_among(self._as_written, refused)
+        counts[list(copies)] = False
+        # A file with no hands keeps its number, but one of nothing but copies takes none.
+        written = [sorted(each.keys() - copies) for each in self._as_written if not each or each.keys() - copies]
         for places in self._by_site.values():
             best: dict[int, tuple[SitePlace, int]] = {}
             for place, serial in sorted(places, key=lambda pair: pair[1] in refused):
@@ -58,6 +65,6 @@ class Ledger:
             in_order = sorted(best.values())
             if first := next((place for place, serial in in_order if serial not in refused), None):
                 played.append(((first.time, first.number), [serial for _, serial in in_order]))
-        for number, serials in enumerate([*self._as_written, *(serials for _, serials in sorted(played))]):
+        for number, serials in enumerate([*written, *(serials for _, serials in sorted(played))]):
             tournament[serials], hand[serials] = number, np.arange(len(serials))
-        return Numbering(tournament, hand, counts)
+        return Numbering(tournament, hand, counts, len(copies - refused))

@@ -12,6 +12,7 @@ from holdem_lab.histories.amounts import Amount, amount_text, places_for
 from holdem_lab.histories.files import PIECE_SIZE, text_pieces
 from holdem_lab.histories.ordering import Ledger, SitePlace
 from holdem_lab.histories.phh import reading as phh
+from holdem_lab.histories.phh.copies import mark_of
 from holdem_lab.histories.phh.files import MAX_PHH_BYTES, SUFFIXES, hands_in
 from holdem_lab.histories.playing import Entry
 from holdem_lab.histories.sites import reading as sites
@@ -32,7 +33,7 @@ class _NoHistoryError(InputError):
 
 class Reader:
     def __init__(self, skip_invalid: bool, encoding: str | None, reads_sites: bool) -> None:
-        self._skip_invalid, self._encoding, self._reads_sites = skip_invalid, encoding, reads_sites
+        self.skip_invalid, self._encoding, self._reads_sites = skip_invalid, encoding, reads_sites
         self.ledger = Ledger()
         self.refused: dict[int, str] = {}  # by serial
         self.must_stop = False
@@ -41,7 +42,7 @@ class Reader:
 
     def refuse(self, serial: int, message: str, is_final: bool = True) -> None:
         self.refused[serial] = message
-        self.must_stop |= is_final and not self._skip_invalid
+        self.must_stop |= is_final and not self.skip_invalid
 
     def tell_guesses(self) -> None:
         if self.passed_over:
@@ -65,7 +66,7 @@ class Reader:
             if isinstance(error, _NoHistoryError) and not is_named:
                 self.passed_over.append(file)
                 del self._guesses[guesses:]
-            elif self._skip_invalid and os.path.lexists(file):
+            elif self.skip_invalid and os.path.lexists(file):
                 self.refuse(self.ledger.unplaced(), str(error))
             else:
                 raise
@@ -128,15 +129,14 @@ class Reader:
                 if marked not in (_UNSEEN, fields.get("_tournament")):  # our exports mark their tournaments
                     self.ledger.begin_tournament()
                 marked = fields.get("_tournament")
-            serial = self.ledger.next_as_written()
             try:
                 if isinstance(fields, InputError):
                     raise fields
                 hand = phh.written_hand(name, fields)
             except InputError as error:
-                self.refuse(serial, f"{label}: {error}")
+                self.refuse(self.ledger.next_as_written(None), f"{label}: {error}")
             else:
-                amounts = hand.amounts()
+                serial, amounts = self.ledger.next_as_written(mark_of(fields, hand)), hand.amounts()
                 yield Entry(label, serial, places_for(amounts), hand), max(sum(hand.known_stacks()), *amounts)
 
 

@@ -23,6 +23,7 @@ from holdem_lab.runs.storage.imported import imported_folder, store_imported
 from holdem_lab.support.decoding import checked_encoding
 from holdem_lab.support.errors import InputError, is_listed, yes_or_no
 from holdem_lab.support.files import PathLike, as_path
+from holdem_lab.support.notices import notify
 from holdem_lab.support.progress import Advance, progress_bar
 
 _HANDS_PER_BATCH = 250
@@ -38,7 +39,7 @@ def read_hands(
     """Plays hand histories through the engine: a file, a folder with its subfolders, or a list of those.
 
     PokerStars and GGPoker tournaments and PHH are told apart by their content. A site's hands are grouped by its
-    tournament and put in order, and one that appears twice counts once. `run.hands["hand_id"]` has its number.
+    tournament and put in order, and `run.hands["hand_id"]` has their numbers. Where files overlap, a hand counts once.
 
     Stacks are computed, and `run.mismatches` lists the hands that were paid otherwise. A hand that is illegal, cut off
     or unsupported is an error; with `skip_invalid` it is left out, and listed in `run.skipped`.
@@ -49,9 +50,9 @@ def read_hands(
     reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=True)
     files = _files(path, ALL_SUFFIXES)
     if out is None:
-        return Run(_imported(reader, files, skip_invalid))
+        return Run(_imported(reader, files))
     with imported_folder(out) as folder:
-        source = _imported(reader, files, skip_invalid)
+        source = _imported(reader, files)
         store_imported(folder, source)
     return Run(source)
 
@@ -62,7 +63,7 @@ def read_phh(path: PathLike | Iterable[PathLike], *, skip_invalid: bool = False,
     Each file counts as a tournament. Decimal amounts become whole chips, each worth `run.hands["unit"]`.
     """
     reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=False)
-    return Run(_imported(reader, _files(path, SUFFIXES), skip_invalid))
+    return Run(_imported(reader, _files(path, SUFFIXES)))
 
 
 def _files(path: PathLike | Iterable[PathLike], suffixes: tuple[str, ...]) -> dict[Path, bool]:
@@ -75,7 +76,7 @@ def _files(path: PathLike | Iterable[PathLike], suffixes: tuple[str, ...]) -> di
     return {file: real in named for real, file in once_each.items()}
 
 
-def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> ImportedHands:
+def _imported(reader: Reader, files: dict[Path, bool]) -> ImportedHands:
     bot_numbers: dict[str, int] = {}
     gathering, is_last = Gathering(), False
     mismatches: dict[int, str] = {}
@@ -94,11 +95,13 @@ def _imported(reader: Reader, files: dict[Path, bool], skip_invalid: bool) -> Im
         [notes[serial] for serial in sorted(notes) if numbering.counts[serial] or reader.must_stop]
         for notes in (reader.refused, mismatches)
     )
-    if skipped and not skip_invalid:
+    if skipped and not reader.skip_invalid:
         raise InputError(f"{skipped[0]} (skip_invalid=True or --skip-invalid leaves such hands out)")
     if len(reader.passed_over) == len(files):
         raise InputError(f"{reader.passed_over[0].parent}: holds no hand history that is known; {WHAT_IS_READ}")
     reader.tell_guesses()
+    if numbering.phh_copies:
+        notify(f"Further copies of PHH hands are left out ({numbering.phh_copies:,}), so that each counts once")
     frames = frames_of([_in_order(gathering.take(), numbering)], list(bot_numbers))
     return ImportedHands(frames, (Path(os.path.realpath(file)) for file in files), skipped, mismatched)
 
