@@ -146,6 +146,7 @@ def test_any_other_difference_is_a_mismatch_and_the_rules_stand(read, recorded):
     assert len(run.mismatches) == 1 and gains(run) == [-10, -100, 110, 0] and not run.hands["rake"].any()
 
 
+@pytest.mark.filterwarnings("ignore:Stacks that are unknown")
 def test_every_decision_of_every_kind_becomes_the_situation_that_was_played(every_kind):
     run = hl.read_hands(every_kind, skip_invalid=True)
     for row in run.actions.itertuples():
@@ -227,3 +228,22 @@ def test_garbled_hands_are_refused_or_keep_every_chip(tmp_path, form):
     assert players["stack_after"].min() >= 0 and all("\n" not in note for note in run.skipped)
     run.to_phh(tmp_path / "again.phhs")
     assert gains(hl.read_phh(tmp_path / "again.phhs")) == gains(run)
+
+
+def test_a_situation_says_which_stacks_are_unknown_and_what_stands_in(read):
+    spot = read(f"[1]\n{KINDS['rake'][0]}\n[2]\n{KINDS['unknown stacks'][0]}").situation(0, 1)
+    frame = spot.to_frame()
+    assert frame.loc[frame["stack_known"], ["player", "stack"]].to_numpy().tolist() == [["Bob", 500]]
+    for shown in (str(spot), spot._repr_html_()):
+        assert shown.count("unknown") == 6 and "20,000" not in shown and "raise to 40 or more" in shown
+    told = r"unknown are played as deep ones: 20,000 chips for CO \(Cy\), .* for SB \(Ann\)\.$"
+    with pytest.warns(Notice, match=told):
+        spot.strategy("folder", repeats=1)
+    with pytest.warns(Notice, match=told):
+        notes = spot.values("folder", field="maniac", ranges="random", choices="fold", deals=2, jobs=1).attrs["notes"]
+    assert len(notes) == 1
+
+
+def test_a_situation_with_known_stacks_has_no_word_of_unknown_ones(read):
+    spot = read(f"[1]\n{KINDS['unknown stacks'][0]}\n[2]\n{KINDS['rake'][0]}").situation(0, 1)
+    assert "unknown" not in str(spot) and "stack_known" not in spot.to_frame()

@@ -24,11 +24,21 @@ def players_frame(scene: Scene) -> pd.DataFrame:
         row: dict[str, object] = {"position": stage.position(seat)}
         row |= {"player": stage.history.names[seat]} if scene.origin else {}
         row |= {"stack": int(player["stack_before"]), "bet": int(player["bet"]), "behind": int(player["stack"])}
+        row |= {"stack_known": seat not in scene.unknown_stacks} if scene.unknown_stacks else {}
         for street in streets:
             row[street] = ", ".join(_told(each) for each in actions if (each.seat, each.street) == (seat, street))
         status = "folded" if not player["live"] else "" if player["stack"] else "all-in"
         rows.append(row | {"status": "to act" if seat == stage.seat else status})
     return pd.DataFrame(rows)
+
+
+def _cells(scene: Scene) -> pd.DataFrame:
+    """`players_frame` as text."""
+    frame = players_frame(scene)
+    cells = frame.map(lambda value: _one_line(value) if isinstance(value, str) else f"{value:,}")
+    if scene.unknown_stacks:
+        cells.loc[~frame["stack_known"], ["stack", "behind"]] = "unknown"
+    return cells.drop(columns="stack_known", errors="ignore")
 
 
 def _told(action: Action) -> str:
@@ -51,16 +61,15 @@ def question(scene: Scene) -> str:
     options = f"fold or call {owed:,}" if (owed := to_call(table, seat)) else "check"
     if may_raise(table, seat):
         least, most = min_raise_to(table, seat), max_raise_to(table, seat)
-        sizes = f"{least:,}" + f"-{most:,}" * bool(most > least)
+        sizes = f"{least:,}" + (" or more" if seat in scene.unknown_stacks else f"-{most:,}" * bool(most > least))
         options = f"{options.replace(' or', ',')} or {'raise to' if table['top_bet'] else 'bet'} {sizes}"
     return f"{street}, pot {table['pot']:,}. {_one_line(scene.label(seat))}{holding} may {options}."
 
 
 def as_text(scene: Scene) -> str:
     columns = []
-    for name, values in players_frame(scene).items():
-        is_chips = values.dtype.kind == "i"
-        cells = [str(name), *(f"{value:,}" if is_chips else _one_line(value) for value in values)]
+    for name, values in _cells(scene).items():
+        cells, is_chips = [str(name), *values], name in ("stack", "bet", "behind")
         gaps = [" " * (max(map(cell_len, cells)) - cell_len(cell)) for cell in cells]
         columns.append([gap + cell if is_chips else cell + gap for gap, cell in zip(gaps, cells, strict=True)])
     rows = ("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
@@ -68,8 +77,7 @@ def as_text(scene: Scene) -> str:
 
 
 def as_html(scene: Scene) -> str:
-    cells = players_frame(scene).map(lambda value: _one_line(value) if isinstance(value, str) else f"{value:,}")
-    table = cells.to_html(index=False, border=0)
+    table = _cells(scene).to_html(index=False, border=0)
     # The classes stop a notebook from typesetting a name such as $x$ as mathematics.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(heading(scene))}</p>{table}'

@@ -46,7 +46,9 @@ def recorded_scene(source: Source, tournament: object, hand: object, step: objec
     cards = cards if isinstance(cards, str) else None
     if source.rules is None:
         stacks = stage.table["players"]["stack_before"][: len(names)].tolist()
-        return Scene(stage, rules_from_here(rules, stacks, _stakes_from_here(last)), origin, cards)
+        onward = rules_from_here(rules, stacks, _stakes_from_here(last))
+        unknown = seats[-len(last.players) :][~last.players["stack_known"].to_numpy()]
+        return Scene(stage, onward, origin, cards, unknown_stacks=frozenset(unknown.tolist()))
     bots, table, release = _players_of(source)
     return Scene(stage, source.rules, origin, cards, tuple(map(bots.get, names)), table, release)
 

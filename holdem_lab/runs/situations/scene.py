@@ -29,6 +29,7 @@ class Scene:
     bots: tuple[Policy | None, ...] = (None,) * MAX_SEATS  # the run's own, by seat, as far as they are at hand
     preflop_table: pd.DataFrame | None = None
     release: str = RELEASE
+    unknown_stacks: frozenset[int] = frozenset()  # the seats whose chips are only a stand-in
 
     def opponents(self) -> list[int]:
         return [seat for seat in self.stage.order() if seat != self.stage.seat]
@@ -68,6 +69,13 @@ class Scene:
         seated = self.field(None).items()
         parts = [f"{bot.name} for {self.label(seat)}" for seat, bot in seated if self.origin and not self.bots[seat]]
         return [f"Other bots play on: {', '.join(parts)}; field= (--field) chooses them."] if parts else []
+
+    def stack_notes(self) -> list[str]:
+        """A note of what stands in for the stacks that an imported hand does not give."""
+        stacks = self.stage.table["players"]["stack_before"]
+        unknown = (seat for seat in self.stage.order() if seat in self.unknown_stacks)
+        parts = [f"{stacks[seat]:,} chips for {self.label(seat)}" for seat in unknown]
+        return [f"Stacks that are unknown are played as deep ones: {', '.join(parts)}."] if parts else []
 
     def setup(self, seated: Mapping[int, Policy], seed: object, names: Sequence[str] = ()) -> Setup:
         """With a bot for every seat. Those not in `seated` have only their names."""

@@ -64,7 +64,7 @@ class Situation:
 
     @property
     def stacks(self) -> tuple[int, ...]:
-        """Before posting, in the order of acting before the flop."""
+        """Before posting, in the order of acting before the flop. One that is unknown has a deep stand-in."""
         stage = self._scene.stage
         return tuple(stage.table["players"]["stack_before"][stage.order()].tolist())
 
@@ -104,7 +104,7 @@ class Situation:
         return self._scene.rules
 
     def to_frame(self) -> pd.DataFrame:
-        """The table that it prints as: a row for each of `stacks`."""
+        """The table that it prints as: a row for each of `stacks`. If any is unknown, `stack_known` says which."""
         return layout.players_frame(self._scene)
 
     def strategy(self, bot: Bot | None = None, *, repeats: int | None = None, seed: int = 0) -> pd.DataFrame:
@@ -114,6 +114,7 @@ class Situation:
         `attrs["overall"]` has the shares over all holdings.
         """
         player = self._scene.player(bot)
+        _tell(self._scene.stack_notes())
         return self._labelled(strategy_frame(self._scene, player, repeats, seed), player)
 
     def values(
@@ -150,9 +151,9 @@ class Situation:
         held, notes = ranges_held(scene, setup, cards, ranges)
         trial = Trial(setup, stage.states, stage.history, held, [offer.choice for offer in offers])
         frame = values_frame(trial, offers, goal, jobs, progress)
-        frame.attrs["notes"] = [*(scene.stand_ins() if field is None else []), *notes, *frame.attrs["notes"]]
-        for note in frame.attrs["notes"]:
-            notify(note)
+        stand_ins = scene.stack_notes() + (scene.stand_ins() if field is None else [])
+        frame.attrs["notes"] = [*stand_ins, *notes, *frame.attrs["notes"]]
+        _tell(frame.attrs["notes"])
         return self._labelled(frame, setup.bots[stage.seat])
 
     def equilibrium(
@@ -167,6 +168,7 @@ class Situation:
 
         It prints and draws this decision, and its `hands()` has each starting hand's share and gain here.
         """
+        _tell(self._scene.stack_notes())
         game, line = game_and_line(self._scene)
         solved = replace(solve(game, exploitability, seed, jobs, progress), decision=game.label(line))
         if solved.hands().attrs["rare"]:
@@ -182,3 +184,8 @@ class Situation:
 
     def _repr_html_(self) -> str:
         return layout.as_html(self._scene)
+
+
+def _tell(notes: list[str]) -> None:
+    for note in notes:
+        notify(note)
