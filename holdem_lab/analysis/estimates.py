@@ -75,3 +75,10 @@ def estimates(sums: pd.DataFrame, is_share: ArrayLike = False) -> pd.DataFrame:
     low, high = np.minimum(centre - margin, value), np.maximum(centre + margin, value)
     columns = {"count": count, "chances": chances, "value": value, "se": se, "low": low, "high": high}
     return pd.DataFrame(columns, index=sums.index)
+
+
+def mean_estimates(units: int, totals: ArrayLike, squares: ArrayLike) -> pd.DataFrame:
+    """value, se, low and high for each of several series with one number a unit, from its sum and that of squares."""
+    sums = pd.DataFrame({"count": totals, "count_squared": squares, "product": totals})
+    sums[["units", "chances", "chances_squared"]] = units
+    return estimates(sums)[["value", "se", "low", "high"]]

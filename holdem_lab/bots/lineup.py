@@ -89,11 +89,16 @@ def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     raise InputError(f"no bot is called {shown(bot)}; {way_out}")
 
 
+def is_one_bot(given: object) -> bool:
+    """Where a list of bots would do too. Some kinds of bot can be iterated over, so that is no test."""
+    return isinstance(given, str | PathLike | Profile | Policy) or callable(given)
+
+
 def lineup(bots: object, argument: str = "bots") -> tuple[Policy, ...]:
     """The policies that `bots` lists, or maps names to. None means the five personalities."""
     if bots is None:
         bots = PERSONALITIES
-    elif isinstance(bots, str | PathLike | Profile | Policy) or callable(bots):
+    elif is_one_bot(bots):
         bots = [bots]
     if isinstance(bots, set | frozenset) or not is_listed(bots):  # a set's order differs between runs
         raise InputError(f"{argument}: must be a list of bots or a dict of them by name, not {shown(bots)}")

@@ -32,6 +32,11 @@ def checked_name(name: object) -> str:
     return with_plain_spaces(name)
 
 
+def derived_name(origin: str, suffix: str, given: object = None) -> str:
+    """For a bot that a study makes from another: the name `given`, or else one such as "ada-tuned"."""
+    return checked_name(f"{origin}-{suffix}"[-MAX_NAME_LENGTH:] if given is None else given)
+
+
 class Parameter(NamedTuple):
     value: Any
     kind: type  # float, int, bool, str, or object for any other

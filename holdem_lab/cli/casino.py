@@ -7,7 +7,7 @@ import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
 from holdem_lab.cli.output import Section, print_result
-from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
+from holdem_lab.cli.saving import GridPlotOption, check_outputs, save_grids
 from holdem_lab.support.errors import InputError
 
 _EXACT_FORMATS = {"house_edge": ".5%", "return_to_player": ".3%", "advertised": ".2%"}
@@ -28,7 +28,7 @@ def casino(
     out: Annotated[
         Path | None, typer.Option(help="Write the rounds to this CSV file, or without --rounds the hands' values.")
     ] = None,
-    plot: PlotOption = None,
+    plot: GridPlotOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Solve or simulate the dealer game, Texas Hold'em Bonus."""

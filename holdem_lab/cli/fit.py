@@ -8,8 +8,7 @@ import typer
 
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SeedOption
 from holdem_lab.cli.output import Section, print_result
-from holdem_lab.cli.saving import check_outputs
-from holdem_lab.cli.studies import PlotOption
+from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
 from holdem_lab.support.text import printable
 
 if TYPE_CHECKING:
@@ -45,10 +44,7 @@ def fit(
     out = None if out is None else checked_profile_file(out)
     found = hl.fit(opened_run(paths, skip_invalid, encoding), player, seed=seed, name=name, out=out, jobs=jobs)
     print_fit(found, form)
-    if plot:
-        from holdem_lab.analysis.plots.theme import save_figure
-
-        save_figure(hl.plots.fit(found.agreement), plot)
+    save_plot(plot, "fit", found.agreement)
     saved = f"The fitted profile is in {out}." if out else "To save the fitted profile, add --out FILE.toml."
     print(printable(saved), file=sys.stderr)
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import EncodingOption, Format, FormatOption
+from holdem_lab.cli.options import EncodingOption, Format, FormatOption, PreflopTableOption
 from holdem_lab.cli.rule_options import with_rule_options
-from holdem_lab.cli.run_options import PreflopTableOption, RunArgument, RunSeedOption, described_source, saved_source
+from holdem_lab.cli.run_options import RunArgument, RunSeedOption, described_source, saved_source
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.support.errors import InputError, whole_number
-from holdem_lab.support.text import printable
+from holdem_lab.support.text import counted, printable
 
 commands = typer.Typer()
 _USUAL_TOURNAMENTS = 10_000
@@ -82,7 +82,7 @@ def export(
     elif tournaments is not None:
         numbers = source.numbers[: whole_number("tournaments", tournaments, 1, len(source.numbers))]
     hands = export_hands(source, out, numbers)
-    print(f"Wrote {hands:,} hand{'s' * (hands != 1)} to {printable(str(out))}")
+    print(f"Wrote {counted(hands, 'hand')} to {printable(str(out))}")
     if out.is_file() and out.stat().st_size > MAX_PHH_BYTES:
         print(
             f"import reads files of up to {MAX_PHH_BYTES:,} bytes; export to a folder to read these back",

@@ -4,12 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BotsArgument
-from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from holdem_lab.cli.options import BotsArgument, Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.output import Section, print_result
 from holdem_lab.cli.rule_options import with_rule_options
-from holdem_lab.cli.saving import check_outputs
-from holdem_lab.cli.studies import PlotOption
+from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
 from holdem_lab.support.parallel.cluster import on_cluster
 
 if TYPE_CHECKING:
@@ -48,10 +46,7 @@ def league(
     with on_cluster(scheduler):
         result = hl.league(bots or None, exploit=exploit, budget=budget, **game)
     print_league(result, form)
-    if plot:
-        from holdem_lab.analysis.plots.theme import save_figure
-
-        save_figure(hl.plots.league(result), plot)
+    save_plot(plot, "league", result)
 
 
 def print_league(result: "League", form: Format) -> None:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +13,15 @@ class Format(StrEnum):
     CSV = "csv"
 
 
+BOT_HELP = (
+    "A bot is a profile (ada, bruno, cleo, dara, emil, champion), the learned shark, a baseline "
+    "(caller, folder, maniac, random), a file (bold.toml, bot.npz), a profile with changes (emil:name=bold,bluff=0.3) "
+    "or your own (my_bot.py:function, bots.py:Bubble:fear=2). ada@0.2 is Ada as release 0.2 shipped her."
+)
+BotsArgument = Annotated[
+    list[str] | None, typer.Argument(help=f"{BOT_HELP}  [default: the five personalities]", show_default=False)
+]
+PreflopTableOption = Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")]
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 JobsOption = Annotated[int | None, typer.Option(help="Workers to use.  [default: every core]", show_default=False)]

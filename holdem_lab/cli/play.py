@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BotsArgument
+from holdem_lab.cli.options import BotsArgument
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.support.errors import InputError, whole_number
 

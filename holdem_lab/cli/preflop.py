@@ -8,8 +8,9 @@ import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
 from holdem_lab.cli.output import Section, print_result
-from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
+from holdem_lab.cli.saving import GridPlotOption, check_outputs, save_grids
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.text import counted
 
 _MOST_COUNTS_IN_FULL = 2  # with more, the table for people keeps only the equities
 _FORMATS = {"equity": ".2%", "win": ".2%", "tie": ".2%", "se": ".3%", "rank": "d"}
@@ -27,7 +28,7 @@ def preflop(
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     out: Annotated[Path | None, typer.Option(help="Write the table to this CSV file.")] = None,
-    plot: PlotOption = None,
+    plot: GridPlotOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Compute the equity and rank of the 169 starting hands."""
@@ -45,7 +46,7 @@ def preflop(
     if out:
         write_table(table, out)
     if plot:
-        save_grids(plot, {f"Equity against {n} random hand{'s' * (n > 1)}": table[f"equity_{n}"] for n in counts})
+        save_grids(plot, {f"Equity against {counted(n, 'random hand')}": table[f"equity_{n}"] for n in counts})
     notes = ["Against 1 hand the figures are exact."] if 1 in counts else []
     if counts != [1]:
         notes.append(f"The largest standard error of a sampled equity is {table.filter(like='se_').max().max():.6f}.")

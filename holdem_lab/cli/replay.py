@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import EncodingOption
+from holdem_lab.cli.options import EncodingOption, PreflopTableOption
 from holdem_lab.cli.rule_options import with_rule_options
-from holdem_lab.cli.run_options import PreflopTableOption, RunArgument, RunSeedOption, described_source, saved_source
+from holdem_lab.cli.run_options import RunArgument, RunSeedOption, described_source, saved_source
 from holdem_lab.cli.saving import check_outputs
 from holdem_lab.support.text import printable
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BOT_HELP
+from holdem_lab.cli.options import BOT_HELP
 from holdem_lab.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ RunArgument = Annotated[
     ),
 ]
 RunSeedOption = Annotated[int | None, typer.Option(help="As for simulate.  [default: 0]", show_default=False)]
-PreflopTableOption = Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")]
 
 
 def saved_source(

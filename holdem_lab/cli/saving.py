@@ -11,7 +11,8 @@ from holdem_lab.support.files import check_writable
 if TYPE_CHECKING:
     import pandas as pd
 
-PlotOption = Annotated[Path | None, typer.Option(help="Draw the 13 x 13 grid in this .png, .svg or .pdf file.")]
+PlotOption = Annotated[Path | None, typer.Option(help="Draw the result in this .png, .svg or .pdf file.")]
+GridPlotOption = Annotated[Path | None, typer.Option(help="Draw the 13 x 13 grid in this .png, .svg or .pdf file.")]
 _GRIDS_IN_A_ROW = 3
 
 
@@ -23,6 +24,15 @@ def check_outputs(out: Path | None, plot: Path | None) -> None:
         from holdem_lab.analysis.plots.theme import picture_path
 
         picture_path("plot", plot)
+
+
+def save_plot(path: Path | None, plot: str, result: object) -> None:
+    """Draws `result` with the function of `hl.plots` that is called `plot`, if a file was asked for."""
+    if path is not None:
+        from holdem_lab.analysis import plots
+        from holdem_lab.analysis.plots.theme import save_figure
+
+        save_figure(getattr(plots, plot)(result), path)
 
 
 def save_grids(path: Path, panels: Mapping[str, "pd.Series"], **style: Any) -> None:

@@ -5,8 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BotsArgument
-from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from holdem_lab.cli.options import (
+    BotsArgument,
+    Format,
+    FormatOption,
+    JobsOption,
+    PreflopTableOption,
+    SchedulerOption,
+    SeedOption,
+)
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -23,7 +30,7 @@ def simulate(
     seed: SeedOption = 0,
     log: Annotated[str, typer.Option(help="What to record: standings, hands or actions.")] = "hands",
     luck: Annotated[bool, typer.Option("--luck", help="Take card luck out of the win rates.")] = False,
-    preflop_table: Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")] = None,
+    preflop_table: PreflopTableOption = None,
     jobs: JobsOption = None,
     out: Annotated[
         Path | None, typer.Option(help="Stream the run into this folder. The same command again resumes it.")

@@ -5,11 +5,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BOT_HELP
-from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from holdem_lab.cli.options import (
+    BOT_HELP,
+    EncodingOption,
+    Format,
+    FormatOption,
+    JobsOption,
+    SchedulerOption,
+    SeedOption,
+)
 from holdem_lab.cli.rule_options import listed_stacks, with_rule_options
 from holdem_lab.cli.run_options import described_source, saved_source
-from holdem_lab.cli.saving import check_outputs
+from holdem_lab.cli.saving import check_outputs, save_plot
 from holdem_lab.cli.situation_output import print_answer, print_situation
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -42,8 +49,8 @@ def situation(
     run: Annotated[
         list[str] | None,
         _option(
-            "Instead of --stacks: a stored run's folder (then again for each Python bot that it needs), a PHH file, or "
-            "each of the bots to play, as for simulate.  [default: the five personalities]"
+            "Instead of --stacks: a stored run's folder (then again for each Python bot that it needs), hand "
+            "histories, or each of the bots to play, as for simulate.  [default: the five personalities]"
         ),
     ] = None,
     tournament: Annotated[int | None, _option("Of that run, from 0.  [default: 0]")] = None,
@@ -71,8 +78,6 @@ def situation(
     rules: Any,
 ) -> None:
     """Set up one decision, and show a bot's strategy there or what each choice is worth."""
-    import holdem_lab as hl
-
     check_outputs(None, plot)
     if hand is None:
         _refuse("needs --hand", run=run, tournament=tournament, step=step, encoding=encoding)
@@ -93,10 +98,7 @@ def situation(
     else:
         frame, draw = spot.strategy(bot, repeats=repeats, seed=seed), "strategy"
     print_answer(frame, form)
-    if plot:
-        from holdem_lab.analysis.plots.theme import save_figure
-
-        save_figure(getattr(hl.plots, draw)(frame), plot)
+    save_plot(plot, draw, frame)
 
 
 def _refuse(cause: str, **options: object) -> None:

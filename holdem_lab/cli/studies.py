@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.bot_options import BOT_HELP
-from holdem_lab.cli.options import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from holdem_lab.cli.options import BOT_HELP, Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
-from holdem_lab.cli.saving import check_outputs
+from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
 from holdem_lab.cli.study_output import print_comparison, print_leaks, print_learning, print_shares, print_tuning
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
@@ -28,7 +27,6 @@ FieldOption = Annotated[
     list[str] | None,
     typer.Option(metavar="BOT", help="An opponent; repeat it for each.  [default: the five personalities]"),
 ]
-PlotOption = Annotated[Path | None, typer.Option(help="Draw the result in this .png, .svg or .pdf file.")]
 
 
 @commands.command(epilog="Example: holdem-lab compare emil:name=bold,bluff=0.3 emil --precision 0.002")
@@ -92,10 +90,7 @@ def sweep(
     with on_cluster(scheduler):
         frame = hl.sweep(base, axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
     print_shares(frame, form)
-    if plot:
-        from holdem_lab.analysis.plots.theme import save_figure
-
-        save_figure(hl.plots.sweep(frame), plot)
+    save_plot(plot, "sweep", frame)
 
 
 @commands.command(epilog="Example: holdem-lab tune ada aggression bluff --field cleo --seats 6 --out runs/ada")
@@ -107,7 +102,7 @@ def tune(
         list[str] | None,
         typer.Argument(
             help="Those that may change, with bounds if they have none of their own, such as bluff or fear=0..3.  "
-            "[default: all of a profile's but rollouts]",
+            "[default: all of a profile's but rollouts and icm_weight]",
             show_default=False,
         ),
     ] = None,
@@ -172,7 +167,6 @@ def leaks(
 ) -> None:
     """Find where a bot gives its prizes away, and mend it."""
     import holdem_lab as hl
-    from holdem_lab.analysis.plots.theme import save_figure
 
     check_outputs(None, plot)
     if example and form is not Format.TABLE:
@@ -180,8 +174,7 @@ def leaks(
     with on_cluster(scheduler):
         found = hl.leaks(bot, tournaments=tournaments, name=name, out=out, **_game(field, seed, rules, jobs))
     print_leaks(found, form)
-    if plot:
-        save_figure(hl.plots.leaks(found.table), plot)
+    save_plot(plot, "leaks", found.table)
     for rank in example or ():
         replay, leak = found.replay(rank), found.table.loc[rank]
         print(f"\nLeak {rank}, where candidate {leak.took}: {leak.spot}\n{replay}")
@@ -217,7 +210,6 @@ def learn(
 ) -> None:
     """Learn the counter to a field, and check it on unseen seeds."""
     import holdem_lab as hl
-    from holdem_lab.analysis.plots.theme import save_figure
 
     check_outputs(None, plot)
     if plot and self_play == 1:
@@ -226,8 +218,7 @@ def learn(
     with on_cluster(scheduler):
         learning = hl.learn(name=name, out=out, **learner, **_game(field, seed, rules, jobs))
     print_learning(learning, form)
-    if plot:
-        save_figure(hl.plots.learning(learning.history), plot)
+    save_plot(plot, "learning", learning.history)
     print(
         printable(f"The bot is in {out / 'bot.npz'}.") if out else "To save the bot, add --out FOLDER.", file=sys.stderr
     )

@@ -22,6 +22,7 @@ from holdem_lab.histories.sites.splitting import SiteText, has_site_hands, site_
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import advise_utf8, offer_encoding, read_text
 from holdem_lab.support.notices import notify
+from holdem_lab.support.text import counted
 
 _PHH_FIELD = re.compile(r"""^[ \t]*["']?(?:variant|starting_stacks)["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
 _UNSEEN: object = object()
@@ -162,4 +163,4 @@ def _whole(file: Path, pieces: Iterator[str]) -> str:
 
 
 def _and_so(files: Sized) -> str:
-    return f", and so for {len(files) - 1:,} more file{'s' * (len(files) > 2)}" if len(files) > 1 else ""
+    return f", and so for {counted(len(files) - 1, 'more file')}" if len(files) > 1 else ""

@@ -46,7 +46,7 @@ def _checked_destination(source: Source, path: PathLike) -> Path:
             raise InputError(f"{path}: is a folder, though named like a file")
     elif not is_folder and (path.suffix or os.path.lexists(path)):
         raise InputError(f"{path}: must end in .phhs (or .phh for one hand), or be a folder")
-    for file in getattr(source, "files", ()):
+    for file in source.files:
         with suppress(OSError):
             if path.samefile(file) or (path.samefile(file.parent) and (path / UNFINISHED_EXPORT).exists()):
                 raise InputError(f"{path}: holds the hands that are being read; name another file")

@@ -8,6 +8,7 @@ import pandas as pd
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.source import FramesInMemory
 from holdem_lab.support.errors import InputError
+from holdem_lab.support.text import counted
 
 
 class ImportedHands(FramesInMemory):
@@ -37,8 +38,7 @@ class ImportedHands(FramesInMemory):
             raise InputError("imported hands have no standings, so no places or win rates; styles() and the hands work")
 
     def describe(self) -> str:
-        hands = len(self.frames["hands"])
-        text = f"{hands:,} imported hand{'' if hands == 1 else 's'}"
+        text = counted(len(self.frames["hands"]), "imported hand")
         text += f", {len(self.skipped):,} skipped" if self.skipped else ""
         record = (
             "finishing_stacks" if all("finishing_stacks" in each for each in self.mismatches) else "recorded stacks"

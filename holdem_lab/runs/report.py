@@ -70,7 +70,7 @@ def _contents(source: Source) -> tuple[list[Section], list[str], str]:
 def _notes(source: Source) -> Iterator[str]:
     if source.partial:
         yield "This run is unfinished. The figures cover the tournaments played so far."
-    if source.rules is None:
+    if source.is_imported:
         yield "Where a history gives cards only at showdowns, starting hands and bluffs are not a fair sample."
     if source.skipped:
         yield f"Hands left out of the import: {len(source.skipped):,}."

@@ -10,6 +10,7 @@ import pandas as pd
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.statistics import Statistics
 from holdem_lab.support.files import PathLike
+from holdem_lab.support.text import NO_TYPESETTING
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
@@ -61,7 +62,7 @@ class Run(Statistics):
 
     @property
     def mismatches(self) -> tuple[str, ...]:
-        """For imported hands: each hand whose computed stacks differ from the file's `finishing_stacks`."""
+        """For imported hands: each hand that the rules pay otherwise than its history records."""
         return self._source.mismatches
 
     @cached_property
@@ -149,7 +150,7 @@ class Run(Statistics):
 
 def _html_table(caption: str, frame: pd.DataFrame) -> str:
     formats = {"entries": "{:,}".format, "af": "{:.2f}".format}
-    # The classes stop a notebook from typesetting a name such as $x$ as mathematics.
-    classes = "tex2jax_ignore mathjax_ignore"
-    table = frame.to_html(float_format="{:.1%}".format, formatters=formats, na_rep="-", classes=classes, border=0)
+    table = frame.to_html(
+        float_format="{:.1%}".format, formatters=formats, na_rep="-", classes=NO_TYPESETTING, border=0
+    )
     return f"<p>{caption}</p>{table}"

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
 from holdem_lab.support.errors import InputError
+from holdem_lab.support.text import counted
 
 _ROWS_PER_PART = 500_000
 
@@ -24,6 +26,7 @@ class Source(ABC):
     seed: int | None = None
     luck: bool = False
     partial: bool = False
+    files: tuple[Path, ...] = ()  # the hand histories that it was read from
     skipped: tuple[str, ...] = ()
     mismatches: tuple[str, ...] = ()
     behaviour_version: int = BEHAVIOUR_VERSION
@@ -45,6 +48,10 @@ class Source(ABC):
     def playable_setup(self) -> Setup:
         """What plays this run's tournaments again. Raises `InputError`, with the reason, when nothing can."""
 
+    @property
+    def is_imported(self) -> bool:
+        return self.rules is None
+
     def parts_of(self, name: str, numbers: Sequence[int] | None) -> Iterator[pd.DataFrame]:
         """`parts`, or one for each of the tournaments `numbers`."""
         return self.parts(name) if numbers is None else (self.tournament(name, number) for number in numbers)
@@ -65,8 +72,7 @@ class Source(ABC):
     def describe(self) -> str:
         """One line that says what the run is."""
         assert self.rules is not None
-        count = f"{len(self.numbers):,} tournament{'' if len(self.numbers) == 1 else 's'}"
-        return f"{count}, {self.rules.seats} seats, seed {self.seed}"
+        return f"{counted(len(self.numbers), 'tournament')}, {self.rules.seats} seats, seed {self.seed}"
 
 
 class FramesInMemory(Source):

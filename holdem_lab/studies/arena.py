@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.analysis.estimates import estimates
+from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.candidates import play_in_turn
@@ -87,10 +87,8 @@ def _groups(setups: Sequence[Setup], workers: float) -> list[Sequence[Setup]]:
 
 def column_for(parameter: str) -> str:
     """A parameter's name, kept apart from those of the results beside it."""
-    is_taken = parameter in ("tournaments", "generation", "prize", "se", "low", "high") or parameter.startswith(
-        "difference"
-    )
-    return f"parameter_{parameter}" if is_taken else parameter
+    taken = ("tournaments", "generation", "prize", "se", "low", "high")
+    return f"parameter_{parameter}" if parameter in taken or parameter.startswith("difference") else parameter
 
 
 @dataclass
@@ -108,9 +106,17 @@ class Means:
 
     def frame(self) -> pd.DataFrame:
         """A row for each series: value, se, low and high."""
-        sums = pd.DataFrame({"count": self.totals, "count_squared": self.squares, "product": self.totals})
-        sums[["units", "chances", "chances_squared"]] = self.tournaments
-        return estimates(sums)[["value", "se", "low", "high"]]
+        return mean_estimates(self.tournaments, self.totals, self.squares)
+
+
+def mean_prizes(
+    workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance = lambda amount: None
+) -> Means:
+    """Of each setup's candidate."""
+    means = Means()
+    for prizes in play_candidates(workers, setups, numbers, advance):
+        means.add(prizes)
+    return means
 
 
 def objective(
@@ -127,8 +133,7 @@ def objective(
     This is what `tune` maximises, for driving from scipy or Optuna. The same arguments give the same number, so an
     optimiser will fit the seed's noise: check what it finds with `compare` on another seed.
     """
-    setup, numbers, means = arena(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments)), Means()
+    setup, numbers = arena(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments))
     with BotWorkers(jobs, setup.bots) as workers:
-        for prizes in play_candidates(workers, [setup], numbers, lambda amount: None):
-            means.add(prizes)
+        means = mean_prizes(workers, [setup], numbers)
     return float(means.totals[0] / means.tournaments)

@@ -9,7 +9,7 @@ from holdem_lab.bots.policy import Bots, Policy
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, play_candidates
+from holdem_lab.studies.arena import Means, arena, mean_prizes
 from holdem_lab.support.errors import InputError, one_of
 from holdem_lab.support.progress import progress_bar
 
@@ -75,11 +75,9 @@ def matchups(
     [('ada', 'cleo'), ('cleo', 'ada')]
     """
     pairings = Pairings(bots, kind, rules, seed)
-    numbers, prizes = range(checked_tournaments(tournaments)), Means()
+    numbers = range(checked_tournaments(tournaments))
     with (
         BotWorkers(jobs, pairings.bots.values()) as workers,
         progress_bar("Matching", len(pairings.setups) * len(numbers), progress) as advance,
     ):
-        for batch in play_candidates(workers, pairings.setups, numbers, advance):
-            prizes.add(batch)
-    return pairings.matrix(prizes)
+        return pairings.matrix(mean_prizes(workers, pairings.setups, numbers, advance))

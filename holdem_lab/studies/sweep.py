@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import checked_tournaments
@@ -63,7 +64,7 @@ def sweep(
             prizes.add(batch[rows])
             gains.add(batch[rows] - batch[row_of[start_setting]])
     values = pd.DataFrame([each.values(axes) for each in candidates]).rename(columns=column_for)
-    differences = gains.frame().add_prefix("difference_").rename(columns={"difference_value": "difference"})
+    differences = gains.frame().set_axis(estimate_columns("difference"), axis=1)
     shares = prizes.frame().rename(columns={"value": "prize"})
     return pd.concat([values.assign(tournaments=len(numbers)), shares, differences], axis=1)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bot, Bots, Policy, checked_name
+from holdem_lab.bots.policy import Bot, Bots, Policy, derived_name
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
@@ -95,7 +95,7 @@ def tune(
     'ada-tuned'
     """
     start = policy_of(base)
-    name = checked_name(f"{start.name}-tuned"[-MAX_NAME_LENGTH:] if name is None else name)
+    name = derived_name(start.name, "tuned", name)
     setup, bounds = arena(start, field, rules, seed), _checked_bounds(parameters, start)
     setup, bounds = as_the_search_began(out, setup, bounds, is_default=parameters is None)
     plan = plan_for(budget, len(bounds), tournaments)

@@ -1,8 +1,10 @@
-"""Keeps users' text as text in terminals and spreadsheets."""
+"""Keeps users' text as text in terminals, notebooks and spreadsheets, and words counts."""
 
 import re
 import unicodedata
 
+# HTML classes that stop a notebook from typesetting a name such as $x$ as mathematics.
+NO_TYPESETTING = "tex2jax_ignore mathjax_ignore"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # Python calls these unprintable, but Persian and Indian scripts, joined emoji and some flags are spelt with them.
 _JOINERS = re.compile(r"[\u200c\u200d\U000e0020-\U000e007f]")
@@ -24,6 +26,16 @@ def printable(text: str) -> str:
         each if each.isprintable() or each == "\n" or is_printable(each) else each.encode("unicode_escape").decode()
         for each in text
     )
+
+
+def one_line(text: str) -> str:
+    """`printable`, with newlines escaped too."""
+    return printable(text).replace("\n", r"\n")
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 hand" or "1,200 hands"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def with_plain_spaces(text: str) -> str:

@@ -18,6 +18,7 @@ from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path, check_writable, read_toml, write_text
 from holdem_lab.support.settings import Settings
+from holdem_lab.support.text import counted
 
 FORMAT, FORMAT_VERSION = "holdem-lab mended bot", 1
 MAX_MENDS = 2_000
@@ -149,7 +150,7 @@ class Mended(Policy):
         return f"{spare_name}.toml", f"“{name}” is a mended bot: save it as {spare_name}.toml first."
 
     def __repr__(self) -> str:
-        return f"<Mended bot {self.name}: {len(self.mends)} mend{'s' * (len(self.mends) != 1)}>"
+        return f"<Mended bot {self.name}: {counted(len(self.mends), 'mend')}>"
 
 
 def checked_file(given: object) -> Path:

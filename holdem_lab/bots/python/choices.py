@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from holdem_lab.game import betting
 from holdem_lab.game.table import MAX_CHIPS
 from holdem_lab.support.errors import InputError, shown, whole_number
+
+CHOICE_KINDS = ("fold", "call", "raise")  # a check is a call, and a bet a raise
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +56,11 @@ def raise_to(amount: int) -> Choice:
 def choice_of(number: int) -> Choice:
     """From the one number that the rules take a choice as."""
     return FOLD if number == betting.FOLD else CALL if number == betting.CALL else raise_to(number)
+
+
+def kinds_of(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each such number, its index in CHOICE_KINDS."""
+    return np.minimum(numbers, betting.CALL + 1) - betting.FOLD
 
 
 def number_of(choice: Choice) -> int:

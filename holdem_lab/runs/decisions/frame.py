@@ -41,7 +41,7 @@ def all_decisions(source: Source, bot: object, equity: object) -> pd.DataFrame:
         held += part.memory_usage().sum()
         # Imported tournaments differ too much in length to tell what is still to come.
         seen = np.searchsorted(source.numbers, part["tournament"].iloc[-1]) + 1 if len(parts) == 1 else 0
-        expected = held * len(source.numbers) / seen if seen and source.rules else held
+        expected = held * len(source.numbers) / seen if seen and not source.is_imported else held
         if lack := shortage(2 * expected - held):  # joining the parts holds them twice
             raise InputError(f"decisions: the whole frame needs {lack}; name one bot, or use decisions_in_parts()")
     if not parts:

@@ -22,12 +22,12 @@ class Logged(NamedTuple):
 
     def between(self, start: int, stop: int) -> "Logged":
         """Only the hands of those rows, of which there must be one."""
-        first, last = _keys(self.hands.iloc[start:stop])[[0, -1]].tolist()
+        first, last = hand_keys(self.hands.iloc[start:stop])[[0, -1]].tolist()
         return Logged(*(frame.iloc[_before(frame, first) : _before(frame, last + 1)] for frame in self))
 
     def hand_rows(self, frame: pd.DataFrame) -> NDArray[np.intp]:
         """For each row of the players or the actions, that of its hand."""
-        return _keys(self.hands).searchsorted(_keys(frame))
+        return hand_keys(self.hands).searchsorted(hand_keys(frame))
 
     def actor_rows(self) -> NDArray[np.intp]:
         """For each action, the row of the player who took it."""
@@ -46,8 +46,9 @@ def logged_parts(source: Source, numbers: Sequence[int] | None = None) -> Iterat
         yield Logged(*(frames[name] for name in _FRAMES))
 
 
-def _keys(frame: pd.DataFrame) -> NDArray[np.int64]:
-    return frame["tournament"].to_numpy(np.int64) << 32 | frame["hand"].to_numpy()
+def hand_keys(rows: pd.DataFrame | NDArray[np.void]) -> NDArray[np.int64]:
+    """Each row's tournament and hand as one number, which rises as they do."""
+    return np.asarray(rows["tournament"], dtype=np.int64) << 32 | np.asarray(rows["hand"])
 
 
 def _before(frame: pd.DataFrame, key: int) -> int:

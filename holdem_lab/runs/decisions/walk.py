@@ -86,7 +86,7 @@ def checked_player(name: str, source: Source, given: object) -> str:
 
 def best_known(source: Source) -> list[str]:
     """The few players whose cards are known in most hands."""
-    if source.rules is not None:
+    if not source.is_imported:
         return list(source.names[:_MOST_SUGGESTED])
     players = source.frame("player_hands")
     counts = players.loc[players["cards"].notna(), "bot"].value_counts()
@@ -97,7 +97,7 @@ def preflop_table_of(source: Source) -> pd.DataFrame:
     """The one that the run was played with. It is at hand even where the run's Python bots are not."""
     if isinstance(source, Stored):
         return checked_preflop_table(pd.DataFrame(source.manifest.preflop_table))
-    return checked_preflop_table(None) if source.rules is None else source.playable_setup().preflop_table
+    return checked_preflop_table(None) if source.is_imported else source.playable_setup().preflop_table
 
 
 def charts_of(source: Source) -> One:
@@ -122,7 +122,7 @@ def _scripted(source: Source, logged: Logged, people: NDArray[np.intp]) -> tuple
         seats, size = np.arange(len(hand)) - hand.searchsorted(hand), MAX_SEATS
     else:
         seats, size = logged.players["seat"].to_numpy(), source.rules.seats or MAX_SEATS
-    scripts = scripts_of(logged, seats, size, is_imported=source.rules is None)
+    scripts = scripts_of(logged, seats, size, source.is_imported)
     moves, scripts["moves"] = moves_of(logged, seats)
     scripts["stops"], scripts["bots"][hand, seats] = True, people
     return scripts, moves

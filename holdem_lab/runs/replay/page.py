@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from holdem_lab.runs.replay.story import Line
 from holdem_lab.runs.replay.text import spaced
+from holdem_lab.support.text import NO_TYPESETTING
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,8 +29,7 @@ _STYLE = """
 
 
 def fragment(title: str, summary: Iterable[str], chart: "Figure | None", hands: Iterable[str]) -> str:
-    # The last two classes stop a notebook from typesetting a name such as $x$ as mathematics.
-    opening = f'<style>{_STYLE}</style><div class="holdem-replay tex2jax_ignore mathjax_ignore">'
+    opening = f'<style>{_STYLE}</style><div class="holdem-replay {NO_TYPESETTING}">'
     heading = f"<h3>{escape(title)}</h3><p>{'<br>'.join(map(escape, summary))}</p>"
     return f"{opening}{heading}{'' if chart is None else _image(chart)}{''.join(hands)}</div>"
 

@@ -11,7 +11,7 @@ from holdem_lab.game.hand import seat_players
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS, TABLE
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord
-from holdem_lab.support.text import printable
+from holdem_lab.support.text import one_line, printable
 
 ACTION_WORDS = {
     "fold": "folds",
@@ -37,10 +37,7 @@ class Line(NamedTuple):
 def seat_labels(names: Mapping[int, str]) -> dict[int, str]:
     """Each seat's name, and its number too if it shares that name."""
     counts = Counter(names.values())
-    return {
-        seat: printable(name).replace("\n", r"\n") + (f" (seat {seat})" * (counts[name] > 1))
-        for seat, name in names.items()
-    }
+    return {seat: one_line(name) + f" (seat {seat})" * (counts[name] > 1) for seat, name in names.items()}
 
 
 def ordinal(place: int) -> str:

@@ -14,6 +14,7 @@ from holdem_lab.runs.replay.thoughts import Thoughts, thoughts_in
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.files import PathLike, write_text
+from holdem_lab.support.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -116,7 +117,7 @@ def departures(record: HandRecord, labels: Mapping[int, str], standings: Iterabl
 
 def standings_lines(standings: list[Any], labels: Mapping[int, str]) -> list[str]:
     lines = [
-        f"{ordinal(row.place)}: {labels[row.seat]}, after {row.hands_played:,} hand{'s' * int(row.hands_played != 1)}"
+        f"{ordinal(row.place)}: {labels[row.seat]}, after {counted(row.hands_played, 'hand')}"
         + (f", with {row.prize:.0%} of the prizes" if row.prize else "")
         for row in sorted(standings, key=attrgetter("place"))
     ]

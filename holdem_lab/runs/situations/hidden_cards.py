@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
 from holdem_lab.cards.deck import card_text, cards_in
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.engine.setup import Setup
@@ -12,7 +13,7 @@ from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.odds.notation import Weights, parse_range
 from holdem_lab.runs.situations.action_words import POSITION_WORDS
 from holdem_lab.runs.situations.scene import Scene
-from holdem_lab.runs.situations.strategy import KINDS, answers, kind_of_choice, usual_repeats
+from holdem_lab.runs.situations.strategy import answers, usual_repeats
 from holdem_lab.runs.situations.usual_reading import usual_reading
 from holdem_lab.support.errors import InputError, is_flat_list, shown, whole_number
 
@@ -110,7 +111,7 @@ def _as_played(scene: Scene, setup: Setup, seat: int, is_left: NDArray[np.bool_]
     for step, (states, action) in enumerate(zip(stage.earlier, stage.actions, strict=True)):
         if action.seat == seat and len(holdings := np.flatnonzero(weights)):
             choices = answers(alone, states, stage.history, holdings, repeats, step * HOLDING_COUNT * repeats)
-            weights[holdings] *= (kind_of_choice(choices) == KINDS.index(_KIND_OF_ACTION[action.action])).mean(axis=1)
+            weights[holdings] *= (kinds_of(choices) == CHOICE_KINDS.index(_KIND_OF_ACTION[action.action])).mean(axis=1)
     return weights
 
 

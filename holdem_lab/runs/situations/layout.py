@@ -13,7 +13,7 @@ from holdem_lab.runs.replay.story import ACTION_WORDS
 from holdem_lab.runs.replay.text import spaced
 from holdem_lab.runs.rerun import rule_text
 from holdem_lab.runs.situations.scene import Scene
-from holdem_lab.support.text import printable
+from holdem_lab.support.text import NO_TYPESETTING, one_line
 
 
 def players_frame(scene: Scene) -> pd.DataFrame:
@@ -35,7 +35,7 @@ def players_frame(scene: Scene) -> pd.DataFrame:
 def _cells(scene: Scene) -> pd.DataFrame:
     """`players_frame` as text."""
     frame = players_frame(scene)
-    cells = frame.map(lambda value: _one_line(value) if isinstance(value, str) else f"{value:,}")
+    cells = frame.map(lambda value: one_line(value) if isinstance(value, str) else f"{value:,}")
     if scene.unknown_stacks:
         cells.loc[~frame["stack_known"], ["stack", "behind"]] = "unknown"
     return cells.drop(columns="stack_known", errors="ignore")
@@ -63,7 +63,7 @@ def question(scene: Scene) -> str:
         least, most = min_raise_to(table, seat), max_raise_to(table, seat)
         sizes = f"{least:,}" + (" or more" if seat in scene.unknown_stacks else f"-{most:,}" * bool(most > least))
         options = f"{options.replace(' or', ',')} or {'raise to' if table['top_bet'] else 'bet'} {sizes}"
-    return f"{street}, pot {table['pot']:,}. {_one_line(scene.label(seat))}{holding} may {options}."
+    return f"{street}, pot {table['pot']:,}. {one_line(scene.label(seat))}{holding} may {options}."
 
 
 def as_text(scene: Scene) -> str:
@@ -78,12 +78,7 @@ def as_text(scene: Scene) -> str:
 
 def as_html(scene: Scene) -> str:
     table = _cells(scene).to_html(index=False, border=0)
-    # The classes stop a notebook from typesetting a name such as $x$ as mathematics.
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(heading(scene))}</p>{table}'
+        f'<div class="{NO_TYPESETTING}"><p>{escape(heading(scene))}</p>{table}'
         f"<p><b>{escape(question(scene))}</b></p></div>"
     )
-
-
-def _one_line(text: str) -> str:
-    return printable(text).replace("\n", r"\n")

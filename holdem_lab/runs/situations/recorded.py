@@ -28,7 +28,7 @@ Seating = tuple[list[str], Logged, NDArray[Any]]
 
 
 def recorded_scene(source: Source, tournament: object, hand: object, step: object, rules: object) -> Scene:
-    is_imported = source.rules is None
+    is_imported = source.is_imported
     if rules is not None and not is_imported:
         raise InputError("rules: this run has its own, so leave them out")
     tournament = checked_tournament("tournament", source, tournament)

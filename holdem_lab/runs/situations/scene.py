@@ -7,15 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from holdem_lab.bots.heuristic.profile import Profile
-from holdem_lab.bots.lineup import lineup, policy_of
+from holdem_lab.bots.lineup import is_one_bot, lineup, policy_of
 from holdem_lab.bots.policy import RELEASE, Policy
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.odds.preflop_table import checked_preflop_table
 from holdem_lab.runs.situations.stage import Stage
-from holdem_lab.support.errors import InputError, checked_seed, is_listed, shown
+from holdem_lab.support.errors import InputError, checked_seed, shown
 
 _NEVER_ASKED = "folder"  # for a seat that is empty, or whose bot does not matter
 
@@ -54,7 +53,7 @@ class Scene:
             five = cycle(lineup(None))
             return {seat: self.bots[seat] or next(five) for seat in seats}
         policies = lineup(bots, "field")
-        if not is_listed(bots) or callable(bots) or isinstance(bots, Profile):
+        if is_one_bot(bots):
             return dict.fromkeys(seats, policies[0])
         if len(policies) != len(seats):
             positions = ", ".join(map(self.stage.position, seats))

@@ -5,29 +5,23 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Policy
+from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
 from holdem_lab.bots.python.history import History
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.engine.forking import SituationForks
 from holdem_lab.engine.forks import OWN
 from holdem_lab.engine.setup import Setup
-from holdem_lab.game.betting import CALL, FOLD
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.runs.situations.scene import Scene
 from holdem_lab.support.compiling.kernel import One
 from holdem_lab.support.errors import whole_number
 
-KINDS = ("fold", "call", "raise")
 _USUAL_REPEATS, _USUAL_PYTHON_REPEATS, _MOST_REPEATS = 32, 8, 10_000
 _ASKED_AT_A_TIME = 50_000
 
 
 def usual_repeats(setup: Setup) -> int:
     return _USUAL_PYTHON_REPEATS if setup.runs_python else _USUAL_REPEATS
-
-
-def kind_of_choice(choices: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Each one's index in KINDS."""
-    return np.minimum(choices, CALL + 1) - FOLD
 
 
 def answers(
@@ -55,7 +49,7 @@ def strategy_frame(scene: Scene, bot: Policy, repeats: object, seed: object) -> 
         return np.bincount(STARTING_HAND_OF[holdings], values.sum(axis=1), len(STARTING_HANDS)).astype(float)
 
     counts = pd.DataFrame(
-        {kind: by_starting_hand(kind_of_choice(choices) == number) for number, kind in enumerate(KINDS)},
+        {kind: by_starting_hand(kinds_of(choices) == number) for number, kind in enumerate(CHOICE_KINDS)},
         index=pd.Index(STARTING_HANDS, name="starting_hand"),
     )
     asked = counts.sum(axis=1)

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from holdem_lab.bots.heuristic.profile import Profile
-from holdem_lab.bots.lineup import policy_of
-from holdem_lab.bots.seated import seated
+from holdem_lab.bots.python.adviser import usual_reader
 from holdem_lab.cards.holdings import HOLDING_COUNT
 from holdem_lab.odds.notation import Weights
 from holdem_lab.reading.ranges import new_mind, read_range
@@ -19,5 +17,5 @@ def _read(spot: One, mind: One, reader: One, seat: int) -> None:
 
 def usual_reading(spot: One, charts: One, seat: int) -> Weights:
     mind = new_mind(charts)
-    call_in_turn(_read, spot.copy(), mind, seated([policy_of(Profile())])["reader"].copy(), seat)
+    call_in_turn(_read, spot.copy(), mind, usual_reader(), seat)
     return mind[0]["ranges"][seat]["weights"][:HOLDING_COUNT].astype(np.float64)

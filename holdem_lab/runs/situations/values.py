@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.analysis.estimates import estimates
+from holdem_lab.analysis.estimates import mean_estimates
+from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.forking import SituationForks
 from holdem_lab.engine.forks import OWN
@@ -20,7 +21,6 @@ from holdem_lab.runs.playing import check_behaviour
 from holdem_lab.runs.situations.action_words import read_actions
 from holdem_lab.runs.situations.hidden_cards import Ranges, dealt
 from holdem_lab.runs.situations.stage import Stage
-from holdem_lab.runs.situations.strategy import KINDS, kind_of_choice
 from holdem_lab.runs.situations.typed import choice_at
 from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.support.compiling.kernel import One
@@ -109,7 +109,7 @@ class Trial:
             kept = [*[OWN] * (start == 0), *range(len(choices))]
             gains = rows["prize"][:, kept] - rows["prize"][:, [OWN]]
             passes.append(np.sum([rows["chips"][:, kept], rows["prize"][:, kept], gains, gains**2], axis=1))
-        return np.hstack(passes), kind_of_choice(rows["choices"][:, OWN]).tolist()
+        return np.hstack(passes), kinds_of(rows["choices"][:, OWN]).tolist()
 
 
 def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, progress: bool) -> pd.DataFrame:
@@ -130,7 +130,10 @@ def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, pr
             if goal.precision is None or reach <= goal.precision or played == goal.most:
                 break
             wanted = math.ceil(played * min(1.05 * (reach / goal.precision) ** 2, 10))
-    frame.attrs = {"deals": played, "own_choice": {kind: kinds[number] / played for number, kind in enumerate(KINDS)}}
+    frame.attrs = {
+        "deals": played,
+        "own_choice": {kind: kinds[number] / played for number, kind in enumerate(CHOICE_KINDS)},
+    }
     frame.attrs["notes"] = []
     if goal.precision is not None and reach > goal.precision:
         frame.attrs["notes"].append(
@@ -142,13 +145,10 @@ def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, pr
 
 def _frame(offers: list[Offer], sums: NDArray[np.float64], deals: int) -> pd.DataFrame:
     chips, prize, gain, gain_squared = sums
-    each_once = dict.fromkeys(("units", "chances", "chances_squared"), deals)
-    gains = estimates(pd.DataFrame({"count": gain, "product": gain, "count_squared": gain_squared, **each_once}))
     columns = {
         "action": [OWN_CHOICE, *(offer.action for offer in offers)],
         "amount": [math.nan, *(offer.amount for offer in offers)],
         "chips": chips / deals,
         "prize": prize / deals,
-        "difference": gains["value"],
     }
-    return pd.DataFrame(columns).join(gains[["se", "low", "high"]])
+    return pd.DataFrame(columns).join(mean_estimates(deals, gain, gain_squared).rename(columns={"value": "difference"}))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.heuristic.decide import decision_given
 from holdem_lab.bots.policy import Policy
+from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.bots.reasons import Decision
 from holdem_lab.bots.seated import seated
 from holdem_lab.game.betting import CALL, FOLD, at_stake
@@ -19,9 +20,8 @@ from holdem_lab.support.compiling.kernel import One, Record, hot_loop, inlined, 
 from holdem_lab.support.compiling.streams import root_stream, substream
 from holdem_lab.support.parallel.workers import Workers
 
-KINDS = ("fold", "call", "raise")  # a check is a call, and a bet a raise
 # The chance of each kind, and then how far the profile's raise is from the player's, times its chance.
-FOLDS, CALLS, RAISES, SIZE_MISSED = range(len(KINDS) + 1)
+FOLDS, CALLS, RAISES, SIZE_MISSED = range(len(CHOICE_KINDS) + 1)
 _STEPS = 256  # to which a chance is found
 _DECISIONS_PER_TASK = 1_000
 

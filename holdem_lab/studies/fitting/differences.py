@@ -7,12 +7,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from holdem_lab.bots.python.adviser import usual_reader
+from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.game.betting import FOLD
 from holdem_lab.game.menu import MENU, MENU_SIZE
 from holdem_lab.reading.description import EQUITY, PRICE, TERMS, describe, equity_after_flop
 from holdem_lab.reading.ranges import new_mind
 from holdem_lab.runs.decisions.walk import forget_other_hands
-from holdem_lab.studies.fitting.chances import KINDS
 from holdem_lab.studies.fitting.sample import Sample
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import spot_words, took_words
@@ -30,9 +30,9 @@ def differences(sample: Sample, chances: NDArray[np.float32], is_kept_out: NDArr
     """
     terms = np.zeros((len(sample.moments), len(TERMS)), dtype=np.float32)
     _describe(sample.moments, new_mind(sample.charts), usual_reader(), terms)
-    taken = np.eye(len(KINDS))[sample.taken]
+    taken = np.eye(len(CHOICE_KINDS))[sample.taken]
     surplus = np.zeros((len(terms), MENU_SIZE), dtype=np.float32)
-    surplus[:, : len(KINDS)] = taken - chances  # the menu starts with a fold, a call and a raise
+    surplus[:, : len(CHOICE_KINDS)] = taken - chances  # the menu starts with a fold, a call and a raise
     seen, rows = ~is_kept_out, []
     for found in promising_spots(Decisions(np.zeros((seen.sum(), 0), np.int32), terms[seen], surplus[seen])):
         kind, is_in = MENU.index(found.better), found.fits(terms)
@@ -40,7 +40,7 @@ def differences(sample: Sample, chances: NDArray[np.float32], is_kept_out: NDArr
             _summed(surplus[each, kind], chances[each, kind]) for each in (is_in, is_in & is_kept_out)
         )
         if total > _CLEAR_IN_ALL * se and unseen > _CLEAR_IN_THOSE_KEPT_OUT * unseen_se:
-            spot = found.model_copy(update={"took": KINDS[kind]})
+            spot = found.model_copy(update={"took": CHOICE_KINDS[kind]})
             words = spot_words(spot), spot.street, took_words(spot, float((terms[is_in, PRICE] == 0).mean()))
             count, shares = is_in.sum(), (taken[is_in, kind].mean(), chances[is_in, kind].mean())
             rows.append((*words, count, *shares, total / count, se / count))

@@ -9,10 +9,11 @@ from joblib import parallel_config
 
 from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, shipped_profiles
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.bots.policy import MAX_NAME_LENGTH, Policy, checked_name
+from holdem_lab.bots.policy import Policy, derived_name
+from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.runs.decisions.walk import checked_player
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.fitting.chances import KINDS, Judge
+from holdem_lab.studies.fitting.chances import Judge
 from holdem_lab.studies.fitting.differences import differences
 from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table, most_alike, scores_of
 from holdem_lab.studies.fitting.sample import sample_of
@@ -49,7 +50,7 @@ def fit(
     if not isinstance(run, Run):
         raise InputError(f"run: must be a Run, as from read_hands, simulate or load, not {shown(run)}")
     player, seed = checked_player("player", run._source, player), checked_seed(seed)
-    name = checked_name(f"{printable(player)}-{FITTED}"[-MAX_NAME_LENGTH:] if name is None else name)
+    name = derived_name(printable(player), FITTED, name)
     out, workers = None if out is None else checked_profile_file(out), Workers(jobs)
     sample, cautions = sample_of(run._source, player)
     for caution in cautions:
@@ -60,7 +61,7 @@ def fit(
     with parallel_config("threading"), workers, progress_bar(f"Fitting {name}", STEPS, progress) as advance:
         start, found = Searcher(Judge(sample.only(~is_kept_out), seed, workers), seed).fitted(shipped, advance)
         judge, bots = Judge(sample, seed, workers), [found.named(FITTED), *shipped]
-        chances = np.mean([judge.chances(bots, draw)[..., : len(KINDS)] for draw in _JUDGING_DRAWS], axis=0)
+        chances = np.mean([judge.chances(bots, draw)[..., : len(CHOICE_KINDS)] for draw in _JUDGING_DRAWS], axis=0)
 
     taken, hands_kept_out = sample.taken[is_kept_out], sample.hand[is_kept_out]
     scores = {bot.name: scores_of(chances[is_kept_out, place], taken) for place, bot in enumerate(bots)}

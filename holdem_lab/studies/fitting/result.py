@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.analysis.estimates import estimates, ratio_sums
 from holdem_lab.bots.heuristic.profile import Profile
-from holdem_lab.support.text import printable
+from holdem_lab.support.text import NO_TYPESETTING, printable
 
 FITTED = "fitted"
 _MOST_TOLD = 5
@@ -78,7 +79,7 @@ class Fit:
         told = "".join(f"<p>{escape(text)}</p>" for text in (self.verdict, *self.cautions))
         table = self.agreement[["agreement", "low", "high"]].to_html(float_format="{:.1%}".format, border=0)
         items = "".join(f"<li>{escape(text)}</li>" for text in self._sentences())
-        return f'<div class="tex2jax_ignore mathjax_ignore">{told}{table}<p>{self._heading()}</p><ol>{items}</ol></div>'
+        return f'<div class="{NO_TYPESETTING}">{told}{table}<p>{self._heading()}</p><ol>{items}</ol></div>'
 
 
 class Scores(NamedTuple):
@@ -98,7 +99,7 @@ def scores_of(chances: NDArray[np.float32], taken: NDArray[np.intp]) -> Scores:
 
 def agreement_table(scores: dict[str, Scores], hand: NDArray[np.intp]) -> pd.DataFrame:
     agreed = {name: each.agrees for name, each in scores.items()}
-    behind = _behind(agreed, FITTED, hand).add_prefix("difference_").rename(columns={"difference_value": "difference"})
+    behind = _behind(agreed, FITTED, hand).set_axis(estimate_columns("difference"), axis=1)
     table = _means(agreed, hand, is_share=True).rename(columns={"value": "agreement"}).join(behind)
     table["chance"] = pd.Series({name: each.chance.mean() for name, each in scores.items()})
     table["brier"] = pd.Series({name: each.brier.mean() for name, each in scores.items()})

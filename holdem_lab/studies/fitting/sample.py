@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.bots.python.choices import kinds_of
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
-from holdem_lab.game.betting import CALL, FOLD
+from holdem_lab.game.betting import FOLD
+from holdem_lab.runs.decisions.logged import hand_keys
 from holdem_lab.runs.decisions.walk import MOMENT, best_known, charts_of, walk
 from holdem_lab.runs.source import Source
 from holdem_lab.support.compiling.kernel import One
@@ -34,8 +36,8 @@ class Sample:
 
     @property
     def taken(self) -> NDArray[np.intp]:
-        """The kind of each choice: 0 to fold, 1 to check or call, and 2 to bet or raise."""
-        return np.sign(self.moments["choice"] - CALL) + 1
+        """The kind of each choice."""
+        return kinds_of(self.moments["choice"])
 
     def only(self, rows: NDArray[np.bool_]) -> "Sample":
         return Sample(self.moments[rows], self.hand[rows], self.charts)
@@ -66,7 +68,9 @@ def sample_of(source: Source, player: str) -> tuple[Sample, list[str]]:
     if len(away):
         cautions.append(f"Hands in which {player} sat out or timed out are left out ({len(away):,}).")
     if is_cut:
-        cautions.append(f"Only the {'first' if source.rules else 'last'} {MOST_HANDS:,} hands of {player} are used.")
+        cautions.append(
+            f"Only the {'last' if source.is_imported else 'first'} {MOST_HANDS:,} hands of {player} are used."
+        )
     if shown_down:
         cautions.append(
             f"{shown_down:,} of the hands are left out: in their tournaments the cards of {player} are known only at "
@@ -81,10 +85,10 @@ def sample_of(source: Source, player: str) -> tuple[Sample, list[str]]:
 
 
 def _hands_sat_out(source: Source, player: str) -> NDArray[np.int64]:
-    if source.rules is not None:
+    if not source.is_imported:
         return np.empty(0, dtype=np.int64)
     players = source.frame("player_hands")
-    return _hand_keys(players[players["sitting_out"] & (players["bot"] == player)])
+    return hand_keys(players[players["sitting_out"] & (players["bot"] == player)])
 
 
 def _moments(source: Source, player: str, left_out: NDArray[np.int64]) -> tuple[NDArray[np.void], bool]:
@@ -92,26 +96,22 @@ def _moments(source: Source, player: str, left_out: NDArray[np.int64]) -> tuple[
     parts: deque[tuple[NDArray[np.void], int]] = deque([(np.empty(0, dtype=MOMENT), 0)])
     held = 0
     for stretch in walk(source, player):
-        moments = stretch.moments[~np.isin(_hand_keys(stretch.moments), left_out)]
+        moments = stretch.moments[~np.isin(hand_keys(stretch.moments), left_out)]
         parts.append((moments, int(_hand_numbers(moments).max(initial=-1)) + 1))
         held += parts[-1][1]
         while held - parts[0][1] > MOST_HANDS:
             held -= parts.popleft()[1]
-        if source.rules and held > MOST_HANDS:
+        if not source.is_imported and held > MOST_HANDS:
             break
     moments = np.concatenate([part for part, _ in parts], dtype=MOMENT)
     if held <= MOST_HANDS:
         return moments, False
     hand = _hand_numbers(moments)
-    return moments[hand < MOST_HANDS if source.rules else hand >= held - MOST_HANDS], True
+    return moments[hand >= held - MOST_HANDS if source.is_imported else hand < MOST_HANDS], True
 
 
 def _hand_numbers(moments: NDArray[np.void]) -> NDArray[np.intp]:
-    return pd.factorize(_hand_keys(moments))[0]
-
-
-def _hand_keys(rows: NDArray[np.void] | pd.DataFrame) -> NDArray[np.int64]:
-    return np.asarray(rows["tournament"], dtype=np.int64) << 32 | np.asarray(rows["hand"], dtype=np.int64)
+    return pd.factorize(hand_keys(moments))[0]
 
 
 def _is_from_showdowns(hands: pd.DataFrame, groups: object) -> NDArray[np.bool_]:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Policy
+from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.game.table import PREFLOP
 from holdem_lab.reading.reader import READING_PARAMETERS
-from holdem_lab.studies.fitting.chances import KINDS, SIZE_MISSED, Judge
+from holdem_lab.studies.fitting.chances import SIZE_MISSED, Judge
 from holdem_lab.studies.search import Bounds, Search
 from holdem_lab.support.progress import Advance
 
@@ -36,7 +37,7 @@ class Searcher:
     def __init__(self, judge: Judge, seed: int) -> None:
         self._judge, self._seed, self._draws = judge, seed, count()
         table = judge.sample.moments["spot"]["table"]
-        self._taken = np.eye(len(KINDS), dtype=np.float32)[judge.sample.taken, None]
+        self._taken = np.eye(len(CHOICE_KINDS), dtype=np.float32)[judge.sample.taken, None]
         kind_of_spot = 2 * (table["street"] > PREFLOP) + (table["raises"] > 0)
         self._spots = [kind_of_spot == each for each in np.unique(kind_of_spot)]
 

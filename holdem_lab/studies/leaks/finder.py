@@ -11,7 +11,7 @@ import pandas as pd
 
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.mended.policy import Mended, checked_file
-from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bot, Bots, checked_name
+from holdem_lab.bots.policy import Bot, Bots, derived_name
 from holdem_lab.engine.forking import TournamentForks
 from holdem_lab.engine.forks import OWN
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
@@ -20,7 +20,7 @@ from holdem_lab.runs.playing import batches_of, check_behaviour
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.unplayed import Unplayed
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, on_its_own_seed, play_candidates
+from holdem_lab.studies.arena import arena, mean_prizes, on_its_own_seed
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.leaks.measuring import measured
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
@@ -30,6 +30,7 @@ from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
+from holdem_lab.support.text import NO_TYPESETTING, counted
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
@@ -63,7 +64,7 @@ class Leaks:
         """The result in plain words."""
         if not (count := int(self.table["holds"].sum())):
             return "No leak held up on fresh tournaments. More tournaments would find smaller ones."
-        return f"{count} leak{'s' * (count != 1)} held up. On unseen seeds: {self.holdout.verdict}"
+        return f"{counted(count, 'leak')} held up. On unseen seeds: {self.holdout.verdict}"
 
     def replay(self, rank: int = 1) -> "Replay":
         """The example hand of a leak. The bot is called "candidate" there."""
@@ -95,7 +96,7 @@ class Leaks:
 
     def _repr_html_(self) -> str:
         items = "".join(f"<li>{escape(text)}</li>" for text in self._sentences())
-        return f'<div class="tex2jax_ignore mathjax_ignore"><ol>{items}</ol><p>{escape(self.verdict)}</p></div>'
+        return f'<div class="{NO_TYPESETTING}"><ol>{items}</ol><p>{escape(self.verdict)}</p></div>'
 
 
 def leaks(
@@ -117,7 +118,7 @@ def leaks(
     `out` is a .toml file to save it in.
     """
     original = policy_of(bot)
-    name = checked_name(f"{original.name}-mended"[-MAX_NAME_LENGTH:] if name is None else name)
+    name = derived_name(original.name, "mended", name)
     setup = arena(original, field, rules, seed)
     count = whole_number("tournaments", tournaments, _FEWEST_TOURNAMENTS, MAX_TOURNAMENTS // 2)
     if lack := memory.shortage(count // 2 * _BYTES_PER_TOURNAMENT):
@@ -142,9 +143,7 @@ def leaks(
 
 
 def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
-    prizes = Means()
-    for batch in play_candidates(workers, [setup], numbers, lambda amount: None):
-        prizes.add(batch)
+    prizes = mean_prizes(workers, [setup], numbers)
     return skill_for(prizes.totals[0] / prizes.tournaments, setup.rules)
 
 
