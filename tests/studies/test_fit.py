@@ -239,3 +239,28 @@ def test_an_experiment_file_fits_as_the_function_does(briefly, command, tmp_path
     )
     assert "Hero plays most like" in command("run", file).stdout
     assert hl.profile(tmp_path / "me.toml") == hl.fit(run, "Hero", seed=3, progress=False).bot
+
+
+def test_a_simulations_first_hands_are_taken_even_where_its_first_part_is_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "MOST_HANDS", 60)
+    for tournaments in (1, 30):
+        run = hl.simulate({"Hero": "caller", "ada": "ada"}, tournaments=tournaments, log="actions", out=tmp_path)
+    first = run.actions.query("bot == 'Hero'")[["tournament", "hand"]].drop_duplicates()[:60]
+    own, _ = sample.sample_of(run._source, "Hero")
+    assert sorted(map(list, set(own.moments[["tournament", "hand"]].tolist()))) == first.to_numpy().tolist()
+
+
+def test_nobody_is_suggested_for_their_cards_where_none_are_known(tmp_path):
+    def steal(number):
+        names = ["Bob", f"Player {number % 9}", "Amy"]
+        return (
+            f"[{number}]\nvariant = 'NT'\nantes = [0, 0, 0]\nblinds_or_straddles = [1, 2, 0]\nmin_bet = 2\n"
+            f"starting_stacks = [99, 99, 99]\nplayers = {names}\nactions = ['p3 cbr 6', 'p1 f', 'p2 f']\n"
+        )
+
+    (tmp_path / "hands.phhs").write_text("".join(map(steal, range(60))))
+    run = hl.read_hands(tmp_path)
+    with pytest.raises(hl.InputError, match=r"never known .* own histories these are$"):
+        hl.fit(run, "Amy")
+    with pytest.raises(hl.InputError, match=r"nobody in this run is called 'xyzzy'; run.bots lists them$"):
+        hl.fit(run, "xyzzy")

@@ -80,7 +80,8 @@ def checked_player(name: str, source: Source, given: object) -> str:
         return text if text in source.names else alike[0]
     way_out = suggestion(text, source.names) if source.names else "it holds no hands"
     if way_out.startswith("choose") and len(source.names) > _MOST_SUGGESTED:
-        way_out = f"those with most known cards are {', '.join(best_known(source))}"
+        best = ", ".join(best_known(source))
+        way_out = f"those with most known cards are {best}" if best else "run.bots lists them"
     raise InputError(f"{name}: nobody in this run is called {shown(text)}; {way_out}")
 
 
@@ -90,7 +91,7 @@ def best_known(source: Source) -> list[str]:
         return list(source.names[:_MOST_SUGGESTED])
     players = source.frame("player_hands")
     counts = players.loc[players["cards"].notna(), "bot"].value_counts()
-    return list(counts.index[:_MOST_SUGGESTED])
+    return list(counts[counts > 0].index[:_MOST_SUGGESTED])
 
 
 def preflop_table_of(source: Source) -> pd.DataFrame:

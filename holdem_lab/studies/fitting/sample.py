@@ -99,10 +99,10 @@ def _moments(source: Source, player: str, left_out: NDArray[np.int64]) -> tuple[
         moments = stretch.moments[~np.isin(hand_keys(stretch.moments), left_out)]
         parts.append((moments, int(_hand_numbers(moments).max(initial=-1)) + 1))
         held += parts[-1][1]
-        while held - parts[0][1] > MOST_HANDS:
-            held -= parts.popleft()[1]
         if not source.is_imported and held > MOST_HANDS:
             break
+        while held - parts[0][1] > MOST_HANDS:
+            held -= parts.popleft()[1]
     moments = np.concatenate([part for part, _ in parts], dtype=MOMENT)
     if held <= MOST_HANDS:
         return moments, False
