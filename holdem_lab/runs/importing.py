@@ -96,7 +96,7 @@ def _imported(reader: Reader, files: dict[Path, bool]) -> ImportedHands:
         for notes in (reader.refused, mismatches)
     )
     if skipped and not reader.skip_invalid:
-        raise InputError(f"{skipped[0]} (skip_invalid=True or --skip-invalid leaves such hands out)")
+        raise InputError(f"{skipped[0]} (skip_invalid=True, or --skip-invalid in import or fit, leaves such hands out)")
     if len(reader.passed_over) == len(files):
         raise InputError(f"{reader.passed_over[0].parent}: holds no hand history that is known; {WHAT_IS_READ}")
     reader.tell_guesses()
