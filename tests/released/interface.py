@@ -35,7 +35,7 @@ _COMMAND_LINES = (
 )
 
 
-def _signature(function):
+def signature(function):
     """Each argument's kind, place and default. A new argument must have a default, so those without are listed too."""
     found, required = {}, []
     for place, (name, argument) in enumerate(inspect.signature(function).parameters.items()):
@@ -48,13 +48,24 @@ def _signature(function):
     return found | {"(required)": required}
 
 
+def without_new_defaults(today, then):
+    """A required argument may become optional, since every older call gives it. `today` as if none had."""
+    if not (isinstance(today, dict) and isinstance(then, dict)):
+        return today
+    if "(required)" not in then or "(required)" not in today:
+        return {name: without_new_defaults(each, then.get(name)) for name, each in today.items()}
+    required = then["(required)"] + [name for name in today["(required)"] if name not in then["(required)"]]
+    bare = {name: today[name].partition(" = ")[0] for name in then["(required)"] if name in today}
+    return today | bare | {"(required)": required}
+
+
 def names():
     found = {}
     for prefix, module in {"": hl, "casino.": hl.casino, "plots.": hl.plots}.items():
         for name in module.__all__:
             thing = getattr(module, name)
             is_called = inspect.isfunction(thing) or name in ("Choice", "Solution")
-            found[prefix + name] = _signature(thing) if is_called else {}
+            found[prefix + name] = signature(thing) if is_called else {}
     for kind in (hl.Rules, hl.Profile):
         properties = kind.model_json_schema()["properties"]
         for name, field in kind.model_fields.items():
@@ -74,7 +85,7 @@ def _members(thing):
     for name in sorted(set(dir(thing)).difference(*map(dir, bases))):
         if not name.startswith("_") or name == "_repr_html_":
             is_method = inspect.isfunction(inspect.getattr_static(thing, name, None))
-            found[name] = _signature(getattr(thing, name)) if is_method else "attribute"
+            found[name] = signature(getattr(thing, name)) if is_method else "attribute"
     if isinstance(thing, tuple):
         found["(unpacks as)"] = list(thing._fields)
     return found
