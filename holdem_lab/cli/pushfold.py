@@ -90,11 +90,12 @@ def _any_stacks(
     given: dict[str, Any], shown: dict[str, Any], bots: list[str], files: tuple[Path | None, Path | None], form: Format
 ) -> None:
     import holdem_lab as hl
+    from holdem_lab.bots.lineup import lineup
     from holdem_lab.odds.hand_tables import write_table
     from holdem_lab.odds.push_fold_icm.result import chosen_rows
-    from holdem_lab.studies.push_fold_losses import checked_bots, losses_in
+    from holdem_lab.studies.push_fold_losses import losses_in
 
-    (out, plot), policies = files, checked_bots(bots) if bots else []
+    (out, plot), policies = files, lineup(bots) if bots else ()
     if any(value is not None for value in shown.values()):  # a rough solution shows a wrong name at once
         rough: dict[str, Any] = given | {"exploitability": 1, "progress": False}
         chosen_rows(hl.push_fold_icm(**rough), **shown)

@@ -1,6 +1,6 @@
 """How far the bots' short-stack play is from the push/fold equilibrium."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,10 +43,11 @@ Floats = NDArray[np.float64]
 
 
 def push_fold_losses(
-    depth: float | Iterable[float],
+    depth: float | Iterable[float] | None = None,
     ante: float = 0.0,
     bots: Bot | Bots = PERSONALITIES,
     *,
+    stacks: Iterable[float] | None = None,
     payouts: Iterable[float] | None = None,
     big_blind_ante: bool = False,
     exploitability: float = USUAL_EXPLOITABILITY,
@@ -56,27 +57,30 @@ def push_fold_losses(
 ) -> pd.DataFrame:
     """What each bot's own pushing and calling ranges lose. Any hand that it does not fold counts as all-in.
 
-    When `depth` lists the stacks, as for `push_fold_icm`, the others play the equilibrium. There is a row for each bot
+    With `stacks` and `payouts`, as for `push_fold_icm`, the others play the equilibrium. There is a row for each bot
     and position: `pushed` and `called` (shares of all holdings), and the share of the prizes that it gives up in one
-    hand: `push_loss`, `call_loss`, and their sum, `loss`, with its `se`, `low` and `high`.
+    hand: `push_loss`, `call_loss`, and their sum, `loss`, with its `se`, `low` and `high`. The stacks may also come
+    first, in place of `depth`.
 
     With one `depth`, it is heads-up against a best response, in big blinds a hand. A row for each bot has `pushed`,
     `called`, `push_loss` and `call_loss` (in the small and the big blind), and `loss`, the mean of the two.
     """
-    given: Any = depth
-    if not is_listed(depth):
+    if (depth is None) == (stacks is None):
+        raise InputError("give either a depth for heads-up in chips, such as 10, or stacks, such as [10, 20, 30]")
+    given: Any = depth if stacks is None else stacks
+    if stacks is None and not is_listed(depth):
         if payouts is not None or big_blind_ante:
             raise InputError("payouts and big_blind_ante need stacks, such as [10, 20, 30], instead of a depth")
-        return _heads_up_losses(push_fold(given, ante), checked_bots(bots), seed)
-    policies, prizes = checked_bots(bots), (1,) if payouts is None else payouts
+        return _heads_up_losses(push_fold(given, ante), _heads_up_bots(bots), seed)
+    policies, prizes = lineup(bots), (1,) if payouts is None else payouts
     effort: dict[str, Any] = {"exploitability": exploitability, "seed": seed, "jobs": jobs, "progress": progress}
     return losses_in(
         push_fold_icm(given, prizes, ante, big_blind_ante=big_blind_ante, **effort), policies, seed, progress
     )
 
 
-def checked_bots(bots: Any) -> list[Policy]:
-    """They never share a table, so they may share a name."""
+def _heads_up_bots(bots: Any) -> list[Policy]:
+    """Each has one row, in the order given, so they may share a name."""
     if isinstance(bots, Mapping | Profile) or callable(bots) or not is_listed(bots):
         return list(lineup(bots))
     if not (policies := [policy_of(bot) for bot in bots]):
@@ -84,7 +88,7 @@ def checked_bots(bots: Any) -> list[Policy]:
     return policies
 
 
-def losses_in(solved: PushFoldIcm, bots: list[Policy], seed: int, progress: bool) -> pd.DataFrame:
+def losses_in(solved: PushFoldIcm, bots: Sequence[Policy], seed: int, progress: bool) -> pd.DataFrame:
     with progress_bar("Asking the bots", len(bots) * len(solved.summary), progress) as advance:
         frames = [_by_position(solved, bot, seed, advance) for bot in bots]
     frame = pd.concat(frames, keys=[bot.name for bot in bots], names=["bot"])

@@ -64,6 +64,7 @@ def test_an_ante_in_chips_is_not_dropped_from_an_experiment_file(tmp_path):
         ("--payouts 65,35", "--payouts: needs --stacks"),
         ("--stacks 10,20 --position CO", "position: 'CO' is not known"),
         ("--stacks 10,20 --bot nobody", "no bot is called"),
+        ("--stacks 10,20 --bot dara --bot dara:icm_weight=1", "two different bots are called 'dara'"),
     ],
 )
 def test_bad_input_is_one_message_and_status_two(command, arguments, cause):

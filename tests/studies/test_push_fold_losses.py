@@ -53,8 +53,8 @@ def test_a_bot_that_always_folds_gives_up_its_prize_less_what_folding_leaves():
 
 
 def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
-    game = {"payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
-    charts = hl.push_fold_icm([4, 9, 6], **game).ranges.to_dict()
+    game = {"stacks": [4, 9, 6], "payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
+    charts = hl.push_fold_icm(**game).ranges.to_dict()
 
     def solved(view, rng):
         after = ", ".join(["BTN", "SB"][each.seat] for each in view.actions if each.action != "fold")
@@ -63,7 +63,7 @@ def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
     def stubborn(view, rng):
         return hl.CALL if view.position == "SB" and view.to_call > view.big_blind else solved(view, rng)
 
-    table = hl.push_fold_losses([4, 9, 6], **game, bots=stubborn)
+    table = hl.push_fold_losses(**game, bots=stubborn)
     wrong = table.loc["stubborn", "SB"]
     assert (table["loss"].abs() <= 4 * table["se"]).drop(("stubborn", "SB")).all()
     assert wrong["called"] == pytest.approx(1)
@@ -77,9 +77,16 @@ def test_on_the_bubble_a_profile_that_weighs_the_payouts_gives_up_less_by_callin
 
 
 def test_deeper_than_its_push_fold_depth_a_profile_is_asked_what_it_would_push():
-    bots = [hl.profile("dara", looseness=looseness, rollouts=20) for looseness in (0.1, 0.9)]
+    bots = {str(looseness): hl.profile("dara", looseness=looseness, rollouts=20) for looseness in (0.1, 0.9)}
     tight, loose = hl.push_fold_losses([30, 30], bots=bots)["pushed"].dropna()
     assert 0 < tight == loose < 1
+
+
+def test_by_position_two_different_bots_need_two_names():
+    bots = ["dara:rollouts=20", "dara:rollouts=20,push_width=0.9"]
+    with pytest.raises(hl.InputError, match="two different bots are called 'dara'"):
+        hl.push_fold_losses(stacks=[10, 10], bots=bots)
+    assert list(hl.push_fold_losses(10, bots=bots).index) == ["dara", "dara"]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +95,8 @@ def test_deeper_than_its_push_fold_depth_a_profile_is_asked_what_it_would_push()
         {"depth": 0},
         {"depth": None},
         {"depth": [5]},
+        {"stacks": [5, 5]},
+        {"depth": None, "stacks": 10},
         {"payouts": (2, 1)},
         {"bots": []},
         {"bots": ["nobody"]},
