@@ -30,7 +30,8 @@ def game_and_line(scene: Scene) -> tuple[Game, int]:
         raise InputError(f"equilibrium: a stack of {deepest:,.0f} big blinds is over {MAX_DEPTH:,}; {_OTHERWISE}")
     ante, small_blind = table["ante"] / big_blind, table["small_blind"] / big_blind
     is_dead = bool(table["dead_antes"] and ante)
-    game = checked_game(players["stack_before"] / big_blind, scene.rules.payouts, ante, is_dead, small_blind)
+    payouts = scene.rules.payouts[: len(order)]  # in a played hand, the lower places may have been taken
+    game = checked_game(players["stack_before"] / big_blind, payouts, ante, is_dead, small_blind)
     if not np.allclose((players["stack_before"] - players["stack"]) / big_blind, game.antes + game.blinds):
         raise InputError(f"equilibrium: the forced bets are not two blinds and the usual antes; {_OTHERWISE}")
     _check_actions(stage)

@@ -27,6 +27,15 @@ def test_a_played_decision_has_its_seats_in_the_order_of_acting():
         assert solved.decision == ("SB", "" if spot.to_call == 10 else "BTN")
 
 
+def test_a_played_decision_is_solved_for_the_prizes_that_are_still_to_be_won():
+    rules = hl.Rules(stack=(100, 160, 240), payouts=(50, 30, 20))
+    run = hl.simulate(["ada", "bruno", "cleo"], tournaments=1, rules=rules, log="actions", jobs=1)
+    spot = run.situation(0, run.actions["hand"].max(), 0)
+    assert len(spot.stacks) == 2
+    depths = [stack / run.hands["big_blind"].iloc[-1] for stack in spot.stacks]
+    assert spot.equilibrium().players.equals(hl.push_fold_icm(depths, (50, 30)).players)
+
+
 def test_a_raise_that_covers_everyone_is_all_in_and_a_call_with_chips_behind_is_taken_for_it():
     assert hl.Situation([900, 100, 100], 20, actions="raise 100").equilibrium(**ROUGH).decision == ("SB", "BTN")
     with pytest.warns(Notice, match="The SB called with chips behind"):
