@@ -10,10 +10,12 @@ from holdem_lab.cards.deck import RANKS, SUITS, mask_of, parse_cards, plain_spel
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_CARDS, HOLDING_COUNT, HOLDING_OF, STARTING_HAND_OF
 from holdem_lab.odds.preflop_table import preflop_table
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.notices import notify
 
 Weights = NDArray[np.float64]  # by holding, from 0 to 1
 MAX_RANGE_LENGTH = 50_000
 _WEIGHT_DECIMALS = 12  # so that the product of ten weights cannot underflow
+_LABEL_ROUNDING = 0.5  # of a width that is printed in whole per cent
 
 _RANK = rf"(?:10|[{RANKS.lower()}])"
 _HAND = rf"{_RANK}{_RANK}[so]?"
@@ -29,6 +31,7 @@ _TERM = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _BRACKET = re.compile(r"\[ ?(?P<closes>/?) ?(?P<percent>\d{1,3}(?:[.,]\d+)?) ?%? ?\][ ,;]*", re.ASCII)
+_LEADING_PERCENT = re.compile(rf"(?P<percent>{_DECIMAL}) ?%[ ,;]+(?=[\w[])", re.ASCII)
 _HANDS_IN_DIGITS = {f"{high}{low}" for high in range(2, 10) for low in range(2, high + 1)}
 _DASHES = str.maketrans("‐‑–—−", "-----")
 _HIGH_RANK, _LOW_RANK = (HOLDING_CARDS // 4).T
@@ -44,6 +47,20 @@ def parse_range(text: object) -> Weights:
         raise InputError(f"a range may have at most {MAX_RANGE_LENGTH:,} characters")
     spelt = " ".join(plain_spelling(text).translate(_DASHES).split()).strip(" ,;")
     spelt = spelt[1:-1].strip(" ,;") if spelt.startswith("{") and spelt.endswith("}") else spelt
+    if not (weights := _read(spelt, text)).any():
+        raise InputError(f"{shown(text)} holds no hand; write one such as AhKh, or random")
+    if label := _LEADING_PERCENT.match(spelt):  # other tools print a range's width before it
+        rest = _read(spelt[label.end() :], text)
+        if abs(100 * rest.mean() - float(label["percent"])) <= _LABEL_ROUNDING and (weights != rest).any():
+            notify(
+                f"In {shown(text)}, {label['percent']}% adds the best {label['percent']}% of hands to those listed; "
+                "leave it out if it only gives their width"
+            )
+    return weights
+
+
+def _read(spelt: str, text: str) -> Weights:
+    """`spelt` is in plain lower case, and errors quote the `text` as it was typed."""
     weights, position, bracket = np.zeros(HOLDING_COUNT), 0, None
     while position < len(spelt):
         if not (term := _TERM.match(spelt, position) or _BRACKET.match(spelt, position)):
@@ -62,10 +79,7 @@ def parse_range(text: object) -> Weights:
         position = term.end()
     if bracket is not None:
         raise InputError(f"{shown(text)}: [{bracket:g}] is never closed; end its hands with [/{bracket:g}]")
-    weights = weights.round(_WEIGHT_DECIMALS)
-    if not weights.any():
-        raise InputError(f"{shown(text)} holds no hand; write one such as AhKh, or random")
-    return weights
+    return weights.round(_WEIGHT_DECIMALS)
 
 
 def _number(text: str) -> float:

@@ -1,5 +1,6 @@
 import random
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.odds.notation import parse_range, range_text
+from holdem_lab.support.notices import Notice
 
 HAND_OF_HOLDING = np.array(STARTING_HANDS)[STARTING_HAND_OF]
 
@@ -74,6 +76,15 @@ def test_a_percentage_is_that_share_of_combinations_in_order_of_rank():
     weights = parse_range("20%")
     assert weights.sum() == pytest.approx(1326 / 5)
     assert (np.diff(weights[np.argsort(hl.preflop_table().rank_1.to_numpy()[STARTING_HAND_OF])]) <= 0).all()
+
+
+def test_a_percentage_that_looks_like_the_width_of_the_hands_after_it_gets_a_note():
+    for label in ("20.4%, ", "20% "):  # 78 pairs and 192 aces are 20.4% of the holdings
+        with pytest.warns(Notice, match="leave it out if it only gives their width"):
+            assert parse_range(f"{label}22+ Ax").sum() > 78 + 192
+    with warnings.catch_warnings(action="error"):
+        for text in ("20%, 22+", "20%", "20% :0.5", "0.4%, AA", "20%, AA:0"):
+            parse_range(text)
 
 
 @pytest.mark.parametrize(
