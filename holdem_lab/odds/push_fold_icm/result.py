@@ -55,7 +55,7 @@ class PushFoldIcm:
         columns = pd.MultiIndex.from_frame(summary)
         summary["action"] = np.where(summary["after"] == "", "push", "call")
         summary["share"] = (evidence.shares * HAND_CHANCES).sum(axis=1)
-        summary["range"] = [range_text(shares) for shares in evidence.shares]
+        summary["range"] = ["Any two" if (shares == 1).all() else range_text(shares) for shares in evidence.shares]
         summary["chance"], summary["rare"] = evidence.chances(), evidence.too_rare()
         ranges, gains, se = (
             pd.DataFrame(each.T, hand_index(), columns, copy=True) for each in (evidence.shares, *evidence.gains())
@@ -163,8 +163,8 @@ def _range(row: pd.Series) -> str:
 def _readable(players: pd.DataFrame) -> pd.DataFrame:
     columns = {
         "stack": [f"{stack:.4g}" for stack in players["stack"]],
-        "before": [f"{share:.2%}" for share in players["before"]],
-        "prize": [f"{share:.2%}" for share in players["prize"]],
+        "ICM before": [f"{share:.2%}" for share in players["before"]],
+        "expected prize": [f"{share:.2%}" for share in players["prize"]],
         "se": [f"{se:.3%}" for se in players["se"]],
     }
     return pd.DataFrame(columns, index=players.index)
@@ -174,5 +174,5 @@ def _closing(solved: PushFoldIcm, rows: pd.DataFrame) -> str:
     left_out = len(solved.summary) - len(rows)
     return (
         f"Exploitability: {solved.exploitability:.5%} of the prizes (se {solved.exploitability_se:.5%})."
-        + f" {left_out} of the {len(solved.summary)} decisions are not shown." * (left_out > 0)
+        + f" Not shown: {left_out} of the {len(solved.summary)} decisions." * (left_out > 0)
     )

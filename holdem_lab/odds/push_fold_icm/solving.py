@@ -54,6 +54,8 @@ def push_fold_icm(
 def solve(game: Game, exploitability: object, seed: object, jobs: object, progress: object) -> PushFoldIcm:
     target = real_number("exploitability", exploitability, _LEAST_EXPLOITABILITY, 1)
     key, has_bar = root_stream(checked_seed(seed)), yes_or_no("progress", progress) and game.players > 2
+    if len(set(game.payouts)) == 1:
+        notify("Every place that is left pays the same, so no choice gains anything and the ranges are arbitrary")
     effort = max(USUAL_EXPLOITABILITY / target, _LEAST_EFFORT)
     rounds = ceil((_EXACT_ROUNDS if game.players == 2 else _ROUNDS) * sqrt(max(effort, 1)))
     deals = _EXACT_DEALS if game.players == 2 else effort * _DEALS_A_HAND * game.players / free_share(game)

@@ -1,6 +1,7 @@
 """The solver keeps its own accounts, in fractions of a blind. These tests hold them to the engine's rules and play."""
 
 import random
+from collections import Counter
 from functools import cache
 from itertools import product
 
@@ -77,10 +78,12 @@ def test_bots_that_play_the_ranges_through_the_engine_get_the_solved_prizes():
     charts = {
         (stacks, *decision): solved(stacks).ranges[decision].to_dict() for stacks in tables for decision in DECISIONS
     }
+    asked = Counter()
 
     def play(view, rng):
         all_ins = [["BTN", "SB"][(each.seat - view.button) % 3] for each in view.actions if each.action != "fold"]
-        if rng.random() >= charts[tables[view.button], view.position, ", ".join(all_ins)][view.starting_hand]:
+        asked[decision := (tables[view.button], view.position, ", ".join(all_ins))] += 1
+        if rng.random() >= charts[decision][view.starting_hand]:
             return hl.FOLD
         return hl.raise_to(view.max_raise_to) if view.can_raise else hl.CALL
 
@@ -93,6 +96,10 @@ def test_bots_that_play_the_ranges_through_the_engine_get_the_solved_prizes():
     for button, stacks in enumerate(tables):
         got = np.roll(prizes[run.hands["button"] == button], -button, axis=1)
         assert (abs(got.mean(axis=0) - solved(stacks).prizes) < 4 * got.std(axis=0) / len(got) ** 0.5).all()
+        # So few hands pin the prizes only to a point or two, but show sharply whether the same lines are played.
+        for row in solved(stacks).summary.itertuples():
+            se = (row.chance * (1 - row.chance) / len(got)) ** 0.5
+            assert asked[stacks, row.position, row.after] / len(got) == pytest.approx(row.chance, abs=4 * se + 1e-9)
 
 
 @pytest.fixture(scope="module")

@@ -122,7 +122,8 @@ def test_lines_that_are_hardly_ever_reached_are_marked():
 
 def test_a_large_table_prints_its_pushes_and_first_calls_and_counts_the_rest():
     for shown in (repr(five_players()), five_players()._repr_html_()):
-        assert all(text in shown for text in ("ante 0.25", "15.52%", "SB pushes 100.0%", "BB calls SB", "16 of the 30"))
+        assert all(text in shown for text in ("ante 0.25", "15.52%", "BB calls SB", "16 of the 30"))
+        assert re.search("SB pushes 100.0%:(</b>)? Any two", shown)
         assert "calls HJ, CO" not in shown
 
 
@@ -147,6 +148,11 @@ def test_equal_stacks_that_go_out_together_split_their_prizes():
     solved = hl.push_fold_icm([1, 1, 1], (50, 30, 20), ante=1, **ROUGH)
     assert (abs(solved.prizes - 1 / 3) < 4 * solved.players["se"]).all()
     assert solved.players["se"].max() < 0.002
+
+
+def test_with_every_place_paid_the_same_it_says_that_no_choice_matters():
+    with pytest.warns(Notice, match="ranges are arbitrary"):
+        assert hl.push_fold_icm([10, 4, 7], (1, 1, 1), **ROUGH).prizes == pytest.approx([1 / 3] * 3)
 
 
 @pytest.mark.parametrize(
