@@ -229,8 +229,4 @@ class PushFoldStudy(Study):
             if "payouts" in given or rules != Rules(payouts=rules.payouts):
                 raise InputError("rules: put the payouts, and any ante in big blinds, under [pushfold] instead")
             given["payouts"] = rules.payouts
-        if "bots" not in shared:
-            return push_fold_icm(**given, **shared)
-        if not isinstance(stacks := given.pop("stacks"), list):
-            raise InputError(f"pushfold.stacks: must list each player's big blinds, not {shown(stacks)}")
-        return push_fold_losses(stacks, **given, **shared)
+        return push_fold_losses(**given, **shared) if "bots" in shared else push_fold_icm(**given, **shared)

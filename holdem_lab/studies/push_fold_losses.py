@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.estimates import CONFIDENCE
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile
-from holdem_lab.bots.lineup import lineup, policy_of
+from holdem_lab.bots.lineup import is_one_bot, lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.bots.python.adviser import decision_in
 from holdem_lab.bots.seated import new_thinking, seated
@@ -81,7 +81,7 @@ def push_fold_losses(
 
 def _heads_up_bots(bots: Any) -> list[Policy]:
     """Each has one row, in the order given, so they may share a name."""
-    if isinstance(bots, Mapping | Profile) or callable(bots) or not is_listed(bots):
+    if isinstance(bots, Mapping) or is_one_bot(bots) or not is_listed(bots):
         return list(lineup(bots))
     if not (policies := [policy_of(bot) for bot in bots]):
         raise InputError("bots: is empty; name at least one")
