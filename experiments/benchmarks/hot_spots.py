@@ -23,7 +23,7 @@ _TOURNAMENTS = 8_000
 _PARTS = {
     "Dealing boards": ["deal_boards"],
     "Evaluating rollouts": ["_pot_shares"],
-    "Dealing opponents' holdings": ["_deal_holdings_together", "_deal_holdings_in_turn", "_mark_used"],
+    "Dealing opponents' holdings": ["_deal_holdings_together", "_deal_holdings_in_turn", "mark_used"],
     "Turning weights into a bag to draw from": ["fill_bag"],
     "Scoring holdings on the board": ["_evaluate_rank_pairs", "_order_rank_pairs", "_lay_suit_over"],
     "Narrowing ranges": ["_narrow"],

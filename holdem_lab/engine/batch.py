@@ -4,7 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.python.history import History
-from holdem_lab.engine.equipment import filled, new_buffers, new_scratch, new_states, steps_per_call, with_room
+from holdem_lab.engine.equipment import (
+    filled,
+    least_game,
+    new_buffers,
+    new_scratch,
+    new_states,
+    steps_per_call,
+    with_room,
+)
 from holdem_lab.engine.machine import FINISHED, NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, advance
 from holdem_lab.engine.many.tables import play_side_by_side
 from holdem_lab.engine.python_seats import PythonSeats
@@ -23,7 +31,7 @@ class Batch:
         self.setup, self.states = setup, new_states(setup, numbers, self.TABLES)
         self.state, self._buffers, self._steps = self.states[0], new_buffers(setup, len(numbers)), steps_per_call(setup)
         self._scratch = new_scratch(setup, self.TABLES) if scratch is None else scratch
-        self._game = (*setup.seated, setup.levels)
+        self._game = least_game(setup)
         self.seats, self._history = PythonSeats(setup, self.states[:1]), History(())
 
     def play(self) -> bool:

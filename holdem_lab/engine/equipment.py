@@ -1,5 +1,7 @@
 """What Python makes for the compiled loops: states, scratch space and room for rows."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,10 +43,16 @@ def new_scratch(setup: Setup, count: int, long_memory: bool = False) -> NDArray[
     return scratch
 
 
-def game_of_any_bots(setup: Setup) -> tuple[NDArray[np.void], NDArray[np.float32], NDArray[np.void]]:
-    """A `Game` whose extras are always an array, so that its loop is compiled once for every kind of bot."""
+def least_game(setup: Setup) -> tuple[Any, ...]:
+    """A `Game` for which a first run compiles no more than it needs: plain play, that with luck, or everything."""
     bots, extras = setup.seated
-    return bots, np.zeros(0, np.float32) if extras is None else extras, setup.levels
+    return bots, extras, setup.levels, True if setup.luck or extras is not None else None
+
+
+def game_of_any_bots(setup: Setup) -> tuple[Any, ...]:
+    """A `Game` whose loop is compiled once for every kind of bot."""
+    bots, extras = setup.seated
+    return bots, np.zeros(0, np.float32) if extras is None else extras, setup.levels, True
 
 
 def steps_per_call(setup: Setup) -> int:

@@ -31,6 +31,7 @@ class Game(NamedTuple):
     bots: NDArray[np.void]
     extras: Numbers
     levels: NDArray[np.void]
+    may_measure_luck: bool | None  # with None, the code for it is not even compiled
 
 
 @inlined
@@ -40,8 +41,7 @@ def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: T
     if not state["in_hand"]:
         deal_next_hand(state, game.levels)
         forget_ranges(mind)
-        if state["settings"]["luck"]:
-            note_hole_luck(state, mind["charts"])
+        _note_luck(state, scratch, game.may_measure_luck, False)
         return STEPPED
     if table["to_act"] != NOBODY:
         if not state["answer"]["final"]:
@@ -50,14 +50,22 @@ def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: T
             if state["studied"] >> table["to_act"] & 1:
                 return PAUSED
     elif cards_are_due(table):
-        if state["settings"]["luck"]:
-            note_board_luck(state, scratch["luck"])
+        _note_luck(state, scratch, game.may_measure_luck, True)
     elif table["live"] > 1:
         value_hands(state)
     step(state, rows, transcript)
     if not state["in_hand"]:
         close_hand(state)
     return STEPPED
+
+
+@inlined
+def _note_luck(state: State, scratch: Record, may_measure: bool | None, of_the_board: bool) -> None:
+    if may_measure is not None:
+        if state["settings"]["luck"] and of_the_board:
+            note_board_luck(state, scratch["luck"])
+        elif state["settings"]["luck"]:
+            note_hole_luck(state, scratch["thinking"]["mind"]["charts"])
 
 
 @inlined

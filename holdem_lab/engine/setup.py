@@ -15,6 +15,7 @@ from holdem_lab.game.rules import Rules, blind_levels, seated_rules
 from holdem_lab.odds.preflop_table import checked_preflop_table
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.support.compiling.kernel import One
+from holdem_lab.support.compiling.layout import lined_up_copy
 from holdem_lab.support.errors import checked_seed, one_of, whole_number, yes_or_no
 
 MAX_TOURNAMENTS = 1_000_000_000
@@ -57,7 +58,7 @@ class Setup:
     @cached_property
     def seated(self) -> tuple[NDArray[np.void], Numbers]:
         extras = Extras()
-        return seated(self.bots, extras), extras.numbers
+        return seated(self.bots, extras), None if extras.numbers is None else lined_up_copy(extras.numbers)
 
     @cached_property
     def levels(self) -> NDArray[np.void]:

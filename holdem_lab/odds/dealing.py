@@ -12,7 +12,7 @@ from holdem_lab.cards.deck import CARD_MASKS, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined
-from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_bits, load, store_half
+from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_bits, load, overlaps, store_half
 from holdem_lab.support.compiling.layout import lined_up
 from holdem_lab.support.compiling.streams import (
     Words,
@@ -36,9 +36,8 @@ _SET_BITS = np.argsort(~(np.arange(256)[:, None] >> np.arange(WIDTH)) & 1, kind=
 DEALS = lined_up(
     [
         ("holes", np.int64, (MAX_PLAYERS, _DEAL_ROOM)),  # by player, then deal
-        ("board", np.int64, MAX_DEALS),
+        ("board", np.int64, _DEAL_ROOM),
         ("used", np.int64, _DEAL_ROOM),  # the cards that the board must avoid
-        ("clashes", np.uint16, MAX_DEALS),  # whether the first board drawn for each deal did
         ("pending", np.uint16, MAX_DEALS + WIDTH),  # the deals that still need a board
         ("players", np.int64),  # how many players are dealt from a bag
         ("bag_start", np.int64, MAX_PLAYERS),
@@ -63,7 +62,6 @@ def deal_holdings(deals: Deals, bags: Bags, dead: int, count: int, key: int) -> 
     When any two holdings clash, all are drawn again: drawing only one again would favour the earlier players.
     """
     made = _deal_holdings_together(deals, bags, dead, count, key)
-    _mark_used(deals, dead, count)
     for deal in range(made, count):
         _deal_holdings_in_turn(deals, bags, dead, deal, substream(key, deal))
 
@@ -104,7 +102,7 @@ def _deal_holdings(deals: Deals, bags: Bags, players: int, dead: int, count: int
 
 
 @hot_loop
-def _mark_used(deals: Deals, dead: int, count: int) -> None:
+def mark_used(deals: Deals, dead: int, count: int) -> None:
     holes, used = deals["holes"], deals["used"]
     for deal in range(np.uint64(count)):
         used[deal] = dead | holes[0, deal]
@@ -138,7 +136,6 @@ def _deal_holdings_in_turn(deals: Deals, bags: Bags, dead: int, deal: int, key: 
             number += 1
         deals["holes"][player, deal] = holding
         used |= holding
-    deals["used"][deal] = used
 
 
 @hot_loop
@@ -151,7 +148,7 @@ def deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) ->
     elif missing == 1:
         _deal_boards(deals, board, 1, count, key)
     elif missing == 0:
-        for deal in range(count):
+        for deal in range(np.uint64(count)):
             deals["board"][deal] = board
     else:
         _deal_boards(deals, board, max(missing, 3), count, key)
@@ -160,14 +157,13 @@ def deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) ->
 @inlined
 def _deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) -> None:
     """Deals whose board clashes are listed, and draw again until none is left."""
-    boards, used, pending, words = deals["board"], deals["used"], deals["pending"], first_words(key)
+    boards, pending, words = deals["board"], deals["pending"], first_words(key)
     if missing <= 2:
         for deal in range(np.uint64(count)):
             boards[deal], words = _draw_cards(missing, words)
-        for deal in range(np.uint64(count)):
-            deals["clashes"][deal] = boards[deal] & used[deal] != 0
-            boards[deal] |= board
         failed = _list_clashes(deals, count)
+        for deal in range(np.uint64(count)):
+            boards[deal] |= board
     else:
         failed = np.uint64(0)
         for deal in range(np.uint64(count)):
@@ -184,7 +180,7 @@ def _deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) -
 def _list_clashes(deals: Deals, count: int) -> np.uint64:
     failed = 0
     for start in range(0, count, WIDTH):
-        clashes = lane_bits((load(deals["clashes"], start) != 0) & first_lanes(count - start))
+        clashes = lane_bits(overlaps(deals["board"], start, deals["used"]) & first_lanes(count - start))
         for half in (0, 8):
             byte = clashes >> half & 0xFF
             store_half(deals["pending"], failed, load(_SET_BITS[byte], 0) + (start + half))

@@ -11,6 +11,7 @@ from holdem_lab.odds.dealing import (
     Deals,
     deal_boards,
     deal_holdings,
+    mark_used,
 )
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import compiled, hot_loop
@@ -27,9 +28,9 @@ def _pot_shares(deals: Deals, hole: int, is_river: bool, count: int) -> int:
     won = high = low = splat(0)  # a lane of `won` has room for MAX_DEALS / WIDTH whole pots
     own = with_cards((won, won, won, won), hole)
     for start in range(0, count, WIDTH):
-        board = load_quarters(deals["board"], start)
-        suit = flush_suit(board)
         if start == 0 or not is_river:
+            board = load_quarters(deals["board"], start)
+            suit = flush_suit(board)
             high, low = evaluate_on(board, suit, own)
         share, ties = select(first_lanes(count - start), WHOLE_POT, 0), splat(0)
         for player in range(np.uint64(deals["players"])):
@@ -46,10 +47,12 @@ def _pot_shares(deals: Deals, hole: int, is_river: bool, count: int) -> int:
 @compiled
 def rollout_equity(deals: Deals, bags: Bags, hole: int, board: int, rollouts: int, key: int) -> float:
     """The share of the pot that `hole` wins against the players set in `deals`, over exactly `rollouts` deals."""
-    dead, total = hole | board, 0
+    dead, missing, total = hole | board, BOARD_SIZE - count_bits(board), 0
     for done in range(0, rollouts, MAX_DEALS):
         count, round_key = min(MAX_DEALS, rollouts - done), substream(key, done)
         deal_holdings(deals, bags, dead, count, round_key)
-        deal_boards(deals, board, BOARD_SIZE - count_bits(board), count, substream(round_key, MAX_DEALS))
-        total += _pot_shares(deals, hole, count_bits(board) == BOARD_SIZE, count)
+        if missing:
+            mark_used(deals, dead, count)
+        deal_boards(deals, board, missing, count if missing else WIDTH, substream(round_key, MAX_DEALS))
+        total += _pot_shares(deals, hole, not missing, count)
     return total / (WHOLE_POT * rollouts)

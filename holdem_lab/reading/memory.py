@@ -11,7 +11,7 @@ import numpy as np
 from holdem_lab.cards.deck import BOARD_SIZE
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 from holdem_lab.support.compiling.streams import substream
 
 _SHELF_ROOM = 4
@@ -33,13 +33,20 @@ def equity_question(spot: Spot, reader: Reader, opponents: int, holding: int, ke
     question = substream(substream(substream(key, reader["number"]), reader["rollouts"]), cards)
     for seat in range(table["seats"]):
         if opponents >> seat & 1:
-            question = substream(question, spot["tell_count"][seat])
-            for number in range(spot["tell_count"][seat]):
-                tell, facts = spot["tells"][seat, number], 0
-                for fact in (tell["street"], tell["action"], tell["opponents"], tell["raises"]):
-                    facts = facts << 8 | np.int64(fact)  # type: ignore[assignment]
-                question = substream(question, facts << 1 | tell["all_in"])
-                question = substream(question, _bits_of(tell["size"]) << 32 | _bits_of(tell["big_blinds"]))
+            question = substream(question, range_question(spot, reader, seat))
+    return question
+
+
+@compiled
+def range_question(spot: Spot, reader: Reader, seat: int) -> int:
+    """A 64-bit hash of all that a range depends on but the board."""
+    question = reader["number"]
+    for number in range(spot["tell_count"][seat]):
+        tell, facts = spot["tells"][seat, number], 0
+        for fact in (tell["street"], tell["action"], tell["opponents"], tell["raises"]):
+            facts = facts << 8 | np.int64(fact)  # type: ignore[assignment]
+        sizes = substream(facts << 1 | tell["all_in"], _bits_of(tell["size"]) << 32 | _bits_of(tell["big_blinds"]))
+        question = substream(question, sizes)
     return question
 
 

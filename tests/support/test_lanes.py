@@ -1,11 +1,11 @@
 import numpy as np
 
-from holdem_lab.support.compiling import bits, lanes
+from holdem_lab.support.compiling import bits, floats, lanes
 from holdem_lab.support.compiling.kernel import kernel
 from holdem_lab.support.compiling.streams import random_below, random_fraction, root_stream, substream
 
 
-def every_vector_operation(first, second, words, out, joined):
+def every_vector_operation(first, second, words, others, out, joined):
     a, b = lanes.load(first, 3), lanes.load(second, 0)
     q = lanes.load_quarters(words, 1)
     results = (
@@ -17,6 +17,7 @@ def every_vector_operation(first, second, words, out, joined):
         lanes.store(out, 16 * row, results[row])
     lanes.store_half(out, 256, a)
     out[264] = lanes.lane_bits(a < b)
+    out[265] = lanes.lane_bits(lanes.overlaps(words, 2, others))
     lanes.store_joined(joined, 0, a, b)
 
 
@@ -28,7 +29,7 @@ def every_word_operation(word, out):
 
 def test_compiled_vectors_mean_what_their_numpy_versions_do():
     rng = np.random.default_rng(0)
-    inputs = *rng.integers(0, 2**16, (2, 20), dtype=np.uint16), rng.integers(0, 2**63, 20)
+    inputs = *rng.integers(0, 2**16, (2, 20), dtype=np.uint16), rng.integers(0, 2**63, 20), 1 << np.arange(3, 63, 3)
     results = []
     for function in (every_vector_operation, kernel(every_vector_operation)):
         out, joined = np.zeros(272, np.uint16), np.zeros(16, np.uint32)
@@ -44,6 +45,17 @@ def test_compiled_words_mean_what_their_python_versions_do():
         every_word_operation(word, plain)
         compiled(word, fast)
         assert plain.tolist() == fast.tolist()
+
+
+def every_float_operation(values, out):
+    floats.store_floats(out, 1, floats.scaled(values, 3, values[0]) + floats.scaled(values, 40, 0.3))
+
+
+def test_compiled_floats_round_as_numpy_does():
+    values, (plain, fast) = np.random.default_rng(0).normal(size=80).astype(np.float32), np.zeros((2, 40), np.float32)
+    every_float_operation(values, plain)
+    kernel(every_float_operation)(values, fast)
+    assert plain.tolist() == fast.tolist() and np.count_nonzero(fast) == floats.FLOAT_WIDTH
 
 
 def test_keys_are_mixed_as_in_splitmix64():

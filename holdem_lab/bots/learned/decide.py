@@ -7,11 +7,12 @@ from holdem_lab.bots.reasons import LEARNED, Decision
 from holdem_lab.game.menu import CALL_ITEM, MENU_SIZE, fill_menu, is_offered
 from holdem_lab.reading.features import observe, usual_equity
 from holdem_lab.reading.spot import Spot
+from holdem_lab.support.compiling.floats import FLOAT_WIDTH, Floats, scaled, store_floats
 from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
 from holdem_lab.support.compiling.streams import random_fraction
 
 MAX_WIDTH, MAX_LAYERS = 512, 6
-ROWS_AT_ONCE = 4  # every layer's inputs are padded to a multiple of this
+ROWS_AT_ONCE = 4  # a net's inputs are padded to a multiple of this, and each layer's outputs to one of FLOAT_WIDTH
 _HALVINGS = 10
 
 NET = np.dtype(
@@ -24,14 +25,18 @@ NET = np.dtype(
 )
 # `opinions` and `chances` are of the items of the menu, and stay until the next decision.
 NET_SCRATCH = np.dtype(
-    [("units", np.float32, (2, MAX_WIDTH)), ("opinions", np.float64, MENU_SIZE), ("chances", np.float64, MENU_SIZE)]
+    [
+        ("units", np.float32, (2, MAX_WIDTH)),
+        ("factors", np.float32, MAX_WIDTH),  # the inputs of the groups of rows that count
+        ("rows", np.int64, MAX_WIDTH),  # and where the weights of each start
+        ("opinions", np.float64, MENU_SIZE),
+        ("chances", np.float64, MENU_SIZE),
+    ]
 )
 
 
 @compiled
-def net_decision(
-    spot: Spot, thinking: Record, bot: Record, extras: NDArray[np.float32], holding: int, key: int
-) -> Decision:
+def net_decision(spot: Spot, thinking: Record, bot: Record, extras: Floats, holding: int, key: int) -> Decision:
     net, scratch, menu = bot["net"], thinking["net"], thinking["menu"]
     equity, units = usual_equity(spot, thinking["mind"], bot["reader"], holding, key), scratch["units"]
     for index in range(net["widths"][0] - ROWS_AT_ONCE, net["widths"][0]):
@@ -40,7 +45,7 @@ def net_decision(
     start = net["weights"][0]
     for layer in range(net["layers"]):
         inputs, outputs = units[layer % 2][: net["widths"][layer]], units[1 - layer % 2][: net["widths"][layer + 1]]
-        _apply_layer(inputs, extras[start:], outputs, layer < net["layers"] - 1)
+        _apply_layer(scratch, inputs, extras[start:], outputs, layer < net["layers"] - 1)
         start += (len(inputs) + 1) * len(outputs)
     for item in range(MENU_SIZE):
         scratch["opinions"][item] = units[net["layers"] % 2, item]
@@ -49,20 +54,38 @@ def net_decision(
 
 
 @hot_loop
-def _apply_layer(
-    inputs: NDArray[np.float32], weights: NDArray[np.float32], outputs: NDArray[np.float32], is_hidden: bool
-) -> None:
-    width = len(outputs)
-    for unit in range(width):
-        outputs[unit] = weights[unit]
-    for row in range(0, len(inputs), ROWS_AT_ONCE):
-        first, second = weights[(row + 1) * width :], weights[(row + 2) * width :]
-        third, fourth = weights[(row + 3) * width :], weights[(row + 4) * width :]
-        one, two, three, four = inputs[row], inputs[row + 1], inputs[row + 2], inputs[row + 3]
-        for unit in range(width):
-            outputs[unit] += (one * first[unit] + two * second[unit]) + (three * third[unit] + four * fourth[unit])
-    for unit in range(width if is_hidden else 0):
+def _apply_layer(scratch: Record, inputs: Floats, weights: Floats, outputs: Floats, is_hidden: bool) -> None:
+    width, rows, factors = np.uint64(len(outputs)), scratch["rows"], scratch["factors"]
+    count = _list_rows(scratch, inputs, len(outputs))
+    for start in range(0, len(outputs), FLOAT_WIDTH):
+        sums = scaled(weights, start, 1.0)
+        for at in range(count // ROWS_AT_ONCE):
+            first = _two_rows(weights, start, rows, factors, ROWS_AT_ONCE * at)
+            sums = sums + (first + _two_rows(weights, start, rows, factors, ROWS_AT_ONCE * at + 2))
+        store_floats(outputs, start, sums)
+    for unit in range(width if is_hidden else np.uint64(0)):
         outputs[unit] = max(outputs[unit], np.float32(0))
+
+
+@inlined
+def _list_rows(scratch: Record, inputs: Floats, width: int) -> int:
+    """Most inputs are 0. A group of those is left out, and a lone one takes the biases' row, which is in the cache."""
+    count = 0
+    for group in range(len(inputs) // ROWS_AT_ONCE):
+        counts = False
+        for offset in range(ROWS_AT_ONCE):
+            row, place = ROWS_AT_ONCE * group + offset, np.uint64(count + offset)
+            scratch["factors"][place] = factor = inputs[np.uint64(row)]
+            scratch["rows"][place] = (row + 1) * width * (factor != 0)
+            counts |= factor != 0
+        count += ROWS_AT_ONCE * counts
+    return count
+
+
+@inlined
+def _two_rows(weights: Floats, start: int, rows: NDArray[np.int64], factors: Floats, at: int) -> Floats:
+    first, second = np.uint64(at), np.uint64(at + 1)
+    return scaled(weights, start + rows[first], factors[first]) + scaled(weights, start + rows[second], factors[second])
 
 
 @inlined

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from holdem_lab.bots.learned.decide import MAX_LAYERS, MAX_WIDTH, ROWS_AT_ONCE
 from holdem_lab.game.menu import MENU, MENU_SIZE
 from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES
+from holdem_lab.support.compiling.floats import FLOAT_WIDTH
 from holdem_lab.support.errors import InputError, shown
 
 FORMAT, FORMAT_VERSION = "holdem-lab learned bot", 1
@@ -32,7 +33,8 @@ class Net:
     @cached_property
     def padded(self) -> tuple[NDArray[np.float32], list[int]]:
         """All the weights in a row, and the widths, as compiled code takes them."""
-        widths = [-(-(len(layer) - 1) // ROWS_AT_ONCE) * ROWS_AT_ONCE for layer in self.layers] + [MENU_SIZE]
+        widths = [FEATURE_COUNT + -FEATURE_COUNT % ROWS_AT_ONCE]
+        widths += [layer.shape[1] + -layer.shape[1] % FLOAT_WIDTH for layer in self.layers]
         layers = (
             np.pad(layer, [(0, 1 + inputs - len(layer)), (0, outputs - layer.shape[1])])
             for layer, inputs, outputs in zip(self.layers, widths, widths[1:], strict=False)

@@ -87,7 +87,7 @@ for _name, _symbol in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">",
 _define_operator(operator.invert, lambda builder, value: builder.xor(value, value.type([-1] * WIDTH)))
 
 
-def _builtin(result: types.Type, lower: Callable[..., ir.Value]) -> Callable[[Function], Function]:
+def builtin(result: types.Type, lower: Callable[..., ir.Value]) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         type_callable(function)(lambda _: lambda first, second=None, third=None, fourth=None: result)
         lower_builtin(function, types.VarArg(types.Any))(lower)
@@ -97,7 +97,7 @@ def _builtin(result: types.Type, lower: Callable[..., ir.Value]) -> Callable[[Fu
 
 
 def _instruction(emit: Callable[..., ir.Value], result: types.Type = _LANES) -> Callable[[Function], Function]:
-    return _builtin(result, _lower_on_vectors(emit))
+    return builtin(result, _lower_on_vectors(emit))
 
 
 def _call(builder: ir.IRBuilder, name: str, result: ir.Type, *values: ir.Value) -> ir.Value:
@@ -179,7 +179,7 @@ def _align_the_stack(function: ir.Function) -> None:
     function.attributes.alignstack = 2 * WIDTH
 
 
-def _address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any, kind: ir.Type, span: int) -> ir.Value:
+def address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any, kind: ir.Type, span: int) -> ir.Value:
     """A pointer to element `values[1]` of the array `values[0]`, where `span` elements will be read or written."""
     _align_the_stack(builder.function)
     array = context.make_array(signature.args[0])(context, builder, values[0])
@@ -193,10 +193,10 @@ def _address(context: Any, builder: ir.IRBuilder, signature: Any, values: Any, k
 
 
 def _lower_load(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
-    return builder.load(_address(context, builder, signature, values, _vector(16), WIDTH), align=1)
+    return builder.load(address(context, builder, signature, values, _vector(16), WIDTH), align=1)
 
 
-@_builtin(_LANES, _lower_load)
+@builtin(_LANES, _lower_load)
 def load(array: NDArray[np.uint16], start: int) -> Lanes:
     return array[start : start + WIDTH].copy()
 
@@ -211,25 +211,25 @@ def _lower_store(count: int) -> Callable[..., ir.Value]:
     def lower(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         value = _operand(context, builder, values[2], signature.args[2])
         value = _shuffle(builder, value, value, list(range(count)))
-        builder.store(value, _address(context, builder, signature, values, value.type, count), align=1)
+        builder.store(value, address(context, builder, signature, values, value.type, count), align=1)
         return context.get_dummy_value()
 
     return lower
 
 
-@_builtin(types.none, _lower_store(WIDTH))
+@builtin(types.none, _lower_store(WIDTH))
 def store(array: NDArray[np.uint16], start: int, value: Lanes | int) -> None:
     array[start : start + WIDTH] = value
 
 
-@_builtin(types.none, _lower_store(WIDTH // 2))
+@builtin(types.none, _lower_store(WIDTH // 2))
 def store_half(array: NDArray[np.uint16], start: int, value: Lanes | int) -> None:
     """Stores the first eight lanes."""
     array[start : start + WIDTH // 2] = splat(value)[: WIDTH // 2]
 
 
 def _lower_store_joined(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
-    first = _address(context, builder, signature, values, _vector(16, 8), WIDTH)
+    first = address(context, builder, signature, values, _vector(16, 8), WIDTH)
     mixed = _interleave(builder, values[3], values[2], 1)
     for index, (half, part) in enumerate(product((0, 8), mixed)):
         piece = _shuffle(builder, part, part, list(range(half, half + 8)))
@@ -237,7 +237,7 @@ def _lower_store_joined(context: Any, builder: ir.IRBuilder, signature: Any, val
     return context.get_dummy_value()
 
 
-@_builtin(types.none, _lower_store_joined)
+@builtin(types.none, _lower_store_joined)
 def store_joined(array: NDArray[np.uint32], start: int, high: Lanes, low: Lanes) -> None:
     """Stores sixteen 32-bit numbers, given as their high and low halves."""
     array[start : start + WIDTH] = high.astype(np.uint32) << 16 | low
@@ -264,7 +264,7 @@ def _interleave(builder: ir.IRBuilder, first: ir.Value, second: ir.Value, run: i
 
 def _lower_load_quarters(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
     # Spelt out as three rounds of interleaving, because LLVM's own lowering of one strided shuffle is much slower.
-    first = _address(context, builder, signature, values, _vector(16, 8), WIDTH)
+    first = address(context, builder, signature, values, _vector(16, 8), WIDTH)
     pairs = [builder.load(builder.gep(first, [ir.IntType(32)(index)]), align=1) for index in range(8)]
     rows = [_shuffle(builder, pairs[row], pairs[row + 4], list(range(WIDTH))) for row in range(4)]
     front = _interleave(builder, *_interleave(builder, rows[0], rows[1], 1), 1)  # type: ignore[call-arg]
@@ -273,9 +273,23 @@ def _lower_load_quarters(context: Any, builder: ir.IRBuilder, signature: Any, va
     return context.make_tuple(builder, signature.return_type, quarters)
 
 
-@_builtin(types.UniTuple(_LANES, 4), _lower_load_quarters)
+@builtin(types.UniTuple(_LANES, 4), _lower_load_quarters)
 def load_quarters(array: NDArray[np.int64], start: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """Sixteen 64-bit words as four vectors: their lowest 16 bits, the next 16, and so on."""
     words = array[start : start + WIDTH]
     first, second, third, fourth = ((words >> shift).astype(np.uint16) for shift in (0, 16, 32, 48))
     return first, second, third, fourth
+
+
+def _lower_overlaps(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+    first, second = (
+        builder.load(address(context, builder, signature, (words, values[1]), _vector(64), WIDTH), align=8)
+        for words in (values[0], values[2])
+    )
+    return builder.icmp_unsigned("!=", builder.and_(first, second), _vector(64)(None))
+
+
+@builtin(_FLAGS, _lower_overlaps)
+def overlaps(array: NDArray[np.int64], start: int, other: NDArray[np.int64]) -> Flags:
+    """Whether each of sixteen words shares a bit with its fellow in another array of the same shape."""
+    return array[start : start + WIDTH] & other[start : start + WIDTH] != 0

@@ -19,6 +19,12 @@ def lined_up(fields: list[tuple[Any, ...]]) -> np.dtype[np.void]:
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": end + -end % _LINE}, True)
 
 
-def lined_up_zeros(count: int, kind: np.dtype[np.void]) -> NDArray[np.void]:
+def lined_up_zeros(count: int, kind: np.dtype[Any]) -> NDArray[Any]:
     room = np.zeros(count * kind.itemsize + _LINE, dtype=np.uint8)
     return np.ndarray(count, kind, room, offset=-room.ctypes.data % _LINE)
+
+
+def lined_up_copy(values: NDArray[Any]) -> NDArray[Any]:
+    copy = lined_up_zeros(len(values), values.dtype)
+    copy[:] = values
+    return copy
