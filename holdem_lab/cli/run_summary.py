@@ -30,7 +30,11 @@ def print_run(
         bounds = f"{_span(min_players, max_players)} players, {_span(min_depth, max_depth)} big blinds"
         scope = bounds if is_filtered else "all hands"
         title = f"How each plays ({scope if sections else f'{source.describe()}; {scope}'})"
-        sections.append(Section("styles", title, styles, dict.fromkeys(styles.columns, ".1%") | {"af": ".2f"}))
+        if form is Format.TABLE and not source.has("standings"):  # real players' samples differ a hundredfold
+            hands = run.chips_won(min_players, min_depth, max_players=max_players, max_depth=max_depth)["hands"]
+            styles = hands.sort_values(ascending=False, kind="stable").to_frame().join(styles)
+        formats = dict.fromkeys(styles.columns, ".1%") | {"hands": ",", "af": ".2f"}
+        sections.append(Section("styles", title, styles, formats))
     facts = {"tournaments": run.tournaments, "seed": run.seed, "behaviour_version": run.behaviour_version}
     facts |= {"luck_adjusted": source.luck, "partial": source.partial}
     print_result(form, *sections, facts=facts, note="\n".join(notes))

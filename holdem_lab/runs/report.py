@@ -54,7 +54,7 @@ def _contents(source: Source) -> tuple[list[Section], list[str], str]:
         overall = run.chips_won(by="level" if source.has("standings") else None)
         splits = [run.chips_won(by="position"), run.chips_won(by="depth")]
         streets = [run.chips_won(by="street")] if source.has("actions") else []
-        shown.append(sections.styles(styles))
+        shown.append(sections.styles(styles, None if source.has("standings") else overall["hands"]))
         shown.append(sections.chips_won([overall, *splits, *streets], flow, unit))
         shown.append(sections.played_hands(run.played_hands()))
         found += [] if source.has("standings") else [finder.who_gains(overall)]
@@ -85,7 +85,8 @@ def _notes(source: Source) -> Iterator[str]:
 
 def _settings(source: Source) -> dict[str, str]:
     names, more = map(printable, source.names[:_MOST_NAMED]), len(source.names) - _MOST_NAMED
-    settings = {"Bots": ", ".join(names) + (f" and {more:,} more" if more > 0 else "")}
+    who = "Players" if source.rules is None else "Bots"
+    settings = {who: ", ".join(names) + (f" and {more:,} more" if more > 0 else "")}
     if (rules := source.rules) is not None:
         settings |= {
             "Tournaments": f"{len(source.numbers):,}, seed {source.seed}",

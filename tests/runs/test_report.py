@@ -101,6 +101,23 @@ def test_an_imported_hand_with_no_cards_gives_what_it_can(tmp_path):
     assert "No bet after the flop was made with known cards." in texts
 
 
+def test_imported_players_come_with_their_number_of_hands_and_the_most_first(command, tmp_path):
+    tables = [("once", "twice", "Hero"), ("twice", "other", "Hero"), ("short", "last", "Hero")]
+    (tmp_path / "hands.phhs").write_text(
+        "".join(
+            f'[{number}]\nvariant = "NT"\nantes = [0, 0, 0]\nblinds_or_straddles = [1, 2, 0]\nmin_bet = 2\n'
+            f"starting_stacks = [{20 if players[0] == 'short' else 200}, 200, 200]\nplayers = {list(players)}\n"
+            'actions = ["d dh p1 ????", "d dh p2 ????", "d dh p3 ????", "p3 f", "p1 f"]\n'
+            for number, players in enumerate(tables, 1)
+        )
+    )
+    deep = [["Hero", "3"], ["twice", "2"], ["once", "1"], ["other", "1"], ["last", "1"]]
+    assert [line.split()[:2] for line in command("import", tmp_path, "--min-depth", 50).stdout.splitlines()[3:]] == deep
+    texts = [text for text in Read(hl.read_phh(tmp_path).report()).texts if text]
+    rows = [[text, texts[place + 1]] for place, text in enumerate(texts) if text in sum(tables, ())]
+    assert rows == [*deep[:4], ["short", "1"], deep[4]] and "Players" in texts
+
+
 def test_the_report_does_not_import_the_run_that_imports_it():
     code = "import sys, holdem_lab.runs.report; sys.exit('holdem_lab.runs.run' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

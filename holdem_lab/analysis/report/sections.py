@@ -28,12 +28,16 @@ def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.Data
     return Section("Standings", text, [table("Best share of the prizes first", columns)], pictures)
 
 
-def styles(details: pd.DataFrame) -> Section:
+def styles(details: pd.DataFrame, hands: pd.Series | None) -> Section:
+    """With each player's `hands`, the table gives them and puts the most first."""
     listed, caption = _listed(details, "chances", "Over all hands")
     columns = {
         name: cells(listed.xs(name, level="statistic"), "value", ".2f" if name == "af" else "z.1%")
         for name in STATISTICS
     }
+    if hands is not None:
+        most_first = hands[hands.index.isin(listed.index.unique("bot"))].sort_values(ascending=False, kind="stable")
+        columns = {"hands": counts(most_first)} | columns
     meanings = "; ".join(f"{name}: {meaning}" for name, meaning in play.MEANINGS.items())
     pictures = [picture(play.style_map, details, _chart_height(details), y=y) for y in ("af", "pfr")]
     return Section("Styles", f"{meanings}. A dash means no chances.", [table(caption, columns)], pictures)
