@@ -9,7 +9,14 @@ import typer
 from holdem_lab.cli.options import BOT_HELP, Format, FormatOption, JobsOption, SchedulerOption, SeedOption
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
-from holdem_lab.cli.study_output import print_comparison, print_leaks, print_learning, print_shares, print_tuning
+from holdem_lab.cli.study_output import (
+    print_comparison,
+    print_example,
+    print_leaks,
+    print_learning,
+    print_shares,
+    print_tuning,
+)
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -176,8 +183,7 @@ def leaks(
     print_leaks(found, form)
     save_plot(plot, "leaks", found.table)
     for rank in example or ():
-        replay, leak = found.replay(rank), found.table.loc[rank]
-        print(f"\nLeak {rank}, where candidate {leak.took}: {leak.spot}\n{replay}")
+        print_example(found, rank)
     print(
         printable(f"The mended bot is in {out}.") if out else "To save the mended bot, add --out FILE.toml.",
         file=sys.stderr,

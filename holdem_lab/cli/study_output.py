@@ -60,12 +60,15 @@ def print_tuning(tuning: "Tuning", form: Format) -> None:
 def print_leaks(leaks: "Leaks", form: Format) -> None:
     table, formats = leaks.table, {"times": ".2f", "se": ".2%"} | dict.fromkeys(("gain", "low", "high"), "+.2%")
     if form is Format.TABLE:
+        if not table["holds"].any():  # so nothing was mended either
+            print(leaks.verdict)
+            return
         table = table.loc[table["holds"], ["took", "times", "better", "gain", "low", "high", "spot"]]
     print_result(
         form,
         Section(
             "leaks",
-            "Leaks that held up: times and gain in prize share, for a tournament (95% intervals)",
+            "Leaks that held up: times a tournament, and the gain in share of the prizes (95% intervals)",
             table,
             formats,
         ),
@@ -75,6 +78,16 @@ def print_leaks(leaks: "Leaks", form: Format) -> None:
     )
 
 
+def print_example(leaks: "Leaks", rank: int) -> None:
+    from holdem_lab.studies.arena import CANDIDATE
+
+    replay, leak = leaks.replay(rank), leaks.table.loc[rank]
+    heading = f"Leak {rank}" if leak.holds else f"Spot {rank}, which did not hold up as a leak"
+    print(f"\n{heading}: {leak.spot}")
+    print(f'The bot, called "{CANDIDATE}" here, {leak.took}. The choice to weigh against that is {leak.better}.')
+    print(replay)
+
+
 def print_learning(learning: "Learning", form: Format) -> None:
     history = learning.history
     if form is Format.TABLE:  # a few rounds show the curve
@@ -82,7 +95,9 @@ def print_learning(learning: "Learning", form: Format) -> None:
     print_result(
         form,
         _comparison_section(learning.holdout, "holdout", "On seeds that the learner never saw", form),
-        Section("history", "Its share of the prizes while it learnt, straying on purpose", history, _FORMATS),
+        Section(
+            "history", "Its share of the prizes while it learnt, with some choices made at random", history, _FORMATS
+        ),
         facts={"verdict": learning.verdict},
         note=learning.verdict,
     )

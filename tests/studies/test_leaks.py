@@ -155,6 +155,21 @@ def test_the_command_and_an_experiment_file_give_the_same_leaks_for_any_jobs(com
     assert len(policy_of(tmp_path / "mended.toml").mends) == sum(row["holds"] for row in printed["leaks"]) > 0
 
 
+def test_the_command_shows_no_empty_table_when_no_leak_holds_up(command):
+    shown = command("leaks", "ada", "--field", "ada", "--stack", 5, "--tournaments", 20, "--jobs", 1).stdout
+    assert shown.startswith("No leak held up") and shown.count("\n") == 1
+
+
+def test_an_example_names_the_other_choice_and_is_called_a_leak_only_if_it_held_up(command):
+    table = hl.leaks("ada", tournaments=40, jobs=1, **GAME).table
+    assert table["holds"].tolist() == [True, False]
+    words = "leaks", "ada", "--field", "bruno", "--stack", 600, "--tournaments", 40, "--jobs", 1
+    shown = command(*words, "--example", 1, "--example", 2).stdout
+    for heading, row in zip(["Leak 1", "Spot 2, which did not hold up as a leak"], table.itertuples(), strict=True):
+        assert f'{heading}: {row.spot}\nThe bot, called "candidate" here, {row.took}. ' in shown
+        assert f"{row.took}. The choice to weigh against that is {row.better}.\n" in shown
+
+
 @pytest.mark.parametrize(
     ("fault", "street", "took"),
     [("folds to every turn bet", "turn", "folds"), ("never bets the river", "river", "checks")],
