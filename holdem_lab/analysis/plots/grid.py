@@ -69,7 +69,10 @@ def strategy(frame: pd.DataFrame, ax: Axes | None = None, *, title: str | None =
     _frame_cells(ax, is_missing, handles, "ruled out")
     for cell, hand in enumerate(STARTING_HANDS):
         _write(ax, cell, 0.53, hand, _MISSING_INK if is_missing[cell] else "black", 0.35, "normal")
-    ax.set_title("Strategy by starting hand, suited above the diagonal" if title is None else literal(title), wrap=True)
+    if title is None:
+        whose = f"{frame.attrs['bot']}: strategy" if "bot" in frame.attrs else "Strategy"
+        title = f"{whose} by starting hand, suited above the diagonal"
+    ax.set_title(literal(title), wrap=True)
     return figure
 
 

@@ -99,6 +99,13 @@ def test_a_strategys_cell_is_filled_by_its_shares_and_a_hand_that_is_ruled_out_b
     assert [text.get_text() for text in ax.get_legend().texts] == ["fold", "call", "raise to 800–1,200", "ruled out"]
 
 
+def test_a_strategys_title_names_the_bot_that_plays_it(ax):
+    frame = strategy_frame(AA=[0, 0, 1, 1200])
+    frame.attrs["bot"] = "dara"
+    hl.plots.strategy(frame, ax)
+    assert ax.get_title().startswith("dara: ")
+
+
 def test_shares_that_do_not_sum_to_one_are_refused(ax):
     with pytest.raises(hl.InputError, match=r"AA: .* sum to 1, not 20, 30, 50"):
         hl.plots.strategy(strategy_frame(AA=[20, 30, 50, 800]), ax)
