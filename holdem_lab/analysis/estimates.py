@@ -29,12 +29,16 @@ def ratio_sums(
     def by_cell(values: ArrayLike) -> NDArray[Any]:
         return np.bincount(cell_of_row, np.broadcast_to(values, len(frame)), minlength=len(cells))
 
-    sums = {}
-    for name, (numerator, denominator) in ratios.items():
+    columns: list[NDArray[Any]] = []
+    for numerator, denominator in ratios.values():
         count, chances = by_cell(numerator), by_cell(denominator)
-        terms = (count != 0) | (chances != 0), count, chances, count**2, chances**2, count * chances
-        per_cell = pd.DataFrame(dict(zip(_SUMS, terms, strict=True)), index=cells)
-        sums[name] = per_cell.groupby(level=list(groups), observed=True).sum()
+        columns += (count != 0) | (chances != 0), count, chances, count**2, chances**2, count * chances
+    # All the ratios are added up at once, as grouping costs more than adding.
+    totals = pd.DataFrame(dict(enumerate(columns)), index=cells).groupby(level=list(groups), observed=True).sum()
+    sums = {
+        name: totals.iloc[:, start : start + len(_SUMS)].set_axis(_SUMS, axis=1)
+        for name, start in zip(ratios, range(0, len(columns), len(_SUMS)), strict=True)
+    }
     return pd.concat(sums, names=["statistic"]).reorder_levels([*groups, "statistic"])
 
 
