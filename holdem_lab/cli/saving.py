@@ -26,13 +26,13 @@ def check_outputs(out: Path | None, plot: Path | None) -> None:
         picture_path("plot", plot)
 
 
-def save_plot(path: Path | None, plot: str, result: object) -> None:
+def save_plot(path: Path | None, plot: str, result: object, **style: Any) -> None:
     """Draws `result` with the function of `hl.plots` that is called `plot`, if a file was asked for."""
     if path is not None:
         from holdem_lab.analysis import plots
         from holdem_lab.analysis.plots.theme import save_figure
 
-        save_figure(getattr(plots, plot)(result), path)
+        save_figure(getattr(plots, plot)(result, **style), path)
 
 
 def save_grids(path: Path, panels: Mapping[str, "pd.Series"], **style: Any) -> None:

@@ -77,6 +77,9 @@ def sweep(
     tournaments: Annotated[int, typer.Option(help="For each setting.")] = 10_000,
     seed: SeedOption = 0,
     plot: PlotOption = None,
+    plot_gains: Annotated[
+        bool, typer.Option("--plot-gains", help="Draw the gains over the unchanged bot, whose intervals are narrower.")
+    ] = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
     form: FormatOption = Format.TABLE,
@@ -92,12 +95,14 @@ def sweep(
             raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
         axes[name] = values.replace(",", " ").split()  # the bot checks each
     check_outputs(None, plot)
+    if plot_gains and not plot:
+        raise InputError("--plot-gains says what --plot draws; add --plot FILE")
     if plot and len(axes) > 2:
         raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
     with on_cluster(scheduler):
         frame = hl.sweep(base, axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
     print_shares(frame, form)
-    save_plot(plot, "sweep", frame)
+    save_plot(plot, "sweep", frame, measure="difference" if plot_gains else "prize")
 
 
 @commands.command(epilog="Example: holdem-lab tune ada aggression bluff --field cleo --seats 6 --out runs/ada")
@@ -197,7 +202,7 @@ def learn(
     field: FieldOption = None,
     self_play: Annotated[float, typer.Option(help="The share of games against itself, from 0 to 1.")] = 0.0,
     temperature: Annotated[
-        float | None, typer.Option(help="How much it mixes its choices.  [default: 0.015 with self-play, or else 0]")
+        float | None, typer.Option(help="How much it mixes its choices.  [default: 0.06 with self-play, or else 0]")
     ] = None,
     start: Annotated[
         str, typer.Option(metavar="BOT", help="Plays the first round; a learned bot hands over its net.")

@@ -20,6 +20,13 @@ def test_sweep_prints_a_row_for_each_setting_and_draws_them(command, tmp_path):
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+def test_sweep_can_draw_the_paired_gains_instead(command, tmp_path):
+    for name, flags in {"shares.png": [], "again.png": [], "gains.png": ["--plot-gains"]}.items():
+        command("sweep", "ada", "bluff=0,0.5", "--tournaments", 10, "--plot", tmp_path / name, *flags)
+    shares, again, gains = ((tmp_path / f"{name}.png").read_bytes() for name in ("shares", "again", "gains"))
+    assert shares == again != gains
+
+
 def test_a_tuned_profile_is_a_file_that_other_commands_accept(command, tmp_path):
     tuned = command("tune", "ada", "bluff", "--budget", 400, "--name", "mine", "--out", tmp_path)
     assert "on unseen seeds" in tuned.stdout
@@ -30,6 +37,7 @@ def test_a_tuned_profile_is_a_file_that_other_commands_accept(command, tmp_path)
     ("arguments", "cause"),
     [
         ("sweep ada bluff", "with its values"),
+        ("sweep ada bluff=0 --plot-gains", "add --plot"),
         ("sweep ada bluff=", "at least one value"),
         ("sweep ada bluff=0%,1%", "valid number"),
         ("sweep ada bet_size=1/2", "valid number"),

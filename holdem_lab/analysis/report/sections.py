@@ -51,6 +51,7 @@ def chips_won(splits: list[pd.DataFrame], flow: pd.DataFrame, meeting: str) -> S
     if len(flow):
         pictures.append(picture(chips.chip_flow, flow, _rows_height(flow, 0.3) + 0.5))
         text += f" Chips taken from another are net, for each {meeting} in which both played."
+        text += " They are added up across stakes, so the largest games count most." * (meeting == "hand")
     return Section("Chips", text, pictures=pictures)
 
 

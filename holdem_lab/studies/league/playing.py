@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
-from holdem_lab.bots.policy import MAX_NAME_LENGTH, Bots, Policy
+from holdem_lab.bots.policy import Bots, Policy, derived_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, on_its_own_seed, play_candidates
+from holdem_lab.studies.arena import Means, arena, mean_prizes, on_its_own_seed, play_candidates
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
@@ -57,10 +57,7 @@ def league(
     ):
 
         def measured(setups: Sequence[Setup], numbers: range) -> pd.DataFrame:
-            means = Means()
-            for prizes in play_candidates(workers, setups, numbers, advance):
-                means.add(prizes)
-            return means.frame()
+            return mean_prizes(workers, setups, numbers, advance).frame()
 
         matrix, mixed = _pairings_played(pairings, numbers, workers, advance)
         if not pairings.is_heads_up:
@@ -92,7 +89,7 @@ def _learners(pairings: Pairings, budget: int, jobs: int | None, progress: bool)
     for name, bot in pairings.bots.items():
         field = [bot.named("opponent")]
         learned = learn(field=field, rules=pairings.rules, budget=budget, seed=seed, jobs=jobs, progress=progress).bot
-        learners[name] = learned.named(f"{name}-counter"[-MAX_NAME_LENGTH:])
+        learners[name] = learned.named(derived_name(name, "counter"))
     return learners
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from holdem_lab.bots.policy import Bot
 from holdem_lab.studies.league.beating import FEWEST_TO_CALL, MOST_CYCLES
+from holdem_lab.support.text import NO_TYPESETTING
 
 _MOST_TOLD = 5
 
@@ -51,7 +52,7 @@ class League:
         lines = [f"Cycle: {' beats '.join([*cycle, cycle[0]])}." for cycle in self.cycles[:_MOST_TOLD]]
         if (untold := len(self.cycles) - len(lines)) > 0:
             lines.append(f"And {'at least ' * (len(self.cycles) == MOST_CYCLES)}{untold} more.")
-        return lines or ["No cycle has every link clear of the noise."]
+        return lines or ["There is no clear cycle, in which A beats B, B beats C and C beats A."]
 
     def __repr__(self) -> str:
         return f"{caption(self.table)}\n{readable(self.table).to_string(index_names=False)}\n{self.verdict}"
@@ -59,7 +60,7 @@ class League:
     def _repr_html_(self) -> str:
         table = readable(self.table).to_html(border=0, index_names=False)
         lines = "<br>".join(map(escape, self.verdict.splitlines()))
-        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{caption(self.table)}</p>{table}<p>{lines}</p></div>'
+        return f'<div class="{NO_TYPESETTING}"><p>{caption(self.table)}</p>{table}<p>{lines}</p></div>'
 
 
 def caption(table: pd.DataFrame) -> str:
