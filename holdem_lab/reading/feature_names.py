@@ -88,6 +88,7 @@ RATES = {
     "bets": "bets when free to, after the flop",
     "folds_to_bets": "folds to a bet after the flop",
 }
+USUAL_RATES = (0.35, 0.2, 0.02, 0.7, 0.35, 0.5)
 _HABITS = {
     **{f"rival_{name}": f"the rival's rate of {meaning} in this tournament" for name, meaning in RATES.items()},
     **{f"mean_{name}": f"the live opponents' mean rate of {meaning}" for name, meaning in RATES.items()},

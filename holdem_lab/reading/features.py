@@ -17,7 +17,15 @@ from holdem_lab.game.table import BIG_BLIND, BUTTON, PREFLOP, STREETS, Table, le
 from holdem_lab.reading.board_strength import FULL_DRAW, score_board
 from holdem_lab.reading.description import FACED, facing, is_in_position
 from holdem_lab.reading.draws import ranks_in
-from holdem_lab.reading.feature_names import BETTING_START, CHIPS_START, HABITS_START, PRIOR_CHANCES, RATES, TABLE_START
+from holdem_lab.reading.feature_names import (
+    BETTING_START,
+    CHIPS_START,
+    HABITS_START,
+    PRIOR_CHANCES,
+    RATES,
+    TABLE_START,
+    USUAL_RATES,
+)
 from holdem_lab.reading.ranges import Mind, is_in_the_pot, read_equity
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
@@ -236,12 +244,12 @@ def _habits(table: Table, rival: int, features: Features) -> None:
 @compiled
 def _rates(counts: Record) -> tuple[float, ...]:
     return (
-        _rate(counts["entered"], counts["hands"], 0.35),
-        _rate(counts["raised"], counts["hands"], 0.2),
-        _rate(counts["deep_all_ins"], counts["hands"], 0.02),
-        _rate(counts["folds_to_raises"], counts["raises_faced"], 0.7),
-        _rate(counts["bets"], counts["chances_to_bet"], 0.35),
-        _rate(counts["folds_to_bets"], counts["bets_faced"], 0.5),
+        _rate(counts["entered"], counts["hands"], USUAL_RATES[0]),
+        _rate(counts["raised"], counts["hands"], USUAL_RATES[1]),
+        _rate(counts["deep_all_ins"], counts["hands"], USUAL_RATES[2]),
+        _rate(counts["folds_to_raises"], counts["raises_faced"], USUAL_RATES[3]),
+        _rate(counts["bets"], counts["chances_to_bet"], USUAL_RATES[4]),
+        _rate(counts["folds_to_bets"], counts["bets_faced"], USUAL_RATES[5]),
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.bots.learned.decide import MAX_LAYERS, MAX_WIDTH
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.lineup import lineup, policy_of
@@ -43,6 +44,14 @@ def test_it_takes_the_offered_choice_that_a_plain_net_thinks_best():
     opinions = np.where(rows["offered"], naive_opinions(bot, rows["features"]), -np.inf)
     assert len(set(opinions.argmax(axis=1))) > 2
     assert (rows["choices"][np.arange(len(rows)), opinions.argmax(axis=1)] == rows["choices"][:, OWN]).all()
+
+
+@pytest.mark.parametrize("hidden", [(), (1,), (MAX_WIDTH,) * (MAX_LAYERS - 1)], ids=["none", "narrowest", "largest"])
+def test_the_smallest_and_largest_nets_think_as_plain_ones_do(hidden):
+    bot = random_bot(1, widths=(FEATURE_COUNT, *hidden, 8))
+    rows = observed(bot, 10)
+    best = np.where(rows["offered"], naive_opinions(bot, rows["features"]), -np.inf).argmax(axis=1)
+    assert len(rows) > 10 and (rows["choices"][np.arange(len(rows)), best] == rows["choices"][:, OWN]).all()
 
 
 def test_with_a_temperature_it_mixes_by_the_softmax_of_its_opinions():

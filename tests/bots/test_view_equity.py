@@ -26,6 +26,12 @@ def test_equity_against_given_ranges_agrees_with_the_calculator(views):
         assert view.equity(rollouts, texts) == pytest.approx(expected, abs=4 * (0.25 / rollouts + 0.001**2) ** 0.5)
 
 
+def test_a_given_range_is_heeded_though_the_one_that_was_read_has_been_kept(views):
+    view = next(view for view in views if view.street == "preflop" and view.equity(ranges="AA") < 0.25)
+    before = view.equity(ranges="AA")
+    assert min(view.equity(rollouts) for rollouts in (301, 302, 303)) > before == view.equity(ranges="AA")
+
+
 def test_one_range_serves_for_all_and_leaves_the_usual_equity_alone(views):
     view = next(view for view in views if view.street == "flop")
     usual = view.equity(301)

@@ -7,11 +7,16 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.reading.feature_names import FEATURE_COUNT, HABITS_START
+from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES, HABITS_START
 from holdem_lab.studies.learning import learn as learning
+from holdem_lab.studies.learning import rounds
+from holdem_lab.studies.learning.disguise import SEEN, as_among_strangers, facing
 from holdem_lab.studies.learning.fitting import Fitter
+from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.lessons import Lessons, joined
+from holdem_lab.studies.learning.plan import plan_for
 from holdem_lab.studies.learning.variety import with_quirks
 from tests.stored import snapshot, wait_until
 
@@ -69,7 +74,8 @@ def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
     ]
     bot = hl.learn(games=games, rules=hl.Rules(stack=200), self_play=0.5, budget=240, jobs=1).bot
     shares = hl.Situation([200, 200], big_blind=20).strategy(bot)[["fold", "call", "raise"]]
-    assert not bot.net.layers[0][1 + HABITS_START :].any()  # it treats everyone as a stranger
+    habits = zip(list(FEATURES)[HABITS_START:], bot.net.layers[0][1 + HABITS_START :], strict=True)
+    assert [name for name, weights in habits if weights.any()] == ["rival_enters"]
     assert bot.temperature > 0 and (shares.max(axis=1) < 0.95).any()
 
 
@@ -79,7 +85,7 @@ def test_self_play_that_is_stopped_among_its_averaged_rounds_resumes_to_the_same
 
     def stopping_before_the_last(progress, games, start, plan, *others):
         if len(progress.history) == plan.rounds - 1:
-            assert progress.settled != progress.students["bot"].net
+            assert progress.settled != progress.net
             raise KeyboardInterrupt
         play_round(progress, games, start, plan, *others)
 
@@ -106,10 +112,36 @@ def opinions_of(net, units):
     return opinions
 
 
+def test_a_disguise_is_the_same_as_a_rival_who_really_enters_that_many_hands():
+    shark, features = policy_of("shark"), np.random.default_rng(0).random((50, FEATURE_COUNT))
+    disguised = opinions_of(facing(shark, 0.8).net, features)
+    assert np.abs(disguised - opinions_of(shark.net, features)).max() > 0.01
+    features[:, SEEN] = 0.8
+    np.testing.assert_allclose(disguised, opinions_of(shark.net, features), atol=1e-5)
+
+
+def test_a_net_handed_to_self_play_thinks_as_it_did_of_strangers():
+    shark, seen = policy_of("shark").net, []
+    hl.simulate([lambda view, rng: seen.append(view) or hl.FOLD, "folder"], tournaments=1, jobs=1)
+    features = seen[0].observation()[:FEATURE_COUNT].copy()
+    expected = opinions_of(shark, features)
+    features[SEEN + 1 :] = 0
+    np.testing.assert_allclose(opinions_of(Net(as_among_strangers(shark.layers)), features), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("budget", "share"), [(240, 0.5), (2_000, 0.1), (30_000, 0.1)])
+def test_self_play_gets_the_share_of_the_tournaments_that_was_asked_for(budget, share):
+    games, plan = checked_games(None, policy_of("ada"), None, None, 0, share), plan_for(budget, 0.06, True)
+    rng, draws = np.random.default_rng(0), 2_000
+    batches = [batch for _ in range(draws) for batch in rounds._batches(games, range(plan.tournaments), rng)]
+    played = sum(len(numbers) for index, numbers in batches if games[index].is_self_play) / draws / plan.tournaments
+    assert played == pytest.approx(share, abs=4 * (share * (1 - share) / draws) ** 0.5)
+
+
 def test_a_learned_start_hands_over_its_net():
     shark = policy_of("shark").net
     kept = Fitter.starting_from(shark.layers, np.random.default_rng(0)).fit(
-        [joined([])], [1], 0, 0.0, np.random.default_rng(0)
+        [joined([])], 0, 0.0, np.random.default_rng(0)
     )
     for ours, theirs in zip(kept.layers, shark.layers, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-4)
@@ -124,7 +156,7 @@ def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all(
         np.float32(truth + rng.normal(0, 5, (20_000, 1))),
         np.float32(rng.random((20_000, 8))),
     )
-    opinions = opinions_of(Fitter.starting_from((), rng).fit([lessons], [1], 600, 2e-3, rng), features)
+    opinions = opinions_of(Fitter.starting_from((), rng).fit([lessons], 600, 2e-3, rng), features)
     assert np.std(opinions[:, 7] - opinions[:, 0] - truth[:, 7]) < 0.2 * truth[:, 7].std()
 
 
@@ -153,7 +185,7 @@ def test_bad_input_is_refused(arguments, cause):
 
 
 def test_pure_self_play_has_no_curve_and_says_so(command, tmp_path):
-    history = hl.learn(["cleo"], rules=hl.Rules(stack=100), self_play=1, budget=40).history
+    history = hl.learn(["cleo"], rules=hl.Rules(stack=100), self_play=1, temperature=0, budget=40).history
     with pytest.raises(hl.InputError, match="played only itself"):
         hl.plots.learning(history)
     assert "leaves none" in command("learn", "--self-play", 1, "--plot", tmp_path / "curve.png").stderr

@@ -36,14 +36,11 @@ def _error(opinions: Floats, batch: Lessons) -> Floats:
     return error - weights * ((error @ _EACH_ITEM) / (weights @ _EACH_ITEM))[:, None]
 
 
-def _batches(
-    lessons: Sequence[Lessons], emphases: Sequence[float], steps: int, generator: np.random.Generator
-) -> Iterator[Lessons]:
+def _batches(lessons: Sequence[Lessons], steps: int, generator: np.random.Generator) -> Iterator[Lessons]:
     sizes = np.array([len(each.values) for each in lessons])
-    shares = sizes * np.asarray(emphases, dtype=float)
     for done in range(0, steps if sizes.any() else 0, _BATCHES_AT_ONCE):
         rows = BATCH * min(steps - done, _BATCHES_AT_ONCE)
-        counts = generator.multinomial(rows, shares / shares.sum())
+        counts = generator.multinomial(rows, sizes / sizes.sum())
         drawn = joined(
             [
                 _picked(part, generator.integers(size, size=count))
@@ -57,6 +54,22 @@ def _batches(
 
 def _picked(lessons: Lessons, rows: NDArray[np.int64]) -> Lessons:
     return Lessons._make(column.take(rows, axis=0) for column in lessons)
+
+
+def _units(layers: Sequence[NDArray[np.floating]], inputs: Floats) -> list[Floats]:
+    """The inputs, and then each layer's outputs."""
+    units = [inputs]
+    for layer in layers:
+        units.append(units[-1] @ layer[1:])
+        units[-1] += layer[0]
+        if layer is not layers[-1]:
+            np.maximum(units[-1], 0, out=units[-1])
+    return units
+
+
+def opinions_of(net: Net, lessons: Lessons) -> Floats:
+    with threadpool_limits(1):
+        return _units(net.layers, lessons.features * np.float32(1 / FEATURE_STEPS))[-1]
 
 
 @dataclass
@@ -84,18 +97,11 @@ class Fitter:
         widths = FEATURE_COUNT, *(layer.shape[1] for layer in layers)
         return cls(weights, np.zeros_like(weights), np.zeros_like(weights), widths)
 
-    def fit(
-        self,
-        lessons: Sequence[Lessons],
-        emphases: Sequence[float],
-        steps: int,
-        rate: float,
-        generator: np.random.Generator,
-    ) -> Net:
+    def fit(self, lessons: Sequence[Lessons], steps: int, rate: float, generator: np.random.Generator) -> Net:
         """The net that it gives is the mean of the later steps' weights, which is steadier than the last."""
         total, counted, gradient = np.zeros(len(self.weights)), 0, np.empty_like(self.weights)
         with threadpool_limits(1):  # the order of a sum must not depend on how many threads there are
-            for step, batch in enumerate(_batches(lessons, emphases, steps, generator)):
+            for step, batch in enumerate(_batches(lessons, steps, generator)):
                 self._find_gradient(batch, gradient)
                 self._step(gradient, rate)
                 if step >= steps // 2:
@@ -111,13 +117,9 @@ class Fitter:
         return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
     def _find_gradient(self, batch: Lessons, gradient: Floats) -> None:
-        layers, units = self._layers(self.weights), [batch.features * np.float32(_STRETCH / FEATURE_STEPS)]
-        units[0] -= np.float32(_STRETCH * _MIDDLE)
-        for layer in layers:
-            units.append(units[-1] @ layer[1:])
-            units[-1] += layer[0]
-            if layer is not layers[-1]:
-                np.maximum(units[-1], 0, out=units[-1])
+        layers, centred = self._layers(self.weights), batch.features * np.float32(_STRETCH / FEATURE_STEPS)
+        centred -= np.float32(_STRETCH * _MIDDLE)
+        units = _units(layers, centred)
         error, ones = _error(units[-1], batch), np.ones(len(batch.values), dtype=np.float32)
         for layer, slot, inputs in reversed(list(zip(layers, self._layers(gradient), units, strict=False))):
             slot[0], slot[1:] = ones @ error, inputs.T @ error

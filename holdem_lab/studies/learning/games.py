@@ -18,7 +18,6 @@ from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_GAMES = 200
-_PARTNERS_SHARE = 0.5  # of the games of self-play, which it learns from
 
 
 class GameSettings(Settings):
@@ -41,15 +40,12 @@ class Game:
     vary: float = 0.0  # the spread of the field's parameters, as a share of their ranges
     quirks: int = 0  # how many each bot of the field is given
     is_self_play: bool = False
-    is_partners: bool = False  # in self-play, the sparring partner is the one who learns from it
 
-    def drawn(self, learner: Policy, partner: Policy | None, generator: np.random.Generator) -> Setup:
+    def drawn(self, learner: Policy, generator: np.random.Generator) -> Setup:
         """For one batch."""
         *field, seat = self.setup.bots
-        if partner and self.is_partners:
-            field, learner = [learner.named("itself")], partner
-        elif partner and self.is_self_play:
-            field = [learner.named("itself"), partner.named("partner"), partner.named("second partner")]
+        if self.is_self_play:
+            field = [learner.named("itself")]
         elif self.alike:
             field = [field[generator.integers(len(field))]]
         field = [varied(bot, self.vary, generator) for bot in field] if self.vary else field
@@ -73,12 +69,7 @@ def checked_games(
         except InputError as error:
             raise InputError(f"games[{number}]: {error}" if games else error) from error.__cause__
     total = sum(game.share for game in made)
-    mirrors = [
-        Game(game.setup, game.share / total * self_play * share, is_self_play=True, is_partners=is_partners)
-        for is_partners, share in ((False, 1 - _PARTNERS_SHARE), (True, _PARTNERS_SHARE))
-        for game in made
-        if self_play
-    ]
+    mirrors = [Game(game.setup, game.share / total * self_play, is_self_play=True) for game in made if self_play]
     return [replace(game, share=game.share / total * (1 - self_play)) for game in made] + mirrors
 
 

@@ -22,7 +22,7 @@ from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
 USUAL_BUDGET, LEAST_BUDGET = 30_000, 40
-_MIXING_TEMPERATURE = 0.015
+_MIXING_TEMPERATURE = 0.06
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,7 +32,6 @@ class Learning:
     - `bot`: the learned bot. It goes wherever a bot does, and `bot.save("bot.npz")` saves it.
     - `history`: by round, the `tournaments` played so far, the round's `decisions`, and the learner's `prize` against
       the field, with its `se`. It strays on purpose while it learns, so the finished bot does better than this curve.
-      With self-play, `partner` is what its sparring partner took from it.
     - `holdout`: the learned bot against the one that it started from, in the first game, on seeds that it never saw.
     """
 
@@ -70,8 +69,8 @@ def learn(
     - `games`: a mixture instead of one game. Each is a dict of `field`, `rules`, `seats` (a list of table sizes),
       `share`, `alike` (one bot of the field fills the table), `vary` (the spread of the field's parameters) and
       `quirks` (how many random habits each bot of the field is given).
-    - `self_play`: the share of games against itself. Any gives a bot that mixes its choices, and ignores habits.
-    - `temperature`: how much it mixes; by default 0.015 with self-play, and 0 without.
+    - `self_play`: the share of games against itself. With any, the bot heeds only one habit, and by default mixes.
+    - `temperature`: how much it mixes; by default 0.06 with self-play, and 0 without.
     - `start`: the bot that plays the first round. A learned one also hands over its net.
     - `budget`: the tournaments to learn from. The check on unseen seeds plays up to 10,000 more for each bot.
     - `out`: a folder for the work and for `bot.npz`. The same call again resumes it.

@@ -23,7 +23,7 @@ from holdem_lab.studies.learning.fitting import Fitter
 from holdem_lab.studies.learning.games import Game
 from holdem_lab.studies.learning.lessons import Lessons
 from holdem_lab.studies.learning.plan import Plan
-from holdem_lab.studies.learning.rounds import Progress, Student
+from holdem_lab.studies.learning.rounds import Progress
 from holdem_lab.studies.result_files import read_index, save_tuned, save_unless_edited
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, read_bytes, replacing, write_text
@@ -31,9 +31,9 @@ from holdem_lab.support.folders import claimed_folder
 
 INDEX, HISTORY_FILE, ROUNDS = "learning.json", "history.csv", "rounds"
 _OWN_PATHS = (
-    "|".join(map(re.escape, (INDEX, HISTORY_FILE, str(Learned.FILE), ROUNDS))) + rf"|{ROUNDS}/round-\d+(-[a-z]+)+\.npz"
+    "|".join(map(re.escape, (INDEX, HISTORY_FILE, str(Learned.FILE), ROUNDS))) + rf"|{ROUNDS}/round-\d+-[a-z]+\.npz"
 )
-_SETTLED, _LESSONS = "settled", "-lessons"
+_SETTLED, _FITTER, _LESSONS = "settled", "fitter", "lessons"
 _MAX_BYTES = 2_000_000_000
 
 
@@ -48,7 +48,7 @@ class _Index(BaseModel):
     plan: dict[str, bool | int | float]
     history: list[dict[str, int | float | None]] = []
     prizes: list[float] = []
-    remembered: dict[Literal["bot", "partner"], list[int]] = {}  # the rounds whose lessons each student keeps
+    remembered: list[int] = []  # the rounds whose lessons are kept
     holdout: Comparison | None = None
     games: list[_Game]
 
@@ -63,35 +63,30 @@ class LearningStore:
     def resumed(self) -> Progress | None:
         if not self._index or not self._index.history:
             return None
-        last = len(self._index.history) - 1
-        students = {str(part): self._student(part, last, numbers) for part, numbers in self._index.remembered.items()}
-        history = [
-            {key: np.nan if value is None else value for key, value in row.items()} for row in self._index.history
-        ]
-        return Progress(students, list(self._index.prizes), _net_in(self._load(last, _SETTLED, ["layer_0"])), history)
-
-    def _student(self, part: str, last: int, remembered: Sequence[int]) -> Student:
-        state = self._load(last, part, ("weights", "mean", "square", "widths", "steps", "layer_0"))
-        widths = tuple(state["widths"].tolist())
-        fitter = Fitter(state["weights"], state["mean"], state["square"], widths, int(state["steps"]))
-        lessons = {number: Lessons(**self._load(number, part + _LESSONS, Lessons._fields)) for number in remembered}
-        return Student(fitter, _net_in(state), lessons)
+        last, remembered = len(self._index.history) - 1, self._index.remembered
+        progress = Progress(None, list(self._index.prizes), settled=_net_in(self._load(last, _SETTLED, ["layer_0"])))
+        for row in self._index.history:
+            progress.history.append({key: np.nan if value is None else value for key, value in row.items()})
+        if remembered:
+            state = self._load(last, _FITTER, ("weights", "mean", "square", "widths", "steps", "layer_0"))
+            widths, progress.net = tuple(state["widths"].tolist()), _net_in(state)
+            progress.fitter = Fitter(state["weights"], state["mean"], state["square"], widths, int(state["steps"]))
+            progress.lessons = {each: Lessons(**self._load(each, _LESSONS, Lessons._fields)) for each in remembered}
+        return progress
 
     def add_round(self, progress: Progress) -> None:
-        if self._folder:
+        if self._folder and progress.fitter:
             number = len(progress.history) - 1
             self._save(number, _SETTLED, _layers_of(progress.settled))
-            for part, student in progress.students.items():
-                self._save(number, part + _LESSONS, student.lessons[number]._asdict())
-                self._save(number, part, asdict(student.fitter) | _layers_of(student.net))
-            remembered = {part: list(student.lessons) for part, student in progress.students.items()}
-            self._commit(history=progress.history, prizes=progress.prizes, remembered=remembered)
+            self._save(number, _LESSONS, progress.lessons[number]._asdict())
+            self._save(number, _FITTER, asdict(progress.fitter) | _layers_of(progress.net))
+            self._commit(history=progress.history, prizes=progress.prizes, remembered=list(progress.lessons))
 
     def finish(self, bot: Learned, history: pd.DataFrame, holdout: Comparison) -> None:
         """The lessons, which are large, are no longer needed."""
         if self._folder:
             earlier = self.holdout or holdout
-            self._commit(holdout=holdout, remembered={})
+            self._commit(holdout=holdout, remembered=[])
             save_tuned(self._folder / str(bot.FILE), bot, earlier.first)
             save_unless_edited(self._folder / HISTORY_FILE, history.to_csv(lineterminator="\n"))
 
@@ -100,8 +95,8 @@ class LearningStore:
         self._index = _Index.model_validate(dict(self._index) | changes)
         write_text(self._folder / INDEX, self._index.model_dump_json() + "\n")
         last, remembered = len(self._index.history) - 1, self._index.remembered
-        kept = {self._path(last, part) for part in (_SETTLED, *remembered)}
-        kept |= {self._path(number, part + _LESSONS) for part, numbers in remembered.items() for number in numbers}
+        kept = {self._path(last, _SETTLED), *(self._path(number, _LESSONS) for number in remembered)}
+        kept |= {self._path(last, _FITTER)} if remembered else set()
         for path in set((self._folder / ROUNDS).glob("round-*.npz")) - kept:
             path.unlink(missing_ok=True)
 
@@ -137,10 +132,7 @@ def learning_store(out: PathLike | None, games: Sequence[Game], plan: Plan) -> I
         return
     described = [
         _Game(
-            mixing={
-                name: getattr(game, name)
-                for name in ("share", "alike", "vary", "quirks", "is_self_play", "is_partners")
-            },
+            mixing={name: getattr(game, name) for name in ("share", "alike", "vary", "quirks", "is_self_play")},
             table=new_manifest(game.setup, plan.holdout),
         )
         for game in games
