@@ -1,4 +1,4 @@
-"""Measures shark, beside Ada, against many fields, on seeds that it did not learn from.
+"""Measures shark and fortress, beside Ada, against many fields, on seeds that they did not learn from.
 
 Run: python -m experiments.learned_fields
 """
@@ -16,18 +16,16 @@ from holdem_lab.bots.baselines import BASELINES
 from holdem_lab.bots.heuristic.profile import PERSONALITIES
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.studies.arena import arena, mean_prizes, seating
 
-SEED, BOTS, SIX = 915, ("ada", "shark"), hl.Rules(seats=6)
+SEED, BOTS, SIX = 915, ("ada", "shark", "fortress"), hl.Rules(seats=6)
 
 
 def plain_shares(bots: Any, field: Any, rules: hl.Rules, tournaments: int) -> pd.DataFrame:
     """With luck left in."""
-    setup, shares = arena(policy_of("ada"), field, rules, SEED, luck=False), Means()
-    setups = [seating(setup, policy_of(bot)) for bot in bots]
+    setup = arena(policy_of("ada"), field, rules, SEED, luck=False)
     with BotWorkers(None, setup.bots) as workers:
-        for batch in play_candidates(workers, setups, range(tournaments), lambda amount: None):
-            shares.add(batch)
+        shares = mean_prizes(workers, [seating(setup, policy_of(bot)) for bot in bots], range(tournaments))
     return shares.frame().rename(columns={"value": "prize"}).assign(tournaments=tournaments)
 
 
@@ -46,15 +44,16 @@ def _random_profiles(count: int) -> list[hl.Profile]:
 
 def _games() -> Iterator[tuple[str, Any, hl.Rules, int]]:
     yield "the five", None, SIX, 20_000
-    for name in (*PERSONALITIES, "champion"):
+    for name in (*PERSONALITIES, "champion", "maniac"):
         yield f"five of {name}", [name], SIX, 2_000
     yield "the baselines", BASELINES, SIX, 4_000
     yield "random profiles", _random_profiles(60), SIX, 3_000
-    yield "nine seats", None, hl.Rules(seats=9), 2_000
+    for words, seats in (("three", 3), ("nine", 9), ("ten", 10)):
+        yield f"{words} seats", None, hl.Rules(seats=seats), 2_000
     yield "50/30/20", None, hl.Rules(seats=6, payouts=(50, 30, 20)), 2_000
     for exploiter in exploiters.ALL:
         yield f"five of {exploiter.__name__} (Python)", [exploiter], SIX, 1_000
-    for name in (*PERSONALITIES, "champion", *BASELINES):
+    for name in (*PERSONALITIES, "champion", *BASELINES, "shark"):
         yield f"heads-up with {name}", [name], hl.Rules(seats=2), 2_000
 
 
@@ -64,8 +63,9 @@ def main() -> None:
         for game, field, rules, tournaments in _games()
     }
     publish("learned-fields", pd.concat(parts, names=["game", "bot"]).reset_index())
-    run = hl.simulate([*PERSONALITIES, "shark"], tournaments=1_000, seed=SEED, progress=False)
-    publish("learned-styles", run.styles(min_players=5, min_depth=30).reset_index())
+    runs = {bot: hl.simulate([*PERSONALITIES, bot], tournaments=1_000, seed=SEED, progress=False) for bot in BOTS[1:]}
+    styles = [run.styles(min_players=5, min_depth=30).loc[[bot]] for bot, run in runs.items()]
+    publish("learned-styles", pd.concat(styles).reset_index())
 
 
 if __name__ == "__main__":

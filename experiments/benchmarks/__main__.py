@@ -20,12 +20,12 @@ _USUAL = (
     "site_hands",
     "release",
 )
-GROUPS = (*_USUAL, "scale", "hot_spots")  # one plays over a million tournaments, and the other needs `perf`
+GROUPS = (*_USUAL, "learning", "scale", "hot_spots")  # two are long, and the last needs `perf`
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("groups", nargs="*", help=f"from {', '.join(GROUPS)}; by default all but the last two")
+    parser.add_argument("groups", nargs="*", help=f"from {', '.join(GROUPS)}; by default all but the last three")
     groups = parser.parse_args().groups or _USUAL
     if unknown := set(groups) - set(GROUPS):
         parser.error(f"no group is called {unknown.pop()}")

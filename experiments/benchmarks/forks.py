@@ -23,12 +23,12 @@ def measures() -> Iterator[Measure]:
 
     five = {name: name for name in ("ada", "bruno", "cleo", "dara", "emil")}
     game: dict[str, Any] = {"tournaments": _PLAYED, "jobs": 1, "progress": False}
-    lineups = five | {"sixth": "ada"}, five | {"sixth": "shark"}
-    profile, learned = median_seconds(
-        *(partial(hl.simulate, bots, log="standings", **game) for bots in lineups), repeats=3
-    )
-    yield Measure("A tournament's time with shark in a sixth seat, against Ada", learned / profile, "×", "1.3")
-    profile_decisions, learned_decisions = (len(hl.simulate(bots, log="actions", **game).actions) for bots in lineups)
-    yield Measure(
-        "The same for each decision at the table", learned / learned_decisions / (profile / profile_decisions), "×"
-    )
+    lineups = {bot: five | {"sixth": bot} for bot in ("ada", "shark", "fortress")}
+    plays = (partial(hl.simulate, bots, log="standings", **game) for bots in lineups.values())
+    times = dict(zip(lineups, median_seconds(*plays), strict=True))
+    each = {bot: times[bot] / len(hl.simulate(bots, log="actions", **game).actions) for bot, bots in lineups.items()}
+    for bot in ("shark", "fortress"):
+        yield Measure(
+            f"A tournament's time with {bot} in a sixth seat, against Ada", times[bot] / times["ada"], "×", "1.3"
+        )
+        yield Measure("The same for each decision at the table", each[bot] / each["ada"], "×")

@@ -14,7 +14,7 @@ class Format(StrEnum):
 
 
 BOT_HELP = (
-    "A bot is a profile (ada, bruno, cleo, dara, emil, champion), the learned shark, a baseline "
+    "A bot is a profile (ada, bruno, cleo, dara, emil, champion), a learned one (shark, fortress), a baseline "
     "(caller, folder, maniac, random), a file (bold.toml, bot.npz), a profile with changes (emil:name=bold,bluff=0.3) "
     "or your own (my_bot.py:function, bots.py:Bubble:fear=2). ada@0.2 is Ada as release 0.2 shipped her."
 )

@@ -71,9 +71,7 @@ def test_mistakes_are_named(experiment, text, cause):
 @pytest.mark.parametrize("path", EXPERIMENTS, ids=lambda path: path.name)
 def test_the_projects_experiments_run(path):
     if search := (described := Experiment(**read_toml(path))).tune or described.learn:
-        # Its budget cannot be cut from outside, and these are long. What it makes is shipped, or else measured.
-        assert (
-            search.name in shipped_names() or search.name in (path.parents[1] / "data/exploitability.csv").read_text()
-        )
+        # Its budget cannot be cut from outside, and these are long. What it makes is shipped.
+        assert search.name in shipped_names()
     else:
         assert hl.run_experiment(path, tournaments=2) is not None

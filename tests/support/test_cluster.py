@@ -70,6 +70,16 @@ def test_joblib_s_own_configuration_gives_the_local_frames(client):
     assert_same_frames(run, hl.simulate(**settings))
 
 
+def test_learning_and_leagues_of_learned_bots_give_the_local_results(client):
+    def results():
+        bot = hl.learn(["cleo"], rules=hl.Rules(stack=200), self_play=0.5, budget=80, progress=False).bot
+        return bot, hl.league([bot, "fortress", "ada"], tournaments=30, progress=False).matrix.to_csv()
+
+    with joblib.parallel_config(backend="dask", client=client):
+        remote = results()
+    assert remote == results()
+
+
 def test_the_commands_take_a_scheduler(client, command, tmp_path):
     (tmp_path / "small.toml").write_text("tournaments = 20")
     local = json.loads(command("simulate", "--tournaments=20", "--format=json").stdout)
