@@ -51,19 +51,17 @@ def play_round(
 ) -> None:
     number = len(progress.history)
     generator = np.random.default_rng([games[0].setup.seed, number + 1])
-    bot = Learned(start.name, progress.net, plan.temperature) if progress.net else start
+    bot = Learned(start.name, progress.net, plan.temperature) if progress.net else None
     batches = _batches(games, range(number * plan.tournaments, (number + 1) * plan.tournaments), generator)
     skills = {index: skill_for(progress.prizes[index], games[index].setup.rules) for index in dict(batches)}
     guises = [any_looseness(generator) if games[index].is_self_play else None for index, _ in batches]
     tasks = []
     for (index, numbers), guise in zip(batches, guises, strict=True):
-        player = facing(bot, guise) if progress.net and guise is not None else bot
+        player = start if bot is None else bot if guise is None else facing(bot, guise)
         tasks.append((on_its_own_seed(games[index].drawn(player, generator)), numbers, skills[index]))
 
-    parts, results = [], Means()
-    for (index, numbers), guise, (lessons, prizes) in zip(
-        batches, guises, workers.map(play_lessons, tasks), strict=True
-    ):
+    parts, results, played = [], Means(), workers.map(play_lessons, tasks)
+    for (index, numbers), guise, (lessons, prizes) in zip(batches, guises, played, strict=True):
         if plan.has_self_play:
             disguise(lessons, guise)
         parts.append(lessons)
@@ -77,8 +75,8 @@ def play_round(
     else:
         progress.net = progress.settled = _fitted(progress, fresh, max(number // 3, 2), plan, generator)
     prize, se = results.frame().iloc[0, :2] if results.tournaments else (math.nan, math.nan)
-    played = (number + 1) * plan.tournaments
-    progress.history.append({"tournaments": played, "decisions": len(fresh.values), "prize": prize, "se": se})
+    so_far = (number + 1) * plan.tournaments
+    progress.history.append({"tournaments": so_far, "decisions": len(fresh.values), "prize": prize, "se": se})
 
 
 def _move_a_little(progress: Progress, fresh: Lessons, plan: Plan, generator: np.random.Generator) -> None:
