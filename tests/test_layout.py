@@ -16,6 +16,8 @@ from holdem_lab.cli.app import app
 
 PACKAGE = Path(hl.__file__).parent
 LAYERS = "support cards odds game reading bots engine histories analysis runs studies envs casino cli".split()  # noqa: SIM905
+# `Run.situation` is a released way into a study, so that one method reaches up, and only when it is called.
+REACHES_UP = {"runs/run.py": "holdem_lab.studies.situations."}
 
 
 def imported_names(source, package):
@@ -44,7 +46,9 @@ def out_of_order(folder, names):
 def test_each_folder_imports_only_from_those_above_it():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
     for path in PACKAGE.glob("*/**/*.py"):
-        assert not out_of_order(path.relative_to(PACKAGE).parts[0], imports_of(path)), path
+        allowed = REACHES_UP.get(path.relative_to(PACKAGE).as_posix(), ())
+        names = (name for name in imports_of(path) if not name.startswith(allowed))
+        assert not out_of_order(path.relative_to(PACKAGE).parts[0], names), path
 
 
 @pytest.mark.parametrize(

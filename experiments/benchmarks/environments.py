@@ -17,8 +17,8 @@ from pettingzoo.classic import texas_holdem_no_limit_v6
 from threadpoolctl import threadpool_limits
 
 import holdem_lab as hl
-from experiments.any_action import any_on_offer
 from experiments.benchmarks.timing import Measure, median_seconds
+from experiments.bots.any_action import any_on_offer
 
 _ID, _FIVE = "holdem_lab.envs:SitAndGo-v0", ["ada", "bruno", "cleo", "dara", "emil"]
 _RANDOM = ["random"] * 5

@@ -5,7 +5,7 @@ from functools import partial
 
 import holdem_lab as hl
 from experiments.benchmarks.timing import Measure, median_seconds, play, seconds
-from experiments.fitted_profiles import HIDDEN, exported_hands
+from experiments.scripts.fitted_profiles import HIDDEN, exported_hands
 
 
 def measures(tournaments: int = 1_000, hands: int = 10_000) -> Iterator[Measure]:

@@ -7,14 +7,14 @@ from typing import Any
 import holdem_lab as hl
 from experiments.benchmarks.timing import Measure, median_seconds, seconds
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.studies.arena import arena
+from holdem_lab.studies.arena import study_setup
 from holdem_lab.studies.leaks.finder import valued_decisions
 
 _FORKED, _PLAYED = range(300), 1_000
 
 
 def measures() -> Iterator[Measure]:
-    work = partial(valued_decisions, arena(policy_of("dara"), None, None, 0, luck=False), 1.0, _FORKED)
+    work = partial(valued_decisions, study_setup(policy_of("dara"), None, None, 0, luck=False), 1.0, _FORKED)
     decisions = len(work()[1].gains)
     (taken,) = median_seconds(work, repeats=3)
     yield Measure("Decisions valued over the whole menu, one core", decisions / taken, "a second", "15,000")

@@ -6,7 +6,7 @@ from time import perf_counter
 
 import holdem_lab as hl
 from experiments.benchmarks.timing import RELEASED_FIVE, Measure
-from experiments.learned_fields import SIX, plain_shares
+from experiments.scripts.learned_fields import SIX, plain_shares
 from holdem_lab.studies.learning.learn import LEAST_BUDGET
 
 

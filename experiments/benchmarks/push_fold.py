@@ -5,7 +5,7 @@ from functools import partial
 
 import holdem_lab as hl
 from experiments.benchmarks.timing import Measure, median_seconds
-from holdem_lab.odds.push_fold_icm.outcomes import known_outcomes
+from holdem_lab.odds.push_fold.outcomes import known_outcomes
 
 _STACKS = (10, 20, 30, 8, 15, 5, 12, 25, 7)
 _LIMITS = {3: 2, 6: 10, 9: 60}  # in seconds, by players

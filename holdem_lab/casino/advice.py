@@ -4,8 +4,8 @@ from holdem_lab.cards.deck import card_text, mask_of, parse_cards
 from holdem_lab.cards.holdings import HOLDING_OF, STARTING_HAND_OF
 from holdem_lab.casino.best_play import best_play
 from holdem_lab.casino.rules import FLOP_SIZE, TURN_SIZE, checked_rule
-from holdem_lab.odds.equity import equity
-from holdem_lab.odds.matchup import Cards
+from holdem_lab.odds.equity.calculator import equity
+from holdem_lab.odds.equity.matchup import Cards
 from holdem_lab.support.errors import InputError
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from holdem_lab.cards.holdings import COMBINATIONS
 from holdem_lab.casino.best_play import best_play
 from holdem_lab.casino.rules import ANTE, ANTE_RULES, checked_rule
-from holdem_lab.odds.preflop_table import hand_index
+from holdem_lab.odds.tables.preflop_table import hand_index
 from holdem_lab.support.errors import yes_or_no
 
 

@@ -36,7 +36,7 @@ def casino(
 
     from holdem_lab.casino import simulate, solve, summary
     from holdem_lab.casino.rules import ADVERTISED_RETURN
-    from holdem_lab.odds.hand_tables import write_table
+    from holdem_lab.odds.tables.hand_tables import write_table
 
     if cards is not None:
         if hands or rounds is not None or strategy or out or plot:

@@ -27,7 +27,7 @@ def equity(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Compute the all-in equity of hands or ranges."""
-    from holdem_lab.odds.equity import equity as equity_of
+    from holdem_lab.odds.equity.calculator import equity as equity_of
 
     table = equity_of(hands, board, dead, exact=exact, se=se, seed=seed, jobs=jobs, progress=True)
     is_exact = table["exact"].all()

@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """Run an experiment file, and print its results."""
     import holdem_lab as hl
-    from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
+    from holdem_lab.odds.push_fold.result import PushFoldIcm
     from holdem_lab.studies.compare import Comparison
     from holdem_lab.studies.fitting.result import Fit
     from holdem_lab.studies.league.result import League

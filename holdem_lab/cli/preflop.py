@@ -38,8 +38,8 @@ def preflop(
             raise InputError("--matrix has one opponent and no grid; leave out --opponents and --plot")
         _matrix(jobs, out, form)
         return
-    from holdem_lab.odds.hand_tables import write_table
-    from holdem_lab.odds.preflop_compute import compute_preflop_table
+    from holdem_lab.odds.tables.hand_tables import write_table
+    from holdem_lab.odds.tables.preflop_compute import compute_preflop_table
 
     counts = _numbers(" ".join(opponents or ["1,3"]))
     table = compute_preflop_table(counts, se=se, seed=seed, jobs=jobs)
@@ -58,8 +58,8 @@ def preflop(
 
 
 def _matrix(jobs: int | None, out: Path | None, form: Format) -> None:
-    from holdem_lab.odds.hand_tables import write_table
-    from holdem_lab.odds.heads_up import heads_up_matrix
+    from holdem_lab.odds.tables.hand_tables import write_table
+    from holdem_lab.odds.tables.heads_up import heads_up_matrix
 
     table = heads_up_matrix(recompute=True, jobs=jobs)
     if out:

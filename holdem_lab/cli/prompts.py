@@ -5,7 +5,7 @@ import sys
 from holdem_lab.bots.python.choices import CALL, Choice, choice_of
 from holdem_lab.bots.python.view import View
 from holdem_lab.runs.replay.text import spaced
-from holdem_lab.runs.situations.action_words import choice_meant, read_text
+from holdem_lab.studies.situations.action_words import choice_meant, read_text
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.text import printable
 

@@ -91,8 +91,8 @@ def _any_stacks(
 ) -> None:
     import holdem_lab as hl
     from holdem_lab.bots.lineup import lineup
-    from holdem_lab.odds.hand_tables import write_table
-    from holdem_lab.odds.push_fold_icm.result import chosen_rows
+    from holdem_lab.odds.push_fold.result import chosen_rows
+    from holdem_lab.odds.tables.hand_tables import write_table
     from holdem_lab.studies.push_fold_losses import losses_in
 
     (out, plot), policies = files, lineup(bots) if bots else ()
@@ -113,8 +113,8 @@ def _any_stacks(
 def _heads_up(
     depth: float, ante: float, bots: list[str], seed: int, files: tuple[Path | None, Path | None], form: Format
 ) -> None:
-    from holdem_lab.odds.hand_tables import write_table
-    from holdem_lab.odds.push_fold import push_fold, share_played
+    from holdem_lab.odds.push_fold.in_chips import push_fold, share_played
+    from holdem_lab.odds.tables.hand_tables import write_table
 
     out, plot = files
     solved = push_fold(depth, ante)

@@ -8,7 +8,7 @@ from holdem_lab.cli.output import Section, print_result
 if TYPE_CHECKING:
     import pandas as pd
 
-    from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
+    from holdem_lab.odds.push_fold.result import PushFoldIcm
 
 _LOSS_TITLE = "The share of the prizes that each bot gives up in one hand, against the equilibrium (95% intervals)"
 _LOSS_FORMATS = dict.fromkeys(("push_loss", "call_loss", "loss", "se", "low", "high"), "z.3%")
@@ -23,7 +23,7 @@ def print_equilibrium(
     after: str | None = None,
 ) -> None:
     """A table leaves out a large game's later calls, and the forms for programs leave out nothing."""
-    from holdem_lab.odds.push_fold_icm.result import as_text, chosen_rows
+    from holdem_lab.odds.push_fold.result import as_text, chosen_rows
 
     measured = [] if losses is None else [_loss_section(losses)]
     if form is Format.TABLE:
@@ -50,7 +50,7 @@ def by_hand(solved: "PushFoldIcm", position: str | None = None, after: str | Non
     """A row for each decision and starting hand."""
     import pandas as pd
 
-    from holdem_lab.odds.push_fold_icm.result import chosen_rows
+    from holdem_lab.odds.push_fold.result import chosen_rows
 
     rows = chosen_rows(solved, position, after, in_full=True)
     tables = {"share": solved.ranges, "gain": solved.gains, "se": solved.gains_se}

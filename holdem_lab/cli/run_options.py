@@ -64,7 +64,7 @@ def described_source(
     """The tournaments `numbers` of what `simulate` would play with the same options."""
     from holdem_lab.bots.lineup import lineup
     from holdem_lab.engine.setup import checked_setup
-    from holdem_lab.runs.unplayed import Unplayed
+    from holdem_lab.runs.on_demand import PlayedOnDemand
 
     policies = lineup(words or None)
-    return Unplayed(checked_setup(policies, rules=rules, seed=seed or 0, preflop_table=preflop_table), numbers)
+    return PlayedOnDemand(checked_setup(policies, rules=rules, seed=seed or 0, preflop_table=preflop_table), numbers)

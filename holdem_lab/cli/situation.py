@@ -22,7 +22,7 @@ from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.parallel.cluster import on_cluster
 
 if TYPE_CHECKING:
-    from holdem_lab.runs.situations.situation import Situation
+    from holdem_lab.studies.situations.situation import Situation
 
 commands = typer.Typer()
 _STAKES = ("small_blind", "big_blind", "ante", "big_blind_ante")

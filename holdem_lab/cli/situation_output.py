@@ -9,7 +9,7 @@ from holdem_lab.cli.output import Section, print_result
 if TYPE_CHECKING:
     import pandas as pd
 
-    from holdem_lab.runs.situations.situation import Situation
+    from holdem_lab.studies.situations.situation import Situation
 
 _VALUE_FORMATS = {"amount": ",.0f", "chips": "+,.1f", "prize": ".2%", "se": ".2%"}
 _VALUE_FORMATS |= dict.fromkeys(("difference", "low", "high"), "+.2%")

@@ -12,7 +12,7 @@ from holdem_lab.bots.seated import Numbers, seated
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
-from holdem_lab.odds.preflop_table import checked_preflop_table
+from holdem_lab.odds.tables.preflop_table import checked_preflop_table
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.support.compiling.kernel import One
 from holdem_lab.support.compiling.layout import lined_up_copy

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import RANKS, SUITS, mask_of, parse_cards, plain_spelling
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_CARDS, HOLDING_COUNT, HOLDING_OF, STARTING_HAND_OF
-from holdem_lab.odds.preflop_table import preflop_table
+from holdem_lab.odds.tables.preflop_table import preflop_table
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.notices import notify
 

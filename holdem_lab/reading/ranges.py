@@ -16,7 +16,7 @@ from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
 from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, Scores, score_board
 from holdem_lab.reading.charts import CHARTS, HOLDING_ROOM
-from holdem_lab.reading.memory import MEMORY, equity_question, range_question, recall, remember
+from holdem_lab.reading.known_equities import MEMORY, equity_question, range_question, recall, remember
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.reading.tells import meaning_of, meaning_of_calling

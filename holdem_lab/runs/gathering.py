@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from holdem_lab.runs.playing import Played
+from holdem_lab.runs.dispatch import Played
 
 _SPARE_ROOM = 1.25  # pages that are never written take no memory
 

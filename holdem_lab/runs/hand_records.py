@@ -10,8 +10,8 @@ import pandas as pd
 from holdem_lab.engine.frames import plain_values
 from holdem_lab.engine.rows import Rows
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord, in_dealing_order
-from holdem_lab.runs.played_again import played_again
 from holdem_lab.runs.source import Source
+from holdem_lab.runs.unlogged_actions import played_again
 from holdem_lab.support.errors import InputError, shown, whole_number
 
 _ROWS_AT_A_TIME = 20_000

@@ -9,7 +9,7 @@ from holdem_lab.analysis.report.blocks import Section
 from holdem_lab.analysis.report.findings import METHOD, Findings
 from holdem_lab.analysis.report.page import page
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.rerun import rerun, rule_text
+from holdem_lab.runs.command_line import rerun, rule_text
 from holdem_lab.runs.source import Source
 from holdem_lab.runs.statistics import Statistics
 from holdem_lab.support.errors import InputError

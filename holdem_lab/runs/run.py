@@ -14,7 +14,7 @@ from holdem_lab.support.text import NO_TYPESETTING
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
-    from holdem_lab.runs.situations.situation import Situation
+    from holdem_lab.studies.situations.situation import Situation
 
 
 class Run(Statistics):
@@ -119,8 +119,8 @@ class Run(Statistics):
 
         Imported hands do not say what the prizes are or how the blinds go on rising, so they take `rules`.
         """
-        from holdem_lab.runs.situations.recorded import recorded_scene
-        from holdem_lab.runs.situations.situation import Situation
+        from holdem_lab.studies.situations.recorded import recorded_scene
+        from holdem_lab.studies.situations.situation import Situation
 
         return Situation._of(recorded_scene(self._source, tournament, hand, step, rules))
 

@@ -7,11 +7,10 @@ from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.frames import frames_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules
+from holdem_lab.runs.dispatch import BotWorkers, Played, bytes_of, play_in_waves
 from holdem_lab.runs.gathering import Gathering
-from holdem_lab.runs.playing import Played, bytes_of, play_in_waves
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Simulated
-from holdem_lab.runs.workers import BotWorkers
 from holdem_lab.support import memory
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike

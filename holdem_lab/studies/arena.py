@@ -16,8 +16,7 @@ from holdem_lab.engine.candidates import play_in_turn
 from holdem_lab.engine.frames import columns_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
-from holdem_lab.runs.playing import batches_of, check_behaviour
-from holdem_lab.runs.workers import BotWorkers
+from holdem_lab.runs.dispatch import BotWorkers, batches_of, check_behaviour
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.errors import MAX_SEED, InputError
 from holdem_lab.support.parallel.workers import Workers
@@ -27,7 +26,7 @@ CANDIDATE = "candidate"
 _LARGEST_GROUP = 32
 
 
-def arena(candidate: Policy, field: object, rules: object, seed: object, luck: object = True) -> Setup:
+def study_setup(candidate: Policy, field: object, rules: object, seed: object, luck: object = True) -> Setup:
     """The game of a study. The candidate sits in seat `tournament % seats`, and the field is drawn for the rest."""
     others = lineup(field, "field")
     rules = seated_rules(rules, len(others) + 1, "field: with the candidate,")
@@ -133,7 +132,7 @@ def objective(
     This is what `tune` maximises, for driving from scipy or Optuna. The same arguments give the same number, so an
     optimiser will fit the seed's noise: check what it finds with `compare` on another seed.
     """
-    setup, numbers = arena(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments))
+    setup, numbers = study_setup(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments))
     with BotWorkers(jobs, setup.bots) as workers:
         means = mean_prizes(workers, [setup], numbers)
     return float(means.totals[0] / means.tournaments)

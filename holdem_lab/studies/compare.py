@@ -10,8 +10,8 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.studies.arena import Means, play_candidates, seating, study_setup
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
@@ -126,7 +126,7 @@ def compare(
     0.0
     """
     one, other = policy_of(first), policy_of(second)
-    setup = arena(one, field, rules, seed, luck)
+    setup = study_setup(one, field, rules, seed, luck)
     names = (one.name, other.name) if one.name != other.name else (f"the first {one.name}", f"the second {one.name}")
     pairs = Pairs(names, setup, seating(setup, other))
     if precision is not None:

@@ -10,12 +10,11 @@ import pandas as pd
 from holdem_lab.bots.lineup import MAX_BOTS, policy_in_file
 from holdem_lab.bots.policy import Policy
 from holdem_lab.game.rules import Rules
-from holdem_lab.odds.push_fold_icm.result import PushFoldIcm
-from holdem_lab.odds.push_fold_icm.solving import push_fold_icm
+from holdem_lab.odds.push_fold.result import PushFoldIcm
+from holdem_lab.odds.push_fold.solving import push_fold_icm
 from holdem_lab.runs.opening import opened_run
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.simulate import simulate
-from holdem_lab.runs.situations.situation import Situation
 from holdem_lab.studies.compare import Comparison, compare
 from holdem_lab.studies.fitting.fit import fit
 from holdem_lab.studies.fitting.result import Fit
@@ -25,6 +24,7 @@ from holdem_lab.studies.leaks.finder import Leaks, leaks
 from holdem_lab.studies.learning.learn import Learning, learn
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.push_fold_losses import push_fold_losses
+from holdem_lab.studies.situations.situation import Situation
 from holdem_lab.studies.sweep import sweep
 from holdem_lab.studies.tune import Tuning, tune
 from holdem_lab.support.errors import InputError, shown

@@ -8,8 +8,8 @@ from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots, Policy
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
-from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, mean_prizes
+from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.studies.arena import Means, mean_prizes, study_setup
 from holdem_lab.support.errors import InputError, one_of
 from holdem_lab.support.progress import progress_bar
 
@@ -40,7 +40,7 @@ class Pairings:
 
     def against(self, candidate: Policy, opponent: str) -> Setup:
         """`candidate` at a table full of one of the bots."""
-        return arena(candidate, [self.bots[opponent].named("opponent")], self.rules, self.seed)
+        return study_setup(candidate, [self.bots[opponent].named("opponent")], self.rules, self.seed)
 
     def matrix(self, prizes: Means) -> pd.DataFrame:
         """The results of `setups`, for every bot and opponent."""

@@ -18,18 +18,18 @@ from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_COUNT, STARTING_HAND
 from holdem_lab.game.betting import FOLD, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import seat_players, start_hand
 from holdem_lab.game.table import NOBODY, STAKES
-from holdem_lab.odds.preflop_table import hand_index, preflop_table
-from holdem_lab.odds.push_fold import PushFold, push_fold, range_losses, share_played
-from holdem_lab.odds.push_fold_icm.evidence import GROUPS
-from holdem_lab.odds.push_fold_icm.game import Game, checked_game
-from holdem_lab.odds.push_fold_icm.heads_up import CALLING, OPENING
-from holdem_lab.odds.push_fold_icm.result import PushFoldIcm, caption
-from holdem_lab.odds.push_fold_icm.solving import USUAL_EXPLOITABILITY, push_fold_icm
-from holdem_lab.odds.push_fold_icm.tally import HAND_CHANCES
+from holdem_lab.odds.push_fold.evidence import GROUPS
+from holdem_lab.odds.push_fold.game import PushFoldGame, checked_game
+from holdem_lab.odds.push_fold.heads_up import CALLING, OPENING
+from holdem_lab.odds.push_fold.in_chips import PushFold, push_fold, range_losses, share_played
+from holdem_lab.odds.push_fold.result import PushFoldIcm, caption
+from holdem_lab.odds.push_fold.solving import USUAL_EXPLOITABILITY, push_fold_icm
+from holdem_lab.odds.push_fold.tally import HAND_CHANCES
+from holdem_lab.odds.tables.preflop_table import hand_index, preflop_table
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.reading.spot import SPOT, note_tell
-from holdem_lab.runs.situations.push_fold import scene_of
-from holdem_lab.runs.situations.strategy import strategy_frame
+from holdem_lab.studies.situations.push_fold import scene_of
+from holdem_lab.studies.situations.strategy import strategy_frame
 from holdem_lab.support.compiling.lock import call_in_turn
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.errors import InputError, is_listed
@@ -129,7 +129,7 @@ def _times_asked(bot: Policy) -> int:
     return _PYTHON_ASKED if bot.runs_python else _CALLS_ASKED
 
 
-def _played(bot: Policy, game: Game, line: int, repeats: int, seed: int) -> Floats:
+def _played(bot: Policy, game: PushFoldGame, line: int, repeats: int, seed: int) -> Floats:
     """By starting hand. A bot with a `push_fold_depth` is asked as if it had to push or fold."""
     if line not in game.decisions:
         return np.ones(len(STARTING_HANDS))

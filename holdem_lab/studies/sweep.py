@@ -13,8 +13,8 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, column_for, play_candidates, seating
+from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.studies.arena import Means, column_for, play_candidates, seating, study_setup
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.progress import progress_bar
 
@@ -52,7 +52,7 @@ def sweep(
         raise InputError("grid: a value is given twice")
     distinct = dict(zip(settings, candidates, strict=True)) | {start_setting: start}
     row_of = {setting: row for row, setting in enumerate(distinct)}
-    setup, numbers = arena(start, field, rules, seed), range(checked_tournaments(tournaments))
+    setup, numbers = study_setup(start, field, rules, seed), range(checked_tournaments(tournaments))
     setups = [seating(setup, each) for each in distinct.values()]
 
     prizes, gains, rows = Means(), Means(), [row_of[each] for each in settings]

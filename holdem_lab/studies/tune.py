@@ -12,8 +12,8 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy, derived_name
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, column_for, on_its_own_seed, play_candidates, seating
+from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.studies.arena import Means, column_for, on_its_own_seed, play_candidates, seating, study_setup
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
 from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
@@ -96,7 +96,7 @@ def tune(
     """
     start = policy_of(base)
     name = derived_name(start.name, "tuned", name)
-    setup, bounds = arena(start, field, rules, seed), _checked_bounds(parameters, start)
+    setup, bounds = study_setup(start, field, rules, seed), _checked_bounds(parameters, start)
     setup, bounds = as_the_search_began(out, setup, bounds, is_default=parameters is None)
     plan = plan_for(budget, len(bounds), tournaments)
     total = plan.generations * plan.per_generation + 2 * plan.holdout

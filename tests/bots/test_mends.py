@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from experiments.faults import fault_counts
+from experiments.scripts.faults import fault_counts
 from holdem_lab.bots.heuristic.profile import PERSONALITIES
 from holdem_lab.bots.heuristic.showdown import least_equity_when_called, showdown_odds
 from holdem_lab.game.betting import CALL, FOLD

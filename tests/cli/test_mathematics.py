@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.odds.preflop_table import TABLES
+from holdem_lab.odds.tables.preflop_table import TABLES
 
 
 def test_preflop_writes_the_shipped_columns_and_draws_them(command, tmp_path):

@@ -6,7 +6,7 @@ from holdem_lab.analysis.results import win_rates
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.engine.batch import play_batch
 from holdem_lab.engine.setup import checked_setup
-from holdem_lab.studies.arena import Means, arena, play_candidates, seating
+from holdem_lab.studies.arena import Means, play_candidates, seating, study_setup
 from holdem_lab.support.parallel.workers import Workers
 
 
@@ -67,7 +67,7 @@ def test_plain_and_adjusted_intervals_cover_the_truth(seats):
 
 def test_paired_intervals_cover_the_value_from_a_separate_run():
     rules, wider = hl.Rules(stack=100, seats=2, hands_per_level=1), hl.profile("emil", push_width=0.7)
-    setup, repeats = arena(policy_of(wider), None, rules, 1), Means()
+    setup, repeats = study_setup(policy_of(wider), None, rules, 1), Means()
     with Workers() as workers:
         pairs = play_candidates(
             workers, [setup, seating(setup, policy_of("emil"))], range(REPEATS * SIZE), lambda _: None

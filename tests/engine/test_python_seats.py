@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from experiments import example_bot
+from experiments.bots import example_bot
 from holdem_lab.bots.python.history import Action
 
 FRAMES = ("standings", "hands", "player_hands", "actions")

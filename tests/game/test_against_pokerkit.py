@@ -1,6 +1,6 @@
 import pytest
 
-from experiments import pokerkit_differential as differential
+from experiments.scripts import pokerkit_differential as differential
 
 
 def test_random_legal_play_differs_from_pokerkit_only_as_the_docs_explain():

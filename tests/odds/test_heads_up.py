@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.odds.heads_up import matchup_counts
+from holdem_lab.odds.tables.heads_up import matchup_counts
 
 
 def test_the_shipped_matrix_matches_the_reference(reference):

@@ -7,9 +7,9 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.cards.deck import CARD_MASKS, mask_of, parse_cards
 from holdem_lab.cards.holdings import COMBINATIONS, HOLDING_MASKS, STARTING_HANDS
-from holdem_lab.odds import preflop_compute
 from holdem_lab.odds.boards import Boards, distinct_boards
 from holdem_lab.odds.showdowns import count_showdowns, new_showdowns
+from holdem_lab.odds.tables import preflop_compute
 
 # Published by oscar6echo/Poker2, from 300 million deals each.
 PUBLISHED_HANDS = ["AA", "KK", "AKs", "AKo", "QJs", "99", "76s", "A2o", "22", "72o", "32o"]

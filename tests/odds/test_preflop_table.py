@@ -4,7 +4,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.cards.holdings import STARTING_HANDS
-from holdem_lab.odds.preflop_table import checked_preflop_table
+from holdem_lab.odds.tables.preflop_table import checked_preflop_table
 
 COLUMNS = ["equity_1", "equity_3", "rank_1", "rank_3"]
 

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from holdem_lab.reading.memory import MEMORY, equity_question, recall, remember
+from holdem_lab.reading.known_equities import MEMORY, equity_question, recall, remember
 from tests.spots import ask, holding, new_mind, seated_bot, spot_after
 
 FLOP = "60 c c Kd8s3c"

@@ -6,8 +6,8 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.engine.candidates import play_in_turn
-from holdem_lab.runs.playing import play_columns
-from holdem_lab.studies.arena import arena, play_candidates, seating
+from holdem_lab.runs.dispatch import play_columns
+from holdem_lab.studies.arena import play_candidates, seating, study_setup
 from holdem_lab.support.parallel.workers import Workers
 
 NEAR = [hl.profile("ada", bluff=bluff, aggression=aggression) for bluff in (0.08, 0.16) for aggression in (0.6, 0.84)]
@@ -38,7 +38,7 @@ def played_alone(setup, numbers):
     ids=["near", "without luck", "other readers", "three prizes", "capped", "heads-up", "other kinds"],
 )
 def test_each_candidate_gets_exactly_what_it_gets_when_played_alone_to_the_end(candidates, rules, luck, jobs):
-    game, numbers = arena(policy_of("ada"), None, rules, 5, luck), range(7, 67)
+    game, numbers = study_setup(policy_of("ada"), None, rules, 5, luck), range(7, 67)
     setups = [seating(game, policy_of(each)) for each in candidates]
     with Workers(jobs) as workers:
         together = np.hstack(list(play_candidates(workers, setups, numbers, lambda amount: None)))
@@ -53,7 +53,7 @@ def test_a_tournament_stops_with_the_hand_that_puts_the_candidate_out():
         hands_seen[view.tournament] = view.hand
         return hl.FOLD
 
-    (rows,) = play_in_turn([arena(policy_of("maniac"), [watcher, "ada", "cleo"], None, 0)], range(20))
+    (rows,) = play_in_turn([study_setup(policy_of("maniac"), [watcher, "ada", "cleo"], None, 0)], range(20))
     lasted = dict(rows.standings[["tournament", "hands_played"]].tolist())
     assert len(rows.standings) == len(lasted) == 20
     assert (rows.standings["place"] == 4).any()

@@ -4,8 +4,8 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.engine.frames import frames_of
-from holdem_lab.runs.playing import play_columns
-from holdem_lab.studies.arena import arena
+from holdem_lab.runs.dispatch import play_columns
+from holdem_lab.studies.arena import study_setup
 from holdem_lab.studies.compare import Comparison
 
 BOLDER = hl.profile("emil", name="bolder", bluff=hl.profile("emil").bluff + 0.04)
@@ -18,7 +18,7 @@ def test_a_bot_against_itself_gives_exactly_zero():
 
 
 def test_the_candidates_seat_rotates_and_it_always_plays():
-    setup = arena(policy_of("ada"), None, hl.Rules(seats=3), 0)
+    setup = study_setup(policy_of("ada"), None, hl.Rules(seats=3), 0)
     standings = frames_of([play_columns(setup, range(30))], setup.names)["standings"]
     assert standings.query("bot == 'candidate'")["seat"].tolist() == [0, 1, 2] * 10
     assert standings["bot"].nunique() == 6

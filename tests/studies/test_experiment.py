@@ -7,7 +7,7 @@ import pytest
 import holdem_lab as hl
 from tests.stored import assert_same_frames
 
-EXPERIMENTS = Path(__file__).parents[2] / "experiments"
+EXPERIMENTS = Path(__file__).parents[2] / "experiments" / "files"
 TEXT = """\
 bots = ["ada", "maniac", { base = "emil", name = "Zoë", bluff = 0.3 }]
 tournaments = 12

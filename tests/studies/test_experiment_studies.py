@@ -8,7 +8,7 @@ from holdem_lab.bots.lineup import shipped_names
 from holdem_lab.studies.experiment import Experiment
 from holdem_lab.support.files import read_toml
 
-EXPERIMENTS = sorted((Path(__file__).parents[2] / "experiments").glob("*.toml"))
+EXPERIMENTS = sorted((Path(__file__).parents[2] / "experiments" / "files").glob("*.toml"))
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from experiments.leak_checks import PLANTED
+from experiments.scripts.leak_checks import PLANTED
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.mended.mend import NO_LIMIT, Mend
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.game.menu import MENU
-from holdem_lab.studies.arena import arena
+from holdem_lab.studies.arena import study_setup
 from holdem_lab.studies.leaks.finder import valued_decisions
 from holdem_lab.studies.leaks.measuring import FALSE_ALARMS, measured
 from holdem_lab.studies.leaks.spots import promising_spots
@@ -31,7 +31,7 @@ def found():
 
 @pytest.fixture(scope="module")
 def halves():
-    setup = arena(policy_of("dara@0.2"), **GAME, seed=0, luck=False)
+    setup = study_setup(policy_of("dara@0.2"), **GAME, seed=0, luck=False)
     return [valued_decisions(setup, 1.0, numbers) for numbers in (range(300), range(300, 600))]
 
 

@@ -12,8 +12,8 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES, HABITS_START
 from holdem_lab.studies.learning import learn as learning
 from holdem_lab.studies.learning import rounds
+from holdem_lab.studies.learning.descent import Fitter
 from holdem_lab.studies.learning.disguise import SEEN, as_among_strangers, facing
-from holdem_lab.studies.learning.fitting import Fitter
 from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.lessons import Lessons, joined
 from holdem_lab.studies.learning.plan import plan_for

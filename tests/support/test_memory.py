@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.runs import gathering, playing
+from holdem_lab.runs import dispatch, gathering
 from holdem_lab.support import memory
 
 MB = 10**6
@@ -51,8 +51,8 @@ for size in (free - {5 * MB}, free + {5 * MB}):
 
 
 def test_a_run_of_long_tournaments_is_refused_after_a_few_and_before_room_is_set_aside(monkeypatch):
-    played, play, shares, add = [], playing.play_columns, [], gathering.Gathering.add
-    monkeypatch.setattr(playing, "play_columns", lambda setup, batch: played.extend(batch) or play(setup, batch))
+    played, play, shares, add = [], dispatch.play_columns, [], gathering.Gathering.add
+    monkeypatch.setattr(dispatch, "play_columns", lambda setup, batch: played.extend(batch) or play(setup, batch))
     monkeypatch.setattr(gathering.Gathering, "add", lambda *given: shares.append(given[-1]) or add(*given))
     monkeypatch.setattr(memory, "free_bytes", lambda: 3_000 * MB)
     with pytest.raises(hl.InputError, match=r"GB are free; .*--out"):

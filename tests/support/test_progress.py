@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.odds import equity, exact_equity
+from holdem_lab.odds.equity import exact
 from holdem_lab.support import progress
 from holdem_lab.support.notices import Notice
 
@@ -19,10 +19,10 @@ def test_long_work_with_nowhere_to_draw_gives_its_estimate_once(monkeypatch):
 
 def test_exact_equity_announces_itself_unasked_only_when_it_is_long(monkeypatch, recwarn):
     monkeypatch.setattr(progress, "monotonic", itertools.count(step=100).__next__)
-    monkeypatch.setattr(exact_equity, "_HANDS_PER_TASK", 1)
+    monkeypatch.setattr(exact, "_HANDS_PER_TASK", 1)
     question = {"hands": ["AA", "KK"], "board": "2h7h9c", "exact": True, "jobs": 1}
     hl.equity(**question)
     assert not recwarn
-    monkeypatch.setattr(equity, "_LONG_HANDS", 1_000)
+    monkeypatch.setattr(calculator, "_LONG_HANDS", 1_000)
     with pytest.warns(Notice, match="Exact deals: 2 of 36 done, and the rest will take about"):
         hl.equity(**question)

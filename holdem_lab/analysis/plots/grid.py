@@ -18,7 +18,7 @@ from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import checked_frame
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
 from holdem_lab.cards.holdings import GRID_SIZE, STARTING_HANDS
-from holdem_lab.odds.hand_tables import values_by_hand
+from holdem_lab.odds.tables.hand_tables import values_by_hand
 from holdem_lab.support.errors import InputError, shown
 
 GRID_INCHES = (6.5, 7.2)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from holdem_lab.analysis.plots.grid import GRID_INCHES, draw_range
 from holdem_lab.analysis.plots.theme import figure_and_axes, new_figure
-from holdem_lab.odds.push_fold_icm.result import PushFoldIcm, caption, chosen_rows, heading
+from holdem_lab.odds.push_fold.result import PushFoldIcm, caption, chosen_rows, heading
 from holdem_lab.support.errors import InputError, shown
 
 _MOST_WITH_GAINS = 15

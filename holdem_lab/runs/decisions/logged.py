@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from holdem_lab.analysis.parts import in_step
 from holdem_lab.engine.frames import columns_of, frames_of
-from holdem_lab.runs.played_again import played_again
 from holdem_lab.runs.source import Source
+from holdem_lab.runs.unlogged_actions import played_again
 
 _FRAMES = ("hands", "player_hands", "actions")
 

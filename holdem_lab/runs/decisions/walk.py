@@ -16,7 +16,7 @@ from holdem_lab.engine.state import STATE, State
 from holdem_lab.engine.transcript import Transcript
 from holdem_lab.game.rules import Rules, prize_shares
 from holdem_lab.game.table import COUNTS, MAX_SEATS
-from holdem_lab.odds.preflop_table import checked_preflop_table
+from holdem_lab.odds.tables.preflop_table import checked_preflop_table
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.reading.ranges import Mind, forget_ranges
 from holdem_lab.reading.spot import SPOT

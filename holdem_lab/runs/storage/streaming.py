@@ -5,7 +5,7 @@ from pathlib import Path
 
 from holdem_lab.engine.frames import FRAMES_LOGGED
 from holdem_lab.engine.setup import Setup
-from holdem_lab.runs.playing import play_in_waves
+from holdem_lab.runs.dispatch import play_in_waves
 from holdem_lab.runs.storage.manifest import MANIFEST, PART_FILE, Manifest, has_manifest, read_manifest, write_manifest
 from holdem_lab.runs.storage.parts import fault_of
 from holdem_lab.runs.storage.recipe import as_it_began, differences, new_manifest, say_if_earlier

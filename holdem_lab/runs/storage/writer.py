@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic
 
 from holdem_lab.engine.frames import FRAMES_LOGGED, frames_of
-from holdem_lab.runs.playing import Played, bytes_of
+from holdem_lab.runs.dispatch import Played, bytes_of
 from holdem_lab.runs.storage.manifest import PART_FILE, Manifest, part_path, write_manifest
 from holdem_lab.runs.storage.parts import write_part
 from holdem_lab.support.errors import InputError

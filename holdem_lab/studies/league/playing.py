@@ -9,8 +9,8 @@ from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.bots.policy import Bots, Policy, derived_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import Means, arena, mean_prizes, on_its_own_seed, play_candidates
+from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.studies.arena import Means, mean_prizes, on_its_own_seed, play_candidates, study_setup
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
@@ -113,4 +113,4 @@ def _in_company(pairings: Pairings, name: str) -> Setup:
     """One bot at tables drawn from all the others."""
     others = [each for each in pairings.bots.values() if each.name != name]
     field = {f"opponent {number}": each for number, each in enumerate(others, start=1)}
-    return arena(pairings.bots[name], field, pairings.rules, pairings.seed)
+    return study_setup(pairings.bots[name], field, pairings.rules, pairings.seed)

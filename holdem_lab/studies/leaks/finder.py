@@ -16,11 +16,10 @@ from holdem_lab.engine.forking import TournamentForks
 from holdem_lab.engine.forks import OWN
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.playing import batches_of, check_behaviour
+from holdem_lab.runs.dispatch import BotWorkers, batches_of, check_behaviour
+from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
-from holdem_lab.runs.unplayed import Unplayed
-from holdem_lab.runs.workers import BotWorkers
-from holdem_lab.studies.arena import arena, mean_prizes, on_its_own_seed
+from holdem_lab.studies.arena import mean_prizes, on_its_own_seed, study_setup
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.leaks.measuring import measured
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
@@ -34,7 +33,7 @@ from holdem_lab.support.text import NO_TYPESETTING, counted
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
-    from holdem_lab.runs.situations.situation import Situation
+    from holdem_lab.studies.situations.situation import Situation
 
 USUAL_TOURNAMENTS = 10_000
 _FEWEST_TOURNAMENTS = 20
@@ -119,7 +118,7 @@ def leaks(
     """
     original = policy_of(bot)
     name = derived_name(original.name, "mended", name)
-    setup = arena(original, field, rules, seed)
+    setup = study_setup(original, field, rules, seed)
     count = whole_number("tournaments", tournaments, _FEWEST_TOURNAMENTS, MAX_TOURNAMENTS // 2)
     if lack := memory.shortage(count // 2 * _BYTES_PER_TOURNAMENT):
         raise InputError(f"tournaments: the decisions of {count:,} need {lack}; play fewer")
@@ -139,7 +138,7 @@ def leaks(
     if out is not None:
         mended.save(out)
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
-    return Leaks(table, mended, holdout, Run(Unplayed(replace(search, luck=False), range(count))))
+    return Leaks(table, mended, holdout, Run(PlayedOnDemand(replace(search, luck=False), range(count))))
 
 
 def _skill(setup: Setup, numbers: range, workers: Workers) -> float:

@@ -12,7 +12,7 @@ from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import seated_rules
 from holdem_lab.game.table import MAX_SEATS, MIN_SEATS
-from holdem_lab.studies.arena import arena
+from holdem_lab.studies.arena import study_setup
 from holdem_lab.studies.learning.variety import varied, with_quirks
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.settings import Number, Settings, Whole
@@ -33,7 +33,7 @@ class GameSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Game:
+class TrainingGame:
     setup: Setup  # with the learner pinned last
     share: float
     alike: bool = False  # one bot of the field fills the table
@@ -55,13 +55,13 @@ class Game:
 
 def checked_games(
     games: object, start: Policy, field: object, rules: object, seed: object, self_play: float
-) -> list[Game]:
+) -> list[TrainingGame]:
     """Their shares add up to 1. Self-play takes its share at each of the same tables."""
     listed = [{}] if games is None else list(games) if is_flat_list(games) else []
     if not 1 <= len(listed) <= MAX_GAMES or not all(isinstance(each, Mapping) for each in listed):
         example = '[{"field": ["ada"], "seats": [2, 6]}]'
         raise InputError(f"games: must list 1 to {MAX_GAMES} dicts, such as {example}, not {shown(games)}")
-    made: list[Game] = []
+    made: list[TrainingGame] = []
     for number, values in enumerate(listed):
         settings = GameSettings.from_mapping({str(key): value for key, value in values.items()}, f"games[{number}]")
         try:
@@ -69,11 +69,15 @@ def checked_games(
         except InputError as error:
             raise InputError(f"games[{number}]: {error}" if games else error) from error.__cause__
     total = sum(game.share for game in made)
-    mirrors = [Game(game.setup, game.share / total * self_play, is_self_play=True) for game in made if self_play]
+    mirrors = [
+        TrainingGame(game.setup, game.share / total * self_play, is_self_play=True) for game in made if self_play
+    ]
     return [replace(game, share=game.share / total * (1 - self_play)) for game in made] + mirrors
 
 
-def _at_each_table(settings: GameSettings, start: Policy, field: object, rules: object, seed: object) -> list[Game]:
+def _at_each_table(
+    settings: GameSettings, start: Policy, field: object, rules: object, seed: object
+) -> list[TrainingGame]:
     bots = lineup(field if settings.field is None else settings.field, "field")
     given = rules if settings.rules is None else settings.rules
     tables: Sequence[object] = [given]
@@ -82,4 +86,4 @@ def _at_each_table(settings: GameSettings, start: Policy, field: object, rules: 
         tables = [usual | {"seats": seats} for seats in settings.seats]
     share = settings.share / len(tables)
     variety = settings.alike, settings.vary, settings.quirks
-    return [Game(arena(start, bots, table, seed), share, *variety) for table in tables]
+    return [TrainingGame(study_setup(start, bots, table, seed), share, *variety) for table in tables]

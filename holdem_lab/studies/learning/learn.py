@@ -11,7 +11,7 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, checked_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.workers import BotWorkers
+from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.plan import plan_for

@@ -12,7 +12,7 @@ from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.reading.feature_names import FEATURE_COUNT
-from holdem_lab.runs.playing import check_behaviour
+from holdem_lab.runs.dispatch import check_behaviour
 from holdem_lab.studies.skill import chip_worth
 
 FEATURE_STEPS = 2**14  # features are kept as whole numbers of these parts, in half the room

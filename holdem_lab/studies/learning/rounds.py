@@ -10,9 +10,9 @@ from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.policy import Policy
 from holdem_lab.studies.arena import Means, on_its_own_seed
+from holdem_lab.studies.learning.descent import BATCH, Fitter, opinions_of
 from holdem_lab.studies.learning.disguise import any_looseness, as_among_strangers, disguise, facing, forget_the_unseen
-from holdem_lab.studies.learning.fitting import BATCH, Fitter, opinions_of
-from holdem_lab.studies.learning.games import Game
+from holdem_lab.studies.learning.games import TrainingGame
 from holdem_lab.studies.learning.lessons import Lessons, joined, play_lessons
 from holdem_lab.studies.learning.plan import BATCH_TOURNAMENTS, Plan
 from holdem_lab.studies.skill import skill_for
@@ -40,14 +40,14 @@ class Progress:
     history: list[dict[str, float]] = field(default_factory=list)
 
 
-def first_progress(games: Sequence[Game], start: Policy, plan: Plan) -> Progress:
+def first_progress(games: Sequence[TrainingGame], start: Policy, plan: Plan) -> Progress:
     weights = as_among_strangers(start.weights()) if plan.has_self_play else start.weights()
     fitter = Fitter.starting_from(weights, np.random.default_rng([games[0].setup.seed]))
     return Progress(fitter, [1 / game.setup.seats for game in games])
 
 
 def play_round(
-    progress: Progress, games: Sequence[Game], start: Policy, plan: Plan, workers: Workers, advance: Advance
+    progress: Progress, games: Sequence[TrainingGame], start: Policy, plan: Plan, workers: Workers, advance: Advance
 ) -> None:
     number = len(progress.history)
     generator = np.random.default_rng([games[0].setup.seed, number + 1])
@@ -107,7 +107,7 @@ def _fitted(progress: Progress, fresh: Lessons, earlier: int, plan: Plan, genera
     return progress.fitter.fit(list(kept.values()), steps, plan.rate_in(number), generator)
 
 
-def _batches(games: Sequence[Game], numbers: range, generator: np.random.Generator) -> list[tuple[int, range]]:
+def _batches(games: Sequence[TrainingGame], numbers: range, generator: np.random.Generator) -> list[tuple[int, range]]:
     """Each batch's game, as near to their shares as whole batches allow."""
     cut = [numbers[start : start + BATCH_TOURNAMENTS] for start in range(0, len(numbers), BATCH_TOURNAMENTS)]
     ends, marks = np.cumsum([game.share for game in games]), (np.arange(len(cut)) + generator.random()) / len(cut)

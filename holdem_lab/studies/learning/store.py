@@ -19,8 +19,8 @@ from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.runs.storage.manifest import Manifest
 from holdem_lab.runs.storage.recipe import differences, new_manifest
 from holdem_lab.studies.compare import Comparison
-from holdem_lab.studies.learning.fitting import Fitter
-from holdem_lab.studies.learning.games import Game
+from holdem_lab.studies.learning.descent import Fitter
+from holdem_lab.studies.learning.games import TrainingGame
 from holdem_lab.studies.learning.lessons import Lessons
 from holdem_lab.studies.learning.plan import Plan
 from holdem_lab.studies.learning.rounds import Progress
@@ -126,7 +126,7 @@ def _net_in(arrays: dict[str, Any]) -> Net:
 
 
 @contextmanager
-def learning_store(out: PathLike | None, games: Sequence[Game], plan: Plan) -> Iterator[LearningStore]:
+def learning_store(out: PathLike | None, games: Sequence[TrainingGame], plan: Plan) -> Iterator[LearningStore]:
     if out is None:
         yield LearningStore()
         return
@@ -144,7 +144,7 @@ def learning_store(out: PathLike | None, games: Sequence[Game], plan: Plan) -> I
         yield store
 
 
-def _stored(folder: Path, asked: _Index, games: Sequence[Game]) -> _Index:
+def _stored(folder: Path, asked: _Index, games: Sequence[TrainingGame]) -> _Index:
     """What the folder holds of the learning that is asked for. Any other content is refused."""
     if not os.path.lexists(path := folder / INDEX):
         if any((folder / name).exists() for name in (HISTORY_FILE, str(Learned.FILE))):

@@ -18,13 +18,13 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 ENDLESS_RUN = """
 import signal
 from holdem_lab.cli.app import main
-from holdem_lab.runs import playing
+from holdem_lab.runs import dispatch
 from holdem_lab.runs.storage import writer
 signal.signal(signal.SIGINT, signal.default_int_handler)
 {changes}
 main()
 """
-TINY_PARTS = "writer.PART_BYTES = playing._BATCH_BYTES = 1"
+TINY_PARTS = "writer.PART_BYTES = dispatch._BATCH_BYTES = 1"
 NO_PART_UNTIL_THE_END = """
 import sys
 writer.PART_BYTES = writer._SHORTEST_SECONDS = writer._LONGEST_SECONDS = 1e12

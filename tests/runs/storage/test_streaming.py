@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.runs import playing
+from holdem_lab.runs import dispatch
 from holdem_lab.runs.storage import writer
 from holdem_lab.support import memory
 from tests.stored import assert_same_frames, snapshot
@@ -31,8 +31,8 @@ def folder(tmp_path):
 @pytest.fixture
 def played(monkeypatch):
     """The numbers of the tournaments that are played from here on."""
-    numbers, play = [], playing.play_columns
-    monkeypatch.setattr(playing, "play_columns", lambda setup, batch: numbers.extend(batch) or play(setup, batch))
+    numbers, play = [], dispatch.play_columns
+    monkeypatch.setattr(dispatch, "play_columns", lambda setup, batch: numbers.extend(batch) or play(setup, batch))
     return numbers
 
 

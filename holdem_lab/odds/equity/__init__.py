@@ -1,0 +1,1 @@
+"""The equity calculator: hands or ranges against each other, exactly or by sampling."""

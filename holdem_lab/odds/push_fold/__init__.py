@@ -1,0 +1,1 @@
+"""Push/fold equilibria: heads-up in chips, and for any stacks and payouts by ICM."""

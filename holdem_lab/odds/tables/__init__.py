@@ -1,0 +1,1 @@
+"""Tables of the 169 starting hands: the shipped ones, computing them again, and reading a user's."""

@@ -1,0 +1,107 @@
+"""Hands out work: cuts it into batches, and plays them on the workers that its bots need."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from time import perf_counter
+from typing import Self
+
+import numpy as np
+
+from holdem_lab.bots.policy import Policy
+from holdem_lab.engine.batch import play_batch
+from holdem_lab.engine.frames import Columns, columns_of
+from holdem_lab.engine.many.desk import MOST_TABLES
+from holdem_lab.engine.setup import Setup
+from holdem_lab.engine.state import BEHAVIOUR_VERSION
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.notices import notify
+from holdem_lab.support.parallel.workers import Workers
+
+Played = dict[str, Columns]  # a batch: the columns of each logged frame
+
+_FEWEST_BATCHES, _LARGEST_BATCH = 16, 100
+_BATCH_SECONDS, _BATCH_BYTES = 0.2, 2_000_000
+_FEWEST_TABLES, _WIDE_BATCH_HANDS = 200, 200_000  # in a batch for a batched bot
+_UNREAD_BYTES, _UNREAD_BATCHES = 128_000_000, 8  # the workers may be this far ahead, or this many each
+
+
+class BotWorkers(Workers):
+    """Threads for compiled bots, and processes once any runs Python."""
+
+    def __init__(self, jobs: object, bots: Iterable[Policy], *, resumable: bool = False) -> None:
+        self._python_bots = [bot for bot in bots if bot.runs_python]
+        super().__init__(jobs, processes=bool(self._python_bots), resumable=resumable)
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        if self._python_bots and self.are_elsewhere():
+            for caution in dict.fromkeys(each for bot in self._python_bots for each in bot.cautions_for_workers()):
+                notify(caution)
+        return self
+
+
+def batches_of(numbers: range, setups: int = 1, wide: bool = False) -> Iterator[range]:
+    """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change.
+
+    They are `wide` for a batched bot, which is called on all of a batch's tables at once.
+    """
+    size = min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH)
+    if wide and numbers:
+        size = -(-len(numbers) // -(-len(numbers) // MOST_TABLES))
+    return (numbers[start : start + size] for start in range(0, len(numbers), size))
+
+
+def check_behaviour(setup: Setup) -> None:
+    if (asked := setup.behaviour_version) != BEHAVIOUR_VERSION:
+        raise InputError(f"a worker has behaviour version {BEHAVIOUR_VERSION}, not {asked}; install the same on all")
+
+
+def play_columns(setup: Setup, numbers: range) -> Played:
+    """One worker's task."""
+    check_behaviour(setup)
+    return columns_of(play_batch(setup, numbers), setup.log, setup.luck)
+
+
+def bytes_of(played: Played) -> int:
+    return sum(column.nbytes for columns in played.values() for column in columns.values())
+
+
+def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) -> Iterator[tuple[range, Played]]:
+    """Each batch's numbers and what was played, in order, and in flat memory however slowly they are read.
+
+    A tournament may take a millisecond or a minute, and a kilobyte or ten megabytes, so batches start at one and are
+    sized by the last that was read. That never changes a result, as each tournament has its own streams. A batched
+    bot's batches fill its tables, as far as memory allows.
+    """
+    size = least = _widest(setup) if setup.is_batched else 1
+    fitting = read = 0
+
+    def wave(numbers: range, count: int) -> Iterator[range]:
+        fewest = min(least, max(-(-len(numbers) // count), _FEWEST_TABLES))
+        # joblib asks for batches as workers come free and lets results pile up, so a wave ends if its reader lags.
+        while numbers and numbers.start - read < max(fitting, _UNREAD_BATCHES * count * size):
+            tapered = max(len(numbers) // (2 * count) + 1, fewest)  # so that the workers end together
+            batch = numbers[: min(size, tapered)]
+            numbers = numbers[len(batch) :]
+            yield batch
+
+    for stretch in stretches:
+        read = stretch.start
+        while left := range(read, stretch.stop):
+            for numbers, played, seconds in workers.map(partial(_play_timed, setup), wave(left, workers.count())):
+                growth = min(_BATCH_BYTES / bytes_of(played), _BATCH_SECONDS / max(seconds, 1e-6), 4)
+                size, fitting = max(int(growth * len(numbers)), least), _UNREAD_BYTES * len(numbers) // bytes_of(played)
+                read = numbers.stop
+                yield numbers, played
+
+
+def _widest(setup: Setup) -> int:
+    """Few tournaments outlast the rise of the blinds. Where they never rise, any may reach the limit on hands."""
+    rules, big_blind = setup.rules, setup.levels["big_blind"][-1]
+    hands = min(len(setup.levels) * rules.hands_per_level + int(np.max(rules.stack) // big_blind) ** 2, rules.max_hands)
+    return MOST_TABLES if setup.log == "standings" else min(max(_WIDE_BATCH_HANDS // hands, 1), MOST_TABLES)
+
+
+def _play_timed(setup: Setup, numbers: range) -> tuple[range, Played, float]:
+    started = perf_counter()
+    return numbers, play_columns(setup, numbers), perf_counter() - started

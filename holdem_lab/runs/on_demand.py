@@ -1,0 +1,35 @@
+"""A run that is only described. Any of its tournaments can be played without those before it."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from holdem_lab.engine.frames import frames_of
+from holdem_lab.engine.setup import Setup
+from holdem_lab.runs.dispatch import batches_of, play_columns
+from holdem_lab.runs.source import Source
+
+
+class PlayedOnDemand(Source):
+    numbers: range
+
+    def __init__(self, setup: Setup, numbers: range) -> None:
+        self.names, self.log, self.rules, self.seed = setup.names, setup.log, setup.rules, setup.seed
+        self.numbers, self._setup = numbers, setup
+
+    def frame(self, name: str) -> pd.DataFrame:
+        return self._played(self.numbers)[name]
+
+    def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+        for batch in batches_of(self.numbers):
+            part = self._played(batch)[name]
+            yield part if columns is None else part[list(columns)]
+
+    def tournament(self, name: str, number: int) -> pd.DataFrame:
+        return self._played(range(number, number + 1))[name]
+
+    def playable_setup(self) -> Setup:
+        return self._setup
+
+    def _played(self, numbers: range) -> dict[str, pd.DataFrame]:
+        return frames_of([play_columns(self._setup, numbers)], self.names)

@@ -1,0 +1,153 @@
+"""What each choice is worth: all are played to the end of the tournament, on the same deals."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from holdem_lab.analysis.estimates import mean_estimates
+from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
+from holdem_lab.bots.python.history import History
+from holdem_lab.engine.forking import SituationForks
+from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.setup import Setup
+from holdem_lab.game.betting import CALL, FOLD, max_raise_to
+from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
+from holdem_lab.runs.dispatch import BotWorkers, check_behaviour
+from holdem_lab.studies.situations.action_words import read_actions
+from holdem_lab.studies.situations.hidden_cards import Ranges, dealt
+from holdem_lab.studies.situations.stage import Stage
+from holdem_lab.studies.situations.typed import choice_at
+from holdem_lab.support.compiling.kernel import One
+from holdem_lab.support.errors import InputError, real_number, shown, whole_number
+from holdem_lab.support.progress import progress_bar
+
+OWN_CHOICE = "own choice"
+_USUAL_PRECISION, _MOST_DEALS, _MOST_CHOICES = 0.003, 10_000_000, 200
+
+
+class _Pace(NamedTuple):
+    """In deals. Cards are drawn by the batch, so its size may depend on nothing but the bots."""
+
+    batch: int
+    first_round: int
+    usual_cap: int
+
+
+_COMPILED_PACE, _PYTHON_PACE = _Pace(200, 2_000, 200_000), _Pace(20, 500, 5_000)
+
+
+class Goal(NamedTuple):
+    most: int
+    precision: float | None
+
+
+class Offer(NamedTuple):
+    """A choice, with the words and the amount of its row."""
+
+    choice: int
+    action: str
+    amount: int
+
+
+def checked_goal(setup: Setup, deals: object, precision: object) -> Goal:
+    if deals is None and precision is None:
+        return Goal(_pace(setup).usual_cap, _USUAL_PRECISION)
+    most = _MOST_DEALS if deals is None else whole_number("deals", deals, 2, _MOST_DEALS)
+    return Goal(most, None if precision is None else real_number("precision", precision, 1e-6, 1))
+
+
+def _pace(setup: Setup) -> _Pace:
+    return _PYTHON_PACE if setup.runs_python else _COMPILED_PACE
+
+
+def offers_at(stage: Stage, choices: object) -> list[Offer]:
+    """Those of `choices` that differ, or else the menu."""
+    if choices is None:
+        fill_menu(stage.table, menu := np.zeros(MENU_SIZE, dtype=np.int64))
+        return [_offer(stage, int(menu[item])) for item in range(MENU_SIZE) if is_offered(menu, item)]
+    offers, asked = [], read_actions("choices", choices)
+    if not 1 <= len(asked) <= _MOST_CHOICES:
+        raise InputError(f'choices: list 1 to {_MOST_CHOICES}, such as "fold, call, raise 800", not {len(asked)}')
+    for said in asked:
+        try:
+            offers.append(_offer(stage, choice_at(said, stage)))
+        except InputError as error:
+            raise InputError(f"choices: {shown(said.text)}: {error}") from None
+    return list(dict.fromkeys(offers))
+
+
+def _offer(stage: Stage, choice: int) -> Offer:
+    made = stage.tried(choice)
+    if made.action in ("bet", "raise"):
+        return Offer(choice, "all-in" if choice == max_raise_to(stage.table, stage.seat) else made.action, choice)
+    return Offer(FOLD if made.action == "fold" else CALL, made.action, made.amount * (made.action == "call"))
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One worker's task is to call it with a batch of deals."""
+
+    setup: Setup
+    states: One
+    history: History
+    ranges: Ranges
+    choices: list[int]
+
+    def __call__(self, numbers: range) -> tuple[NDArray[np.float64], list[int]]:
+        """Sums of chips, prize, difference and its square, with the own choice first; and the kinds of that choice."""
+        check_behaviour(self.setup)
+        holdings, passes = dealt(self.ranges, self.setup.seed, numbers), []
+        for start in range(0, len(self.choices), MENU_SIZE):
+            choices = self.choices[start : start + MENU_SIZE]
+            rows = SituationForks(self.setup, numbers, self.states[0], self.history, holdings, choices).forked()
+            kept = [*[OWN] * (start == 0), *range(len(choices))]
+            gains = rows["prize"][:, kept] - rows["prize"][:, [OWN]]
+            passes.append(np.sum([rows["chips"][:, kept], rows["prize"][:, kept], gains, gains**2], axis=1))
+        return np.hstack(passes), kinds_of(rows["choices"][:, OWN]).tolist()
+
+
+def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, progress: bool) -> pd.DataFrame:
+    """Plays in rounds. Only the width of the intervals decides when to stop, never where they lie."""
+    pace, played, kinds = _pace(trial.setup), 0, Counter[int]()
+    sums, wanted = np.zeros((4, len(offers) + 1)), goal.most if goal.precision is None else pace.first_round
+    with BotWorkers(jobs, trial.setup.bots) as workers:
+        while True:
+            numbers = range(played, min(math.ceil(wanted / pace.batch) * pace.batch, goal.most))
+            batches = (numbers[start : start + pace.batch] for start in range(0, len(numbers), pace.batch))
+            with progress_bar("Playing each choice", len(numbers), progress, announce=True) as advance:
+                for part, own_kinds in workers.map(trial, batches):
+                    sums += part
+                    kinds.update(own_kinds)
+                    advance(len(own_kinds))
+            frame = _frame(offers, sums, played := numbers.stop)
+            reach = (frame["high"] - frame["difference"]).max()
+            if goal.precision is None or reach <= goal.precision or played == goal.most:
+                break
+            wanted = math.ceil(played * min(1.05 * (reach / goal.precision) ** 2, 10))
+    frame.attrs = {
+        "deals": played,
+        "own_choice": {kind: kinds[number] / played for number, kind in enumerate(CHOICE_KINDS)},
+    }
+    frame.attrs["notes"] = []
+    if goal.precision is not None and reach > goal.precision:
+        frame.attrs["notes"].append(
+            f"The limit of {played:,} deals came before a precision of {goal.precision:g}: the widest interval reaches "
+            f"{reach:.2g} each way. deals= (--deals) sets another limit."
+        )
+    return frame
+
+
+def _frame(offers: list[Offer], sums: NDArray[np.float64], deals: int) -> pd.DataFrame:
+    chips, prize, gain, gain_squared = sums
+    columns = {
+        "action": [OWN_CHOICE, *(offer.action for offer in offers)],
+        "amount": [math.nan, *(offer.amount for offer in offers)],
+        "chips": chips / deals,
+        "prize": prize / deals,
+    }
+    return pd.DataFrame(columns).join(mean_estimates(deals, gain, gain_squared).rename(columns={"value": "difference"}))
