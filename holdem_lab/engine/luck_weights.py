@@ -1,7 +1,8 @@
 """How much of each luck term is taken off a result.
 
 Any weights leave a result unbiased, because every term has mean zero. These were fitted once, to remove the most
-variance, by `experiments/scripts/fit_luck_weights.py`. Forks and environments compile them in; plain tournaments do not.
+variance, by `experiments/scripts/fit_luck_weights.py`.
+Forks and environments compile them in; plain tournaments do not.
 """
 
 import numpy as np

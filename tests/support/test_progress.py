@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.odds.equity import exact
+from holdem_lab.odds.equity import calculator, exact
 from holdem_lab.support import progress
 from holdem_lab.support.notices import Notice
 
