@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.runs.storage.manifest import Manifest
-from holdem_lab.runs.storage.recipe import differences, new_manifest
+from holdem_lab.runs.storage.recipe import as_it_began, differences, new_manifest, say_if_earlier
 from holdem_lab.studies.compare import Comparison
 from holdem_lab.studies.learning.descent import Fitter
 from holdem_lab.studies.learning.games import TrainingGame
@@ -26,7 +26,7 @@ from holdem_lab.studies.learning.plan import Plan
 from holdem_lab.studies.learning.rounds import Progress
 from holdem_lab.studies.result_files import read_index, save_tuned, save_unless_edited
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import PathLike, read_bytes, replacing, write_text
+from holdem_lab.support.files import PathLike, as_path, read_bytes, replacing, write_text
 from holdem_lab.support.folders import claimed_folder
 
 INDEX, HISTORY_FILE, ROUNDS = "learning.json", "history.csv", "rounds"
@@ -126,10 +126,15 @@ def _net_in(arrays: dict[str, Any]) -> Net:
 
 
 @contextmanager
-def learning_store(out: PathLike | None, games: Sequence[TrainingGame], plan: Plan) -> Iterator[LearningStore]:
+def learning_store(out: PathLike | None, games: list[TrainingGame], plan: Plan) -> Iterator[LearningStore]:
+    """If an earlier release began the folder, `games` are changed to what the same call played then."""
     if out is None:
         yield LearningStore()
         return
+    if os.path.lexists(path := as_path("out", out) / INDEX):
+        begun = read_index(path, _Index, _MAX_BYTES)
+        if begun.history and begun.games:
+            games[:] = [replace(game, setup=as_it_began(game.setup, begun.games[0].table)) for game in games]
     described = [
         _Game(
             mixing={name: getattr(game, name) for name in ("share", "alike", "vary", "quirks", "is_self_play")},
@@ -140,6 +145,7 @@ def learning_store(out: PathLike | None, games: Sequence[TrainingGame], plan: Pl
     asked = _Index(plan=asdict(plan), games=described)
     with claimed_folder(out, _OWN_PATHS, lambda folder: _stored(folder, asked, games)) as folder:
         store = LearningStore(folder, _stored(folder, asked, games))
+        say_if_earlier(games[0].setup, folder)
         store._commit()
         yield store
 
