@@ -1,5 +1,6 @@
 """The `holdem-lab` command. Command modules import anything heavy inside the command, so that `--help` is instant."""
 
+import errno
 import gc
 import os
 import sys
@@ -21,8 +22,6 @@ from holdem_lab.cli import (
     situation,
     studies,
 )
-from holdem_lab.cli.standard_output import checked_standard_output
-from holdem_lab.cli.whole_numbers import read_whole_numbers_as_typed
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.notices import notices_as_lines
 from holdem_lab.support.stopping import unwinding_when_terminated
@@ -30,11 +29,11 @@ from holdem_lab.support.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_FAILED_WRITES = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for module in (simulate, report, replay, play, histories, mathematics, studies, situation, league, fit, experiment):
     app.add_typer(module.commands)
-read_whole_numbers_as_typed(app)
 
 
 def _show_version(asked: bool) -> None:
@@ -76,8 +75,8 @@ def main() -> None:
 def _run_until_interrupted() -> None:
     """Any other ending raises `SystemExit`."""
     try:
-        with notices_as_lines(), checked_standard_output():
-            app(prog_name="holdem-lab")
+        with notices_as_lines():
+            _run_and_flush()
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(BAD_INPUT)
@@ -86,6 +85,22 @@ def _run_until_interrupted() -> None:
     except SystemExit as ending:
         if ending.code != INTERRUPTED:
             raise
+
+
+def _run_and_flush() -> None:
+    try:
+        try:
+            app(prog_name="holdem-lab")
+        finally:
+            print(end="", flush=True)
+    except OSError as error:
+        if error.filename or error.errno not in _FAILED_WRITES:  # our own files report their failures themselves
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if error.errno == errno.EPIPE:  # a reader such as `head` has had enough
+            sys.exit(1)
+        cause = f"standard output cannot be written: {error.strerror}"
+        raise InputError(f"{cause}; make room, or send it elsewhere") from None
 
 
 def _release_semaphores() -> None:

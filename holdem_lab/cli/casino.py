@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
+from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption, whole_option
 from holdem_lab.cli.output import Section, print_result
 from holdem_lab.cli.saving import GridPlotOption, check_outputs, save_grids
 from holdem_lab.support.errors import InputError
@@ -19,7 +19,7 @@ def casino(
     hands: Annotated[bool, typer.Option("--hands", help="Also list the value of each starting hand.")] = False,
     cards: Annotated[str | None, typer.Option(help="Only give the best action with these two cards.")] = None,
     board: Annotated[str, typer.Option(help="With --cards: the flop, or the flop and the turn.")] = "",
-    rounds: Annotated[int | None, typer.Option(help="Also simulate this many rounds.")] = None,
+    rounds: Annotated[int | None, whole_option(help="Also simulate this many rounds.")] = None,
     strategy: Annotated[
         str | None, typer.Option(help="How to play the rounds: best, passive, aggressive or pairs.  [default: best]")
     ] = None,

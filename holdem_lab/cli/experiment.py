@@ -8,7 +8,7 @@ import typer
 
 from holdem_lab.cli.fit import print_fit
 from holdem_lab.cli.league import print_league
-from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption
+from holdem_lab.cli.options import EncodingOption, Format, FormatOption, JobsOption, SchedulerOption, whole_option
 from holdem_lab.cli.pushfold_output import print_equilibrium, print_losses
 from holdem_lab.cli.run_summary import print_run
 from holdem_lab.cli.situation_output import print_answer
@@ -22,7 +22,7 @@ _FILE_HELP = 'A TOML file with lines such as bots = ["ada", "cleo"]. If it names
 @commands.command(epilog="Example: holdem-lab run my_experiment.toml --tournaments 1000")
 def run(
     experiment: Annotated[Path, typer.Argument(help=_FILE_HELP)],
-    tournaments: Annotated[int | None, typer.Option(help="How many to play, instead of the file's number.")] = None,
+    tournaments: Annotated[int | None, whole_option(help="How many to play, instead of the file's number.")] = None,
     jobs: JobsOption = None,
     out: Annotated[Path | None, typer.Option(help="The folder to keep the work in, instead of the file's.")] = None,
     scheduler: SchedulerOption = None,

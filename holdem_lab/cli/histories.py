@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import EncodingOption, Format, FormatOption, PreflopTableOption
+from holdem_lab.cli.options import EncodingOption, Format, FormatOption, PreflopTableOption, whole_option
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_options import RunArgument, RunSeedOption, described_source, saved_source
 from holdem_lab.cli.run_summary import print_run
@@ -25,8 +25,8 @@ def import_hands(
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Leave out and list illegal, cut-off and unsupported hands.")
     ] = False,
-    min_players: Annotated[int, typer.Option(help="Count only hands with this many dealt in.")] = 2,
-    max_players: Annotated[int | None, typer.Option(help="And with at most this many.", show_default=False)] = None,
+    min_players: Annotated[int, whole_option(help="Count only hands with this many dealt in.")] = 2,
+    max_players: Annotated[int | None, whole_option(help="And with at most this many.", show_default=False)] = None,
     min_depth: Annotated[float, typer.Option(help="Count only players with this many big blinds.")] = 0,
     max_depth: Annotated[float | None, typer.Option(help="And with at most this many.", show_default=False)] = None,
     out: Annotated[
@@ -57,10 +57,10 @@ def export(
     out: Annotated[Path, typer.Option(help="A .phhs file, a .phh file for one hand, or a new folder.")],
     tournaments: Annotated[
         int | None,
-        typer.Option(help="How many, from the first.  [default: all of a stored run, or 10000]", show_default=False),
+        whole_option(help="How many, from the first.  [default: all of a stored run, or 10000]", show_default=False),
     ] = None,
     tournament: Annotated[
-        list[int] | None, typer.Option(help="Instead, just this one. It can be repeated.", show_default=False)
+        list[int] | None, whole_option(help="Instead, just this one. It can be repeated.", show_default=False)
     ] = None,
     seed: RunSeedOption = None,
     preflop_table: PreflopTableOption = None,

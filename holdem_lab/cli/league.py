@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import BotsArgument, Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from holdem_lab.cli.options import (
+    BotsArgument,
+    Format,
+    FormatOption,
+    JobsOption,
+    SchedulerOption,
+    SeedOption,
+    whole_option,
+)
 from holdem_lab.cli.output import Section, print_result
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
@@ -24,12 +32,12 @@ def league(
     *,
     bots: BotsArgument = None,
     kind: Annotated[str, typer.Option(help=_KIND_HELP)] = "heads-up",
-    tournaments: Annotated[int, typer.Option(help="For each pairing.")] = 10_000,
+    tournaments: Annotated[int, whole_option(help="For each pairing.")] = 10_000,
     exploit: Annotated[
         bool, typer.Option("--exploit", help="Add what a fresh learner takes from each bot. Minutes for each.")
     ] = False,
     budget: Annotated[
-        int | None, typer.Option(help="Tournaments that each learner learns from.  [default: that of learn]")
+        int | None, whole_option(help="Tournaments that each learner learns from.  [default: that of learn]")
     ] = None,
     seed: SeedOption = 0,
     plot: PlotOption = None,

@@ -2,15 +2,36 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.numerals import typed_whole_number
 
 
 class Format(StrEnum):
     TABLE = "table"
     JSON = "json"
     CSV = "csv"
+
+
+def whole_option(*names: str, metavar: str = "<int>", **settings: Any) -> Any:
+    """`typer.Option` for an int or a list of them. It reads 1,000 and 1e4, and refuses 10.000."""
+    return typer.Option(*names, parser=str, callback=_as_whole, metavar=metavar, **settings)
+
+
+def _as_whole(param: typer.CallbackParam, value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [whole(param.opts[0], each) for each in value]
+    return None if value is None else whole(param.opts[0], value)
+
+
+def whole(option: str, text: object) -> int:
+    try:
+        return typed_whole_number(str(text))
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
 
 
 BOT_HELP = (
@@ -23,8 +44,8 @@ BotsArgument = Annotated[
 ]
 PreflopTableOption = Annotated[Path | None, typer.Option(help="A CSV table for the bots to play from.")]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")]
-SeedOption = Annotated[int, typer.Option(help="The same seed gives the same results.")]
-JobsOption = Annotated[int | None, typer.Option(help="Workers to use.  [default: every core]", show_default=False)]
+SeedOption = Annotated[int, whole_option(help="The same seed gives the same results.")]
+JobsOption = Annotated[int | None, whole_option(help="Workers to use.  [default: every core]", show_default=False)]
 EncodingOption = Annotated[
     str | None, typer.Option(help="Of any text in the file that is not UTF-8, such as cp1251.", show_default=False)
 ]

@@ -39,7 +39,7 @@ def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | No
             if any(joined.index.names) and section.frame.index.names == joined.index.names:
                 clashing = {name: f"{name}_{section.key}" for name in joined.columns}
                 joined = joined.join(section.frame.rename(columns=clashing))
-        cells = _flat(joined).astype(object).map(spreadsheet_cell).rename(columns=spreadsheet_cell)
+        cells = _flat(joined).astype(object).map(_csv_cell).rename(columns=_csv_cell)
         cells.to_csv(sys.stdout, index=False, lineterminator="\n")
     else:
         for number, section in enumerate(sections):
@@ -47,6 +47,12 @@ def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | No
             _print_table(section)
         if note:
             print("\n" + printable(note))
+
+
+def _csv_cell(value: object) -> object:
+    """It may end up in a spreadsheet or on a terminal."""
+    cell = spreadsheet_cell(value)
+    return printable(cell) if isinstance(cell, str) else cell
 
 
 def _flat(frame: "pd.DataFrame") -> "pd.DataFrame":

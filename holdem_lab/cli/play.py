@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import BotsArgument
+from holdem_lab.cli.options import BotsArgument, whole_option
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.support.errors import InputError, whole_number
 
@@ -19,9 +19,9 @@ def play(
     bots: BotsArgument = None,
     opponents: Annotated[
         int | None,
-        typer.Option(help="How many of the bots to draw, 1 to 5.  [default: all, up to 5]", show_default=False),
+        whole_option(help="How many of the bots to draw, 1 to 5.  [default: all, up to 5]", show_default=False),
     ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed and the same choices give the same game.")] = 0,
+    seed: Annotated[int, whole_option(help="The same seed and the same choices give the same game.")] = 0,
     rules: Any,
 ) -> None:
     """Play a sit-and-go yourself, against one to five bots."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import EncodingOption, PreflopTableOption
+from holdem_lab.cli.options import EncodingOption, PreflopTableOption, whole_option
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_options import RunArgument, RunSeedOption, described_source, saved_source
 from holdem_lab.cli.saving import check_outputs
@@ -19,8 +19,8 @@ commands = typer.Typer()
 def replay(
     *,
     run: RunArgument = None,
-    tournament: Annotated[int, typer.Option(help="Its number, from 0.")] = 0,
-    hand: Annotated[int | None, typer.Option(help="Show only this hand, from 0.", show_default=False)] = None,
+    tournament: Annotated[int, whole_option(help="Its number, from 0.")] = 0,
+    hand: Annotated[int | None, whole_option(help="Show only this hand, from 0.", show_default=False)] = None,
     out: Annotated[Path | None, typer.Option(help="Write an HTML page, with a chart of the stacks, instead.")] = None,
     seed: RunSeedOption = None,
     preflop_table: PreflopTableOption = None,

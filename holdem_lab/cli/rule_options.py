@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
+from holdem_lab.cli.options import whole, whole_option
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.numerals import typed_whole_number
 
 _OPTIONS: dict[str, tuple[type, str]] = {
     "seats": (int, "2 to 10.  [default: one for each bot]"),
@@ -24,11 +24,12 @@ _OPTIONS: dict[str, tuple[type, str]] = {
     "payouts": (str, "Prizes from first place down, such as 50,30,20.  [default: winner takes all]"),
     "max_hands": (int, "After this many hands, places go by chips.  [default: 10000]"),
 }
-# Three digits that can only be the end of a number: no prize starts with 0, and a level has more than one number.
-_SPLIT_NUMBERS = {"payouts": r"[0-9],0[0-9]{2}", "levels": r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}"}
-_GROUPS_OF_THREE = re.compile(r"[0-9]{1,3}(,[0-9]{3})+(\.0*)?")
-_SURELY_ONE_NUMBER = re.compile(r"[0-9]{1,2},[0-9]{3}|.*,0[0-9]{2}.*|.*\..*")
-_SPLIT_STACK = re.compile(r",0[0-9]{2}|(^|,) ?[0-9],[0-9]{3}(,|$)")
+# A level has several numbers, so three digits alone between commas are the end of one.
+_SPLIT_LEVEL = re.compile(r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}")
+_GROUPS_OF_THREE = re.compile(r"[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?")
+_SURELY_ONE_NUMBER = re.compile(r"[0-9]{1,2},[0-9]{3}|.*,0[0-9]{2}.*|.*\..*")  # 1,500 or 100,000, but not 500,250
+_LEADING_ZERO = r",0[0-9]{2}"  # which only the end of a number has, as in 1,000
+_LONE_THOUSANDS = r"(^|,) ?[1-9],[0-9]{3}(,|$)"  # as in 2,500,1,500
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -37,22 +38,21 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
         given = {name: value for name in _OPTIONS if (value := arguments.pop(name)) is not None}
-        for name in _SPLIT_NUMBERS:
-            _refuse_split_number(name, given.get(name, ""))
         if "stack" in given:
             given["stack"] = _stack(given["stack"].strip())
             if isinstance(given["stack"], list) and len(given["stack"]) > 1:
                 given.setdefault("seats", len(given["stack"]))
         if "payouts" in given:
-            given["payouts"] = _words("payouts", given["payouts"])
+            given["payouts"] = listed_numbers("--payouts", given["payouts"])
         if "levels" in given:
-            given["levels"] = [_words("levels", level) for level in given["levels"].split(",")]
+            given["levels"] = _levels(given["levels"])
         command(**arguments, rules=given)
 
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
     for name, (kind, meaning) in _OPTIONS.items():
-        metavar = "<int>[,...]" if name == "stack" else None
-        option = typer.Option("--" + name.replace("_", "-"), help=meaning, show_default=False, metavar=metavar)
+        make: Any = whole_option if kind is int else typer.Option
+        more = {"metavar": "<int>[,...]"} if name == "stack" else {}
+        option = make("--" + name.replace("_", "-"), help=meaning, show_default=False, **more)
         annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
         parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -67,44 +67,45 @@ def _stack(text: str) -> int | list[int]:
             f"--stack: {text} may be one number or a list; write {text.replace(',', '')} for every seat, or "
             f"{text.replace(',', '/')} for a stack each"
         )
-    return _chips("--stack", text) if is_grouped or not re.search("[,/]", text) else listed_stacks("--stack", text)
+    return whole("--stack", text) if is_grouped or not re.search("[,/]", text) else listed_stacks("--stack", text)
 
 
 def listed_stacks(option: str, text: str) -> list[int]:
-    """Parted by commas, or else by slashes or spaces, and then a comma may mark thousands."""
-    if re.search(r"/|[0-9,] +[0-9]", text):
-        return [_chips(option, word.strip(",")) for word in text.replace("/", " ").split()]
-    if _SPLIT_STACK.search(text):
-        raise InputError(f"{option}: in {shown(text)} commas part the list; write 1500,2000 or 1,500/2,000")
-    return [_chips(option, word) for word in text.split(",")]
+    return [whole(option, word) for word in listed(option, text)]
 
 
-def listed_numbers(name: str, text: str) -> list[float]:
-    """Parted by commas, slashes or spaces. They need not be whole."""
-    _refuse_split_number(name, text)
-    if re.search(r"[0-9],[0-9]", text) and re.search(r"/|[0-9,] +[0-9]", text):
-        raise InputError(f"{name}: in {shown(text)} a comma may part the list or a number; write 7.5,10,20")
-    return [float(word) for word in _words(name, text)]
+def listed_numbers(option: str, text: str, may_be_thousands: bool = True) -> list[float]:
+    """They need not be whole, and may be percentages."""
+    words = listed(option, text.replace("%", ""), may_be_thousands)
+    return [float(word) for word in _numbers(option, text, words)]
 
 
-def _refuse_split_number(name: str, text: str) -> None:
-    if re.search(_SPLIT_NUMBERS.get(name, _SPLIT_NUMBERS["payouts"]), text):
-        raise InputError(f"{name}: in {shown(text)} commas part the list; write 1000, not 1,000")
+def listed(option: str, text: str, may_be_thousands: bool = True) -> list[str]:
+    """Any list of numbers is parted by commas, or else by slashes or spaces, when a comma marks thousands."""
+    is_spaced, words = re.search(r"/|[0-9] +[0-9]", text), []
+    for word in (word.strip(",") for word in text.replace("/", " ").split()):
+        is_grouped = word != text.strip(", ") and _GROUPS_OF_THREE.fullmatch(word)
+        if is_grouped and may_be_thousands and (is_spaced or _SURELY_ONE_NUMBER.fullmatch(word)):
+            words.append(word.replace(",", ""))
+        elif "," in word and (is_spaced or is_grouped):
+            raise InputError(f"{option}: in {shown(text)} a comma may part the list or a number; write 7.5,10,20")
+        elif re.search(_LEADING_ZERO, word) or (may_be_thousands and re.search(_LONE_THOUSANDS, word)):
+            raise InputError(f"{option}: in {shown(text)} commas part the list; write 1500,2000 or 1,500/2,000")
+        else:
+            words += filter(None, word.split(","))
+    return words
 
 
-def _chips(option: str, text: str) -> int:
-    try:
-        return typed_whole_number(text)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
+def _levels(text: str) -> list[list[str]]:
+    if _SPLIT_LEVEL.search(text):
+        raise InputError(f"levels: in {shown(text)} commas part the list; write 1000, not 1,000")
+    return [_numbers("levels", level, level.replace("/", " ").split()) for level in text.split(",")]
 
 
-def _words(name: str, text: str) -> list[str]:
-    """`Rules` reads each as a number."""
-    words = [word.rstrip("%") for word in text.replace(",", " ").replace("/", " ").split()]
+def _numbers(option: str, text: str, words: list[str]) -> list[str]:
     try:
         for word in words:
             float(word)
     except ValueError:
-        raise InputError(f"{name}: {shown(text)} is not a list of numbers; see --help for an example") from None
+        raise InputError(f"{option}: {shown(text)} is not a list of numbers; see --help for an example") from None
     return words

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import BOT_HELP
+from holdem_lab.cli.options import BOT_HELP, whole_option
 from holdem_lab.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ RunArgument = Annotated[
         show_default=False,
     ),
 ]
-RunSeedOption = Annotated[int | None, typer.Option(help="As for simulate.  [default: 0]", show_default=False)]
+RunSeedOption = Annotated[int | None, whole_option(help="As for simulate.  [default: 0]", show_default=False)]
 
 
 def saved_source(

@@ -13,6 +13,7 @@ from holdem_lab.cli.options import (
     PreflopTableOption,
     SchedulerOption,
     SeedOption,
+    whole_option,
 )
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_summary import print_run
@@ -26,7 +27,7 @@ commands = typer.Typer()
 def simulate(
     *,
     bots: BotsArgument = None,
-    tournaments: Annotated[int, typer.Option(help="How many to play.")] = 10_000,
+    tournaments: Annotated[int, whole_option(help="How many to play.")] = 10_000,
     seed: SeedOption = 0,
     log: Annotated[str, typer.Option(help="What to record: standings, hands or actions.")] = "hands",
     luck: Annotated[bool, typer.Option("--luck", help="Take card luck out of the win rates.")] = False,

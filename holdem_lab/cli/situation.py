@@ -13,6 +13,7 @@ from holdem_lab.cli.options import (
     JobsOption,
     SchedulerOption,
     SeedOption,
+    whole_option,
 )
 from holdem_lab.cli.rule_options import listed_stacks, with_rule_options
 from holdem_lab.cli.run_options import described_source, saved_source
@@ -53,9 +54,13 @@ def situation(
             "histories, or each of the bots to play, as for simulate.  [default: the five personalities]"
         ),
     ] = None,
-    tournament: Annotated[int | None, _option("Of that run, from 0.  [default: 0]")] = None,
-    hand: Annotated[int | None, _option("Of that tournament, from 0.")] = None,
-    step: Annotated[int | None, _option("Which decision of that hand, from 0.  [default: 0]")] = None,
+    tournament: Annotated[
+        int | None, whole_option(help="Of that run, from 0.  [default: 0]", show_default=False)
+    ] = None,
+    hand: Annotated[int | None, whole_option(help="Of that tournament, from 0.", show_default=False)] = None,
+    step: Annotated[
+        int | None, whole_option(help="Which decision of that hand, from 0.  [default: 0]", show_default=False)
+    ] = None,
     values: Annotated[bool, _option("Value each choice. Any of the next six options implies it.", "--values")] = False,
     cards: Annotated[str | None, _option("The player's hand or range.  [default: a run's own]")] = None,
     field: Annotated[
@@ -64,11 +69,15 @@ def situation(
     ] = None,
     ranges: Annotated[list[str] | None, _option("An opponent's range, such as BTN=QQ+,AK.", "--range")] = None,
     choices: Annotated[str | None, _option('Such as "fold, call, raise 2000".  [default: a few sizes]')] = None,
-    deals: Annotated[int | None, _option("How many to play; with --precision, the most.")] = None,
+    deals: Annotated[
+        int | None, whole_option(help="How many to play; with --precision, the most.", show_default=False)
+    ] = None,
     precision: Annotated[
         float | None, _option("Play on until each 95% interval reaches at most this far each way.  [default: 0.003]")
     ] = None,
-    repeats: Annotated[int | None, _option("For the strategy: how often to ask with each holding.")] = None,
+    repeats: Annotated[
+        int | None, whole_option(help="For the strategy: how often to ask with each holding.", show_default=False)
+    ] = None,
     plot: Annotated[Path | None, _option("Draw the strategy or the values in this .png, .svg or .pdf file.")] = None,
     seed: SeedOption = 0,
     encoding: EncodingOption = None,

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import BOT_HELP, Format, FormatOption, JobsOption, SchedulerOption, SeedOption
-from holdem_lab.cli.rule_options import with_rule_options
+from holdem_lab.cli.options import BOT_HELP, Format, FormatOption, JobsOption, SchedulerOption, SeedOption, whole_option
+from holdem_lab.cli.rule_options import listed, with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
 from holdem_lab.cli.study_output import (
     print_comparison,
@@ -44,7 +44,7 @@ def compare(
     second: Annotated[str, typer.Argument(help="The bot to measure it against.")],
     field: FieldOption = None,
     tournaments: Annotated[
-        int | None, typer.Option(help="For each bot; with --precision, the most to play.  [default: 10000]")
+        int | None, whole_option(help="For each bot; with --precision, the most to play.  [default: 10000]")
     ] = None,
     precision: Annotated[
         float | None, typer.Option(help="Play on until the 95% interval reaches at most this far each way.")
@@ -74,7 +74,7 @@ def sweep(
     base: BaseArgument,
     grid: Annotated[list[str], typer.Argument(help="Each parameter and its values, such as bluff=0,0.1,0.2.")],
     field: FieldOption = None,
-    tournaments: Annotated[int, typer.Option(help="For each setting.")] = 10_000,
+    tournaments: Annotated[int, whole_option(help="For each setting.")] = 10_000,
     seed: SeedOption = 0,
     plot: PlotOption = None,
     plot_gains: Annotated[
@@ -93,7 +93,7 @@ def sweep(
         name, equals, values = axis.partition("=")
         if not equals or name in axes:
             raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
-        axes[name] = values.replace(",", " ").split()  # the bot checks each
+        axes[name] = listed(name, values)  # the bot checks each
     check_outputs(None, plot)
     if plot_gains and not plot:
         raise InputError("--plot-gains says what --plot draws; add --plot FILE")
@@ -119,9 +119,9 @@ def tune(
         ),
     ] = None,
     field: FieldOption = None,
-    budget: Annotated[int, typer.Option(help="The most tournaments to play, the final check included.")] = 200_000,
+    budget: Annotated[int, whole_option(help="The most tournaments to play, the final check included.")] = 200_000,
     tournaments: Annotated[
-        int | None, typer.Option(help="For each candidate.  [default: what leaves room for 24 generations]")
+        int | None, whole_option(help="For each candidate.  [default: what leaves room for 24 generations]")
     ] = None,
     seed: SeedOption = 0,
     name: Annotated[str | None, typer.Option(help="Of the tuned bot.  [default: BASE-tuned]")] = None,
@@ -163,13 +163,13 @@ def leaks(
     bot: Annotated[str, typer.Argument(help=BOT_HELP)],
     field: FieldOption = None,
     tournaments: Annotated[
-        int, typer.Option(help="To find and measure leaks in; as many again prove the mends.")
+        int, whole_option(help="To find and measure leaks in; as many again prove the mends.")
     ] = 10_000,
     seed: SeedOption = 0,
     name: Annotated[str | None, typer.Option(help="Of the mended bot.  [default: BOT-mended]")] = None,
     out: Annotated[Path | None, typer.Option(help="Save the mended bot in this .toml file.")] = None,
     example: Annotated[
-        list[int] | None, typer.Option(metavar="RANK", help="Also replay a hand that shows this leak; repeatable.")
+        list[int] | None, whole_option(metavar="RANK", help="Also replay a hand that shows this leak; repeatable.")
     ] = None,
     plot: PlotOption = None,
     jobs: JobsOption = None,
@@ -207,7 +207,7 @@ def learn(
     start: Annotated[
         str, typer.Option(metavar="BOT", help="Plays the first round; a learned bot hands over its net.")
     ] = "ada",
-    budget: Annotated[int, typer.Option(help="The tournaments to learn from.")] = 30_000,
+    budget: Annotated[int, whole_option(help="The tournaments to learn from.")] = 30_000,
     seed: SeedOption = 0,
     name: Annotated[str, typer.Option(help="Of the learned bot.")] = "learned",
     out: Annotated[

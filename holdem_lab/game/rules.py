@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, TypeAdapter, field_validator, model_validator
 
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, MIN_SEATS, STAKES
+from holdem_lab.odds.payouts import note_rising_prizes
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.numerals import typed_whole_number
 from holdem_lab.support.settings import Number, Settings, Whole
@@ -113,6 +114,7 @@ class Rules(Settings):
             raise ValueError(f"payouts: there are {len(self.payouts)} prizes but only {seats} seats")
         if self.seats and isinstance(self.stack, int) and self.seats * self.stack > MAX_CHIPS:
             raise ValueError(f"stack: {self.seats} stacks of {self.stack:,} exceed the limit of {MAX_CHIPS:,} chips")
+        note_rising_prizes(self.payouts)
         return self
 
     def _first_levels(self) -> tuple[tuple[int, int, int], ...]:

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sized
-from itertools import chain
 from pathlib import Path
 from string import ascii_uppercase
 
 from holdem_lab.game.table import MAX_CHIPS
 from holdem_lab.histories.amounts import Amount, amount_text, places_for
-from holdem_lab.histories.files import PIECE_SIZE, text_pieces
+from holdem_lab.histories.files import MAX_SITE_BYTES
 from holdem_lab.histories.ordering import Ledger, SitePlace
 from holdem_lab.histories.phh import reading as phh
 from holdem_lab.histories.phh.copies import mark_of
@@ -20,11 +19,13 @@ from holdem_lab.histories.sites.foreign import WHAT_IS_READ, foreign_hands, name
 from holdem_lab.histories.sites.heading import time_of, tournament_of
 from holdem_lab.histories.sites.splitting import SiteText, has_site_hands, site_texts
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.files import advise_utf8, offer_encoding, read_text
+from holdem_lab.support.files import advise_utf8, as_text, offer_encoding, read_bytes, read_text
 from holdem_lab.support.notices import notify
 from holdem_lab.support.text import counted
 
 _PHH_FIELD = re.compile(r"""^[ \t]*["']?(?:variant|starting_stacks)["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
+_SIGN_OF_HANDS = re.compile(rb"(?:Hand|Game) +#|starting_stacks")
+_OPENING = 1_000_000  # characters, by which a file's format is told
 _UNSEEN: object = object()
 
 
@@ -73,26 +74,33 @@ class Reader:
                 raise
 
     def _entries_by_content(self, file: Path) -> Iterator[Entry]:
-        pieces, is_named_phh = text_pieces(file, self._encoding, self._guesses.append), file.suffix.lower() in SUFFIXES
+        is_named_phh, data = file.suffix.lower() in SUFFIXES, None
         try:
-            first = next(pieces, "")
+            data = read_bytes(file, MAX_PHH_BYTES if is_named_phh else MAX_SITE_BYTES)
+            if data.startswith(b"PK\x03\x04"):
+                raise InputError(f"{file}: is a zip archive; unpack it, and name the folder")
+            text = as_text(data, file, self._encoding, self._guesses.append)
         except InputError as error:
             if is_named_phh:
                 self.ledger.begin_tournament()
-            raise (error if is_named_phh or _may_hold_hands(file) else _NoHistoryError(error)) from None
+            raise (error if is_named_phh or data is None or _may_hold_hands(data) else _NoHistoryError(error)) from None
+        first, size = text[:_OPENING], len(data)
+        del data
         is_phh = bool(_PHH_FIELD.search(first))
         if not is_phh and has_site_hands(first):
-            yield from self._site_entries(file, chain([first], pieces))
+            yield from self._site_entries(file, text)
         elif not is_phh and names_a_site(first):
             raise InputError(f"{file}: {next(cause for _, cause in foreign_hands(first) if 'no known' not in cause)}")
         elif is_phh or is_named_phh:
             self.ledger.begin_tournament()
-            yield from self._phh_entries(file, _whole(file, chain([first], pieces)))
+            if size > MAX_PHH_BYTES:
+                raise InputError(f"{file}: is larger than the limit of {MAX_PHH_BYTES:,} bytes")
+            yield from self._phh_entries(file, text)
         else:
             raise _NoHistoryError(f"{file}: holds no hand history that is known; {WHAT_IS_READ}")
 
-    def _site_entries(self, file: Path, pieces: Iterator[str]) -> Iterator[Entry]:
-        for text in site_texts(pieces):
+    def _site_entries(self, file: Path, whole: str) -> Iterator[Entry]:
+        for text in site_texts(whole):
             if self.must_stop:
                 return
             if not isinstance(text, SiteText):
@@ -141,25 +149,9 @@ class Reader:
                 yield Entry(label, serial, places_for(amounts), hand), max(sum(hand.known_stacks()), *amounts)
 
 
-def _may_hold_hands(file: Path) -> bool:
+def _may_hold_hands(data: bytes) -> bool:
     """Of a file that is not sound text. A crash can leave zero bytes among real hands, as UTF-16 does."""
-    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        return True
-    try:
-        with file.open("rb") as stream:
-            text = stream.read(PIECE_SIZE).replace(b"\0", b"").decode("ascii", "ignore")
-    except OSError:
-        return True
-    return has_site_hands(text) or bool(_PHH_FIELD.search(text))
-
-
-def _whole(file: Path, pieces: Iterator[str]) -> str:
-    kept, size = [], file.stat().st_size
-    for piece in pieces:
-        kept.append(piece)
-        if max(size, sum(map(len, kept))) > MAX_PHH_BYTES:  # a pipe has no size to ask for
-            raise InputError(f"{file}: is larger than the limit of {MAX_PHH_BYTES:,} bytes")
-    return "".join(kept)
+    return bool(_SIGN_OF_HANDS.search(data[:_OPENING].replace(b"\0", b"")))
 
 
 def _and_so(files: Sized) -> str:

@@ -20,9 +20,8 @@ from holdem_lab.runs.gathering import Gathering
 from holdem_lab.runs.imported import ImportedHands
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.storage.imported import imported_folder, store_imported
-from holdem_lab.support.decoding import checked_encoding
 from holdem_lab.support.errors import InputError, is_listed, yes_or_no
-from holdem_lab.support.files import PathLike, as_path
+from holdem_lab.support.files import PathLike, as_path, checked_encoding
 from holdem_lab.support.notices import notify
 from holdem_lab.support.progress import Advance, progress_bar
 
@@ -44,7 +43,7 @@ def read_hands(
     Stacks are computed, and `run.mismatches` lists the hands that were paid otherwise. A hand that is illegal, cut off
     or unsupported is an error; with `skip_invalid` it is left out, and listed in `run.skipped`.
 
-    - `encoding`, such as "cp1251", is that of any text that is not UTF-8. Without it a warning says what was guessed.
+    - `encoding`, such as "cp1251", is that of any file that is not UTF-8. Without it a warning says what was guessed.
     - `out`: a folder to store the run in, which `load` opens without reading the histories again.
     """
     reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=True)

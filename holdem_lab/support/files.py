@@ -1,5 +1,6 @@
 """Reading the files that users give us, and writing ours so that a crash leaves no half-file."""
 
+import codecs
 import os
 import re
 import time
@@ -7,9 +8,8 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from holdem_lab.support.decoding import checked_encoding, decoded
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.notices import notify
 from holdem_lab.support.numerals import written_float
@@ -20,6 +20,9 @@ from holdem_lab.support.toml_text import parse_toml
 PathLike = str | os.PathLike[str]
 OnGuess = Callable[[str], None]
 MAX_SETTINGS_BYTES = 1_000_000
+_BYTES_AT_A_TIME = 1_000_000
+_ANY_BYTES = "latin-1"  # it reads them all, so the library never goes on to guess by statistics
+_PASS_FOR_UTF8 = ("utf-16", "utf-32", "utf-7", "iso2022", "hz")  # so these are tried before it
 _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
@@ -62,36 +65,72 @@ def offer_encoding(guess: str, argument: str = "encoding=") -> None:
     notify(f"{guess}. If that is wrong, save the file as UTF-8, or name its encoding with {argument}")
 
 
+def checked_encoding(encoding: object) -> str | None:
+    if encoding is None:
+        return None
+    with suppress(LookupError, ValueError):
+        if isinstance(encoding, str) and "a".encode(encoding):
+            return codecs.lookup(encoding).name
+    raise InputError(f"encoding: {shown(encoding)} is not known; name one such as utf-8, cp1251, gbk or shift_jis")
+
+
 def read_bytes(path: PathLike, max_bytes: int) -> bytes:
     path = as_path("path", path)
     try:
         status = path.stat()
-        too_large = status.st_size > max_bytes
         with path.open("rb") as file:
-            # A pipe has no size to ask for, so the read is bounded too.
-            data = b"" if too_large else file.read(max_bytes + 1)
+            data = read_within(max_bytes, file, status.st_size, path)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if too_large or len(data) > max_bytes:
-        raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
     note_input(status)
     return data
+
+
+def read_within(max_bytes: int, file: IO[bytes], stated_size: int, source: object) -> bytes:
+    """A pipe has no size to state, so the reading is bounded too."""
+    pieces, size = [], 0
+    while max(stated_size, size) <= max_bytes:
+        if not (piece := file.read(_BYTES_AT_A_TIME)):
+            return b"".join(pieces)
+        pieces.append(piece)
+        size += len(piece)
+    raise InputError(f"{source}: is larger than the limit of {max_bytes:,} bytes")
 
 
 def read_text(path: PathLike, max_bytes: int, encoding: str | None = None, on_guess: OnGuess = advise_utf8) -> str:
     """A text file as Windows, macOS or a spreadsheet may have saved it, with plain newlines."""
     path, encoding = as_path("path", path), checked_encoding(encoding)
-    data = read_bytes(path, max_bytes)
-    return plain_text(path, *decoded(data, encoding, path), on_guess)
+    return as_text(read_bytes(path, max_bytes), path, encoding, on_guess)
 
 
-def plain_text(path: Path, text: str, guess: str, on_guess: OnGuess) -> str:
-    """What was decoded of a file, with plain newlines."""
+def as_text(data: bytes, source: object, encoding: str | None, on_guess: OnGuess) -> str:
+    """A whole file, by its byte-order mark, or as UTF-8, or else in `encoding`, which is by default Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    if data in (b"", codecs.BOM_UTF8):  # the library would log a complaint
+        return ""
+    other = encoding or "cp1252"
+    order = [other, "utf-8"] if other.startswith(_PASS_FOR_UTF8) else ["utf-8", other]
+    read = UnicodeDammit(data, user_encodings=[*order, _ANY_BYTES])
+    text, used = (read.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n"), read.original_encoding
     if "\0" in text:
-        raise InputError(f"{path}: is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8")
-    if guess:
-        on_guess(f"{path}: {guess}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(f"{source}: is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8")
+    if encoding and used == _ANY_BYTES:
+        raise InputError(f"{source}: is not written in {encoding}; name another encoding")
+    if used not in (encoding or "utf-8", read.detector.sniffed_encoding) and not text.isascii():
+        if not encoding:
+            on_guess(f"{source}: is not UTF-8, so its encoding was guessed as {used}: {_sample(text)}")
+        elif encoding != "utf-8-sig":
+            on_guess(f"{source}: was read as UTF-8, which it fits, and not as {encoding}: {_sample(text)}")
+    return text
+
+
+def _sample(text: str) -> str:
+    """The first place where the encoding shows."""
+    first = next(re.finditer(r"[^\0-\x7f]", text)).start()
+    start, line = max(text.rfind("\n", 0, first) + 1, first - 20), text.count("\n", 0, first) + 1
+    words = text[start : first + 100].partition("\n")[0]
+    return f"line {line} has {shown(words.strip())}"
 
 
 def read_toml(path: PathLike, encoding: str | None = None, on_guess: OnGuess = advise_utf8) -> dict[str, Any]:

@@ -32,9 +32,16 @@ def test_names_that_look_the_same_are_one_player(file):
     assert hl.read_phh(file(*(hand(number, name) for number, name in enumerate(names)))).bots == ("Zoë K", "Bob")
 
 
-def test_a_file_in_two_encodings_has_one_player_and_the_guess_is_told(file):
-    with pytest.warns(Notice, match=r'line 16 is not UTF-8.*cp1252.*"Zoë".*encoding='):
-        assert hl.read_phh(file(hand(1, "Zoë"), hand(2, "Zoë").encode("cp1252"))).bots == ("Zoë", "Bob")
+def test_a_folder_in_two_encodings_has_one_player_and_the_guess_is_told(file, tmp_path):
+    (tmp_path / "more.phhs").write_bytes(hand(1, "Zoë").encode())
+    with pytest.warns(Notice, match=r'not UTF-8.*cp1252: line 7 has .*"Zoë".*encoding='):
+        assert hl.read_phh(file(hand(2, "Zoë").encode("cp1252")).parent).bots == ("Zoë", "Bob")
+
+
+def test_a_line_that_would_pass_for_utf8_is_read_as_the_rest_of_its_file(file):
+    path = file((hand(1, "小强") + "# 第二手\n" + hand(2, "小强")).encode("gbk"))
+    assert "小强".encode("gbk").decode() == "Сǿ"
+    assert hl.read_hands(path, encoding="gbk").bots == ("小强", "Bob")
 
 
 @pytest.mark.parametrize(
@@ -45,14 +52,15 @@ def test_a_named_encoding_is_used_without_a_word(file, name, encoding):
         assert hl.read_phh(file(hand(1, name).encode(encoding)), encoding=encoding).bots == (name, "Bob")
 
 
-def test_utf8_among_text_in_a_named_encoding_is_still_read_and_that_is_told(file):
-    path = file(hand(1, "Иван"), hand(2, "Иван").encode("cp1251"))
-    with pytest.warns(Notice, match="line 7 was read as UTF-8"):
-        assert hl.read_phh(path, encoding="cp1251").bots == ("Иван", "Bob")
+def test_utf8_among_files_in_a_named_encoding_is_still_read_and_that_is_told(file, tmp_path):
+    file(hand(2, "Иван").encode("cp1251"))
+    (tmp_path / "more.phhs").write_bytes(hand(1, "Иван").encode())
+    with pytest.warns(Notice, match="more.phhs: was read as UTF-8"):
+        assert hl.read_phh(tmp_path, encoding="cp1251").bots == ("Иван", "Bob")
 
 
 @pytest.mark.parametrize(
-    ("encoding", "cause"), [("utf-8", "line 7 is not written in utf-8"), ("hex", "not known"), (5, "not known")]
+    ("encoding", "cause"), [("utf-8", "is not written in utf-8"), ("hex", "not known"), (5, "not known")]
 )
 def test_an_encoding_that_cannot_be_right_is_refused(file, encoding, cause):
     with pytest.raises(hl.InputError, match=cause):
@@ -107,3 +115,8 @@ def test_a_stopped_export_leaves_nothing_and_a_crashed_one_cannot_pass_for_whole
         hl.read_phh(crashed, skip_invalid=True)
     run.to_phh(crashed, [2])
     assert [file.name for file in crashed.iterdir()] == ["tournament-000002.phhs"]
+
+
+def test_csv_passes_no_escape_to_the_terminal(file, command):
+    printed = command("import", file(hand(1, r"\u001b[2JAnn")), "--format", "csv").stdout
+    assert "\x1b" not in printed and r"\x1b[2JAnn" in printed

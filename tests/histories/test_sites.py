@@ -9,7 +9,7 @@ import pytest
 
 import holdem_lab as hl
 from experiments.benchmarks.site_text import site_hands, site_name
-from holdem_lab.histories import files
+from holdem_lab.analysis.plots.frames import Cast
 from holdem_lab.support.notices import Notice
 
 from .samples import BLINDS, GAME, GG, PLAY, SEATS, STACKS, SUMMARY, assert_same, lines, stars
@@ -276,18 +276,15 @@ def test_a_hand_cut_off_anywhere_is_skipped_by_name_and_the_next_is_read(read):
         lambda text: text.replace("Hand #", "Game #"),
     ],
 )
-@pytest.mark.parametrize("piece", [files.PIECE_SIZE, 900])
-def test_files_as_people_save_them_read_the_same_as_clean_ones(read, saved, piece, monkeypatch):
+def test_files_as_people_save_them_read_the_same_as_clean_ones(read, saved):
     text = "".join(map(stars, range(1, 6))).replace("Ann", "Zoë")
     clean = read(text)
-    monkeypatch.setattr(files, "PIECE_SIZE", piece)
     assert_same(read(saved(text)), clean)
 
 
-def test_a_guessed_encoding_is_told_once_with_its_line(read, monkeypatch):
-    monkeypatch.setattr(files, "PIECE_SIZE", 200)
+def test_a_guessed_encoding_is_told_once_with_its_line(read):
     text = (stars(1) + stars(2).replace("Ann", "Иван")).encode("cp1251")
-    with pytest.warns(Notice, match=f"line {stars().count(chr(10)) + 3} is not UTF-8") as notices:
+    with pytest.warns(Notice, match=f"is not UTF-8.*line {stars().count(chr(10)) + 3} has") as notices:
         read(text)
     assert len(notices) == 1 and "Иван" in read(text, encoding="cp1251").bots
 
@@ -372,3 +369,10 @@ def test_the_garbage_collector_runs_again_after_an_import_that_fails(tmp_path):
     with pytest.raises(hl.InputError, match="cannot be read"):
         hl.read_hands(tmp_path / "missing.txt")
     assert gc.isenabled()
+
+
+def test_a_player_in_a_crowd_keeps_one_colour_from_plot_to_plot(read):
+    run = read("".join(stars(number).replace("Bob", f"Bob{number}") for number in range(20)))
+    styles = run.styles(detail=True)
+    frames = [styles, styles.iloc[::-1], styles.loc[["Ann"]], run.chips_won(), run.chips_won(by="position")]
+    assert len({Cast(frame, "hands").colours["Ann"] for frame in frames}) == 1

@@ -1,4 +1,6 @@
+import inspect
 import json
+from typing import get_type_hints
 
 import pytest
 from typer.main import get_command
@@ -6,6 +8,8 @@ from typer.main import get_command
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.cli.app import app
+from holdem_lab.cli.rule_options import listed_numbers
+from holdem_lab.support.notices import Notice
 from holdem_lab.support.numerals import typed_whole_number
 
 
@@ -30,6 +34,9 @@ def test_every_whole_number_option_of_every_command_calls_a_point_ambiguous(comm
         page = command(name, "--help").stdout
         assert "<list[int]>" not in page and "INTEGER" not in page
         required = ["--out=x" if one.name == "out" else "x" for one in each.params if one.required]
+        hints = get_type_hints(inspect.unwrap(each.callback))
+        wholes = (one for one in each.params if hints.get(one.name) in (int, int | None, list[int] | None))
+        assert all(one.callback for one in wholes), f"{name} has an int that is no whole_option"
         for flag in (one.opts[0] for one in each.params if f"{one.opts[0]} <int>" in page):
             done = command(name, *required, flag, "10.000")
             assert done.returncode == 2 and done.stderr.startswith(f"Error: {flag}: 10.000 is ambiguous"), name
@@ -52,7 +59,11 @@ def test_options_take_commas_and_exponents(command, tmp_path):
         (["sweep", "emil", "rollouts=100,1.000"], "1.000 is ambiguous"),
         (["simulate", "--levels", "1.000/2.000"], "1.000 is ambiguous"),
         (["simulate", "--levels", "750/1,500"], "write 1000, not 1,000"),
-        (["simulate", "--payouts", "1,000,500"], "write 1000, not 1,000"),
+        (["simulate", "--payouts", "1,000,500"], "write 1500,2000 or 1,500/2,000"),
+        (["simulate", "--payouts", "2,500,1,500"], "commas part the list"),
+        (["simulate", "--payouts", "500,300, 200"], "may part the list or a number"),
+        (["pushfold", "--stacks", "9,9,9,9", "--payouts", "2,500,1,500"], "commas part the list"),
+        (["sweep", "emil", "rollouts=500,1,500"], "commas part the list"),
     ],
 )
 def test_a_number_inside_an_argument_is_never_misread(command, arguments, cause):
@@ -86,3 +97,30 @@ def test_three_decimals_are_plain_where_a_fraction_is_wanted(tmp_path):
     (tmp_path / "bot.toml").write_text("open_size = 2.250\nrollouts = 1,200")
     found = hl.profile(tmp_path / "bot.toml")
     assert (found.open_size, type(found.open_size), found.rollouts) == (2.25, float, 1200)
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("500,300,200", [500, 300, 200]),
+        ("50%, 30%, 20%", [50, 30, 20]),
+        ("50,30, 20", [50, 30, 20]),
+        ("2,500/1,500.50", [2500, 1500.5]),
+        ("2,500 1,500", [2500, 1500]),
+        ("2,500, 1,500", [2500, 1500]),
+        ("0,100,0.5", [0, 100, 0.5]),
+    ],
+)
+def test_a_list_is_parted_by_commas_or_else_commas_mark_thousands(text, numbers):
+    assert listed_numbers("--payouts", text) == numbers
+
+
+def test_stacks_in_big_blinds_are_never_thousands():
+    assert listed_numbers("--stacks", "5,100,20", may_be_thousands=False) == [5, 100, 20]
+
+
+def test_prizes_that_rise_with_place_are_warned_of_at_the_users_own_line(command):
+    with pytest.warns(Notice, match="place 2 wins more than place 1") as said:
+        hl.Rules(payouts=(2, 500, 1, 500))
+    assert said[0].filename == __file__
+    assert "Note: payouts: place 2 wins more" in command("pushfold", "--stacks", "0,9", "--payouts", "35,65").stderr

@@ -6,7 +6,6 @@ import pandas as pd
 from rich.cells import cell_len
 
 from holdem_lab.analysis.columns import most_seen
-from holdem_lab.analysis.plots.fonts import drawable
 from holdem_lab.analysis.plots.theme import bot_colours, literal
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.text import printable
@@ -43,8 +42,7 @@ class Cast:
         self.names = list(self.frame.index.get_level_values("bot").unique())
         self.labels = short_labels(self.names)
         # The run's own order settles the colours, so that sorting or filtering a frame leaves them alone.
-        in_order = list(getattr(everyone, "categories", self.names))
-        self.colours = bot_colours(in_order if len(in_order) <= MOST_BOTS else self.names)
+        self.colours = bot_colours(getattr(everyone, "categories", self.names))
         is_cut = everyone.nunique() > len(self.names)
         self.note = f"\nthe {len(self.names)} most seen of {everyone.nunique():,} players" if is_cut else ""
 
@@ -74,7 +72,7 @@ def _shortened(text: str) -> str:
 
 def short_labels(names: Sequence[str]) -> dict[str, str]:
     """Each name as literal text. A long one loses its middle, and is numbered if it then reads like another."""
-    texts = [_shortened(drawable(printable(str(name)))) for name in names]
+    texts = [_shortened(printable(str(name))) for name in names]
     return {
         name: literal(text if texts.count(text) == 1 else f"{text} ({number})")
         for number, (name, text) in enumerate(zip(names, texts, strict=True), start=1)

@@ -1,6 +1,7 @@
 """The chips of one tournament's players, hand by hand."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,16 +13,25 @@ from holdem_lab.analysis.plots.theme import bot_colours, figure_and_axes, litera
 
 CHART_INCHES = (8.0, 3.6)
 _MOST_LINES = 14
+_DASHES = ("-", "--", ":", "-.")  # for players who share a colour
 
 
 @in_any_script
-def stack_chart(chips: Mapping[str, Mapping[int, int]], ax: Axes | None, title: str, measure: str) -> Figure:
-    """`chips` gives each player's chips by the number of hands played. Of many players, the most seen are drawn."""
+def stack_chart(
+    chips: Mapping[str, Mapping[int, int]], ax: Axes | None, title: str, measure: str, everyone: Iterable[str] = ()
+) -> Figure:
+    """`chips` gives each player's chips by the number of hands played. Of many players, the most seen are drawn.
+
+    `everyone` is the run's players in its own order, which gives each the colour that they have in its other plots.
+    """
     figure, ax = figure_and_axes(ax, CHART_INCHES)
     names = sorted(sorted(chips, key=lambda name: -len(chips[name]))[:_MOST_LINES])
-    colours = bot_colours(names)
+    colours = bot_colours([*everyone, *names])
     lines = [ax.plot(list(chips[name]), list(chips[name].values()), color=colours[name])[0] for name in names]
+    drawn: Counter[str] = Counter()
     for name, line in zip(names, lines, strict=True):
+        line.set(linestyle=_DASHES[drawn[colours[name]] % len(_DASHES)])
+        drawn[colours[name]] += 1
         line.set(marker="o", markevery=[len(chips[name]) - 1], markersize=4, clip_on=False)
     labels = list(short_labels(names).values())
     ax.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")

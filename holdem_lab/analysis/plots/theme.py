@@ -7,7 +7,6 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from holdem_lab.analysis.plots.fonts import drawable
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import PathLike, as_path, replacing
 from holdem_lab.support.progress import in_notebook
@@ -35,7 +34,7 @@ def bot_colours(names: Iterable[str]) -> dict[str, str]:
 
 def literal(text: object) -> str:
     """A user's text as matplotlib must be given it, so that `$x^$` is drawn and not read as a formula."""
-    return drawable(printable(str(text))).replace("$", r"\$")
+    return printable(str(text)).replace("$", r"\$")
 
 
 def new_figure(size: tuple[float, float]) -> Figure:

@@ -1,7 +1,7 @@
 """Cuts a file's text into hands, wherever one starts: after a hand that was cut off, that is in mid-line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from holdem_lab.histories.sites.foreign import foreign_hands
@@ -15,7 +15,6 @@ _HEADING = re.compile(
 _SUMMARY = re.compile(r"\*\*\* +SUMMARY +\*\*\*[^\S\n]*$((?:\s*(?:Seat|Total|Board) [^\n]*)*)", re.MULTILINE)
 # Files that were joined keep their byte-order marks, and a web page or a word processor leaves the others.
 _TYPESET = {"\ufeff": "", "\xa0": " ", " \u2013 ": " - ", " \u2014 ": " - ", "\u201c": '"', "\u201d": '"'}
-_LONGEST_HAND = 200_000  # characters
 
 
 class SiteText(NamedTuple):
@@ -41,9 +40,9 @@ def _plain(text: str) -> str:
     return text
 
 
-def site_texts(pieces: Iterable[str]) -> Iterator[SiteText | Unreadable]:
+def site_texts(whole: str) -> Iterator[SiteText | Unreadable]:
     line = 1
-    for text in _stretches(pieces):
+    for text in _stretches(_plain(whole)):
         rest = text
         if found := _HEADING.match(text):
             summary = _SUMMARY.search(text)
@@ -59,17 +58,10 @@ def site_texts(pieces: Iterable[str]) -> Iterator[SiteText | Unreadable]:
         line += text.count("\n")
 
 
-def _stretches(pieces: Iterable[str]) -> Iterator[str]:
+def _stretches(text: str) -> Iterator[str]:
     """The whole text, cut before each heading."""
-    unfinished = ""
-    for piece in pieces:
-        text, start = unfinished + _plain(piece), 0
-        for heading in _HEADING.finditer(text):
-            yield text[start : heading.start()]
-            start = heading.start()
-        unfinished = text[start:]
-        if len(unfinished) > _LONGEST_HAND:
-            whole, gap, last = unfinished.rpartition("\n\n")
-            yield whole + gap if gap else unfinished
-            unfinished = last if gap else ""
-    yield unfinished
+    start = 0
+    for heading in _HEADING.finditer(text):
+        yield text[start : heading.start()]
+        start = heading.start()
+    yield text[start:]

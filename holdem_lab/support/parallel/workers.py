@@ -1,18 +1,20 @@
 """Runs tasks on every core, or on a Dask cluster, as joblib is configured."""
 
 import os
+import re
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from numbers import Integral
+from pickle import PicklingError
+from time import sleep
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from holdem_lab.support.errors import InputError, whole_number
-from holdem_lab.support.parallel import failures
-from holdem_lab.support.parallel.lifeline import tie_to_parent
+from holdem_lab.support.memory import free_for_all_processes, shortage
 
 if TYPE_CHECKING:
     from holdem_lab.support.parallel.cluster_pool import ClusterPool
@@ -21,6 +23,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 MAX_JOBS = 1024
 _KINDS = {"LokyBackend": "loky", "ThreadingBackend": "threading", "SequentialBackend": "sequential"}
+_POLL_SECONDS = 0.5
+_LEAST_BYTES_PER_PROCESS = 100_000_000
 
 _current = threading.local()
 
@@ -59,10 +63,8 @@ class Workers:
         with parallel_config(backend):
             self._count = effective_n_jobs(self._jobs or (int(usual_jobs) if isinstance(usual_jobs, Integral) else -1))
         self._shares_memory = kind == "threading" or getattr(backend, "supports_sharedmem", False)
-        if kind == "threading" and self._count > 1:
-            failures.check_room_for_threads(self._count)
         if kind == "loky" and self._count > cpu_count():
-            failures.check_room_for_processes(self._count)
+            _check_room_for_processes(self._count)
         options = _tied_to_this_process(chosen) if kind == "loky" else {}
         parallel = Parallel(self._count, backend, return_as="generator", batch_size=1, **options)
         self._parallel = self._starting(self._stack.enter_context, parallel)
@@ -75,7 +77,7 @@ class Workers:
             self._stack.close()
         if self._processes and isinstance(error, KeyboardInterrupt):
             _shut_down_processes()
-        if explained := failures.explained(error, self._resumable):
+        if explained := _explained(error, self._resumable):
             raise explained from error
 
     def count(self) -> int:
@@ -106,10 +108,14 @@ class Workers:
             return start(argument)
         except BrokenExecutor:
             raise
+        except AttributeError as error:  # a pool of threads trips over itself when it cannot start them all
+            if not isinstance(error.__context__, RuntimeError):
+                raise
+            raise _cannot_start(self._count, error.__context__) from error
         except (OSError, RuntimeError) as error:
             for process in set(active_children()) - earlier:  # each would print a traceback on finding its pool gone
                 process.terminate()
-            raise failures.cannot_start(self._count, error) from error
+            raise _cannot_start(self._count, error) from error
 
 
 def _backend(chosen: Any, processes: bool) -> Any:
@@ -129,9 +135,27 @@ def _backend(chosen: Any, processes: bool) -> Any:
 def _tied_to_this_process(chosen: Any) -> dict[str, Any]:
     given = getattr(chosen, "backend_kwargs", {})
     return {
-        "initializer": tie_to_parent,
+        "initializer": _tie_to_parent,
         "initargs": (os.getpid(), given.get("initializer"), given.get("initargs", ())),
     }
+
+
+def _tie_to_parent(parent: int, users_initializer: Callable[..., object] | None, its_arguments: Sequence[Any]) -> None:
+    """What a worker process does first. It takes the place of an initializer given to joblib, so it calls that too."""
+    threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
+    if users_initializer is not None:
+        users_initializer(*its_arguments)
+
+
+def _exit_after(parent: int) -> None:
+    """Left alone, a worker would finish its task and then wait minutes for another."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            sleep(_POLL_SECONDS)
+    os._exit(1)
 
 
 def _shut_down_processes() -> None:
@@ -154,3 +178,36 @@ def stop_if_abandoned() -> None:
     stopped = getattr(_current, "stopped", None)
     if stopped is not None and stopped.is_set():
         raise InterruptedError("the pool was closed")
+
+
+def _cannot_start(count: int, cause: object) -> InputError:
+    return InputError(f"jobs: {count:,} workers cannot be started ({cause}); ask for fewer with jobs= (--jobs)")
+
+
+def _check_room_for_processes(count: int) -> None:
+    if lack := shortage(count * _LEAST_BYTES_PER_PROCESS, free_for_all_processes()):
+        raise _cannot_start(count, f"they need {lack}")
+
+
+def _explained(error: BaseException | None, resumable: bool) -> InputError | None:
+    """The error to raise in place of one that ended a pool's work, if it is the pool's to explain."""
+    if isinstance(error, PicklingError):
+        return InputError(
+            "jobs: a bot cannot be sent to other processes, as something that it uses cannot be pickled (an open "
+            "file or a lock, perhaps); play with jobs=1"
+        )
+    if isinstance(error, MemoryError):
+        cause = "memory ran out; free some, or use fewer workers with jobs= (--jobs)"
+    elif isinstance(error, BrokenExecutor) and error.__cause__:
+        last_line = str(error.__cause__).strip('"\n').rpartition("\n")[2]
+        cause = f"work could not pass between processes ({last_line}); play with jobs=1"
+    elif isinstance(error, BrokenExecutor):
+        ending = re.search(r"\{(.+)\}", str(error))  # such as {SIGKILL(-9)}
+        cause = (
+            f"a worker process died{f' with {ending[1]}' if ending else ''}: a bot exited or crashed, or the process "
+            "was killed, perhaps for lack of memory"
+        )
+    else:
+        return None
+    way_on = "what was finished is stored, and the same call resumes from it"
+    return InputError(f"jobs: {cause}; {way_on if resumable else 'nothing was stored, so this cannot be resumed'}")
