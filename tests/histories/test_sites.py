@@ -374,5 +374,6 @@ def test_the_garbage_collector_runs_again_after_an_import_that_fails(tmp_path):
 def test_a_player_in_a_crowd_keeps_one_colour_from_plot_to_plot(read):
     run = read("".join(stars(number).replace("Bob", f"Bob{number}") for number in range(20)))
     styles = run.styles(detail=True)
-    frames = [styles, styles.iloc[::-1], styles.loc[["Ann"]], run.chips_won(), run.chips_won(by="position")]
-    assert len({Cast(frame, "hands").colours["Ann"] for frame in frames}) == 1
+    frames = [styles, styles.iloc[::-1], styles.loc[["Ann"]], run.chips_won(by="position"), run.chip_flow()]
+    weighed = [frame.assign(seen=1 * (frame.index.get_level_values("bot") == "Ann")) for frame in frames]
+    assert len({Cast(frame, "seen").colours["Ann"] for frame in weighed}) == 1
