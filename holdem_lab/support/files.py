@@ -88,7 +88,8 @@ def read_bytes(path: PathLike, max_bytes: int) -> bytes:
 
 def read_within(max_bytes: int, file: IO[bytes], stated_size: int, source: object) -> bytes:
     """A pipe has no size to state, so the reading is bounded too."""
-    pieces, size = [], 0
+    pieces: list[bytes] = []
+    size = 0
     while max(stated_size, size) <= max_bytes:
         if not (piece := file.read(_BYTES_AT_A_TIME)):
             return b"".join(pieces)
