@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import groupby, islice
 from operator import attrgetter
 from pathlib import Path
@@ -16,7 +17,7 @@ from holdem_lab.runs.hand_records import checked_tournament, hand_records
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, is_listed
 from holdem_lab.support.files import PathLike, as_path, move, replacing, write_text
-from holdem_lab.support.folders import claimed_folder, visible_entries
+from holdem_lab.support.folders import locked_folder, refuse_other_files, visible_entries
 from holdem_lab.support.progress import Advance, progress_bar
 from holdem_lab.support.stopping import unwinding_when_terminated
 
@@ -60,7 +61,8 @@ def _write_folder(folder: Path, records: Iterable[HandRecord]) -> int:
         # Files left from another export would be read back as part of this one.
         if not (waiting.is_dir() and (entry == waiting or re.fullmatch(_TOURNAMENT_FILE, entry.name))):
             raise InputError(f"{folder}: is not empty; export to a new folder, or to a .phhs file")
-    with unwinding_when_terminated(), ExitStack() as once_unlocked, claimed_folder(waiting, _TOURNAMENT_FILE):
+    check = partial(refuse_other_files, waiting, lambda file: re.fullmatch(_TOURNAMENT_FILE, file.name))
+    with unwinding_when_terminated(), ExitStack() as once_unlocked, locked_folder(waiting, check):
         try:
             _remove_tournaments(folder, waiting)
             for number, hands in groupby(records, key=attrgetter("tournament")):

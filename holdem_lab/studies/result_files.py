@@ -1,31 +1,44 @@
-"""The files of a search or a learner: reading its index, and saving its results without losing a user's edit."""
+"""The files of a search or a learner: checking its index, and saving its results without losing a user's edit."""
 
+import math
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
-from typing import TypeVar
 
+import pandas as pd
 import tomli_w
-from pydantic import BaseModel, ValidationError
 
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Policy
+from holdem_lab.studies.compare import Comparison
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import read_text, read_toml, replacing, write_text
 from holdem_lab.support.notices import notify
+from holdem_lab.support.protection import HISTORY_FILE
 
 _MAX_BYTES = 100_000_000
 
-Index = TypeVar("Index", bound=BaseModel)
+
+def check_progress(done: int, planned: float, holdout: Comparison | None) -> None:
+    """For an index's validator. `done` and `planned` count generations or rounds."""
+    if done > planned or (holdout and done != planned):
+        raise ValueError("what it has done does not fit its plan")
+    if holdout:
+        figures = holdout.first_prize, holdout.second_prize, holdout.difference, holdout.se, holdout.low, holdout.high
+        is_counted = 0 <= holdout.diverged <= holdout.tournaments < 2**63 and holdout.tournaments > 0
+        if not (is_counted and all(map(math.isfinite, figures))):
+            raise ValueError("its holdout is not the result of a comparison")
 
 
-def read_index(path: Path, model: type[Index], max_bytes: int) -> Index:
-    try:
-        return model.model_validate_json(read_text(path, max_bytes))
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: is damaged, or from a later release: {where} {first['msg']}") from None
+def save_results(
+    folder: Path, bot: Policy, history: pd.DataFrame, earlier_name: str, recorded: Collection[str] = ()
+) -> None:
+    save_tuned(folder / str(bot.FILE), bot, earlier_name, recorded)
+    path, text = folder / HISTORY_FILE, history.to_csv(lineterminator="\n")
+    if not path.exists():
+        write_text(path, text)
+    elif _text(path) != text:
+        _tell_kept(path)
 
 
 def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collection[str] = ()) -> None:
@@ -53,13 +66,6 @@ def holds(path: Path, bot: Policy, required: Collection[str] = ()) -> bool:
     return found == {key: value for key, value in expected.items() if key in found or key in (*required, "name")}
 
 
-def save_unless_edited(path: Path, text: str) -> None:
-    if not path.exists():
-        write_text(path, text)
-    elif _text(path) != text:
-        _tell_kept(path)
-
-
 def _text(path: Path) -> str | None:
     try:
         return read_text(path, _MAX_BYTES)
@@ -68,4 +74,4 @@ def _text(path: Path) -> str | None:
 
 
 def _tell_kept(path: Path) -> None:
-    notify(f"{path} was edited, so it is kept as it is. To get the search's own back, move it and repeat the search")
+    notify(f"{path} was edited, so it is kept as it is. To get the study's own back, move it and repeat the study")

@@ -88,7 +88,7 @@ def test_a_folder_with_other_work_is_refused_and_left_alone(tmp_path):
     with pytest.raises(hl.InputError, match="does not repeat"):
         hl.tune("ada", **SMALL, out=tmp_path)
     (tmp_path / "search.json").unlink()
-    with pytest.raises(hl.InputError, match="no search wrote"):
+    with pytest.raises(hl.InputError, match="other files, such as history"):
         hl.tune("ada", **SMALL, out=tmp_path)
 
 

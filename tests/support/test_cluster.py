@@ -123,7 +123,7 @@ def test_a_worker_of_another_release_is_refused(client, monkeypatch):
 
 
 def test_a_worker_killed_midway_changes_nothing(client, tmp_path, monkeypatch):
-    from holdem_lab.runs.storage.writer import PartWriter
+    from holdem_lab.runs.storage.streaming import PartWriter
 
     victims, add = [min(client.run(os.getpid).values())], PartWriter.add
 

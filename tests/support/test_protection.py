@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.bots.lineup import policy_of
 from holdem_lab.support import files
 from tests.stored import assert_same_frames, snapshot
 
@@ -87,6 +89,17 @@ def test_an_earlier_output_may_be_replaced_even_after_it_was_read_back(run):
         hl.profile("ada", bluff=number).to_toml("bot.toml")
         assert hl.profile("bot.toml").bluff == number
         files.write_text("manifest.json", f"another program's {number}")
+
+
+def test_a_learned_bot_is_saved_over_a_bot_but_not_over_a_data_set(tmp_path):
+    for name in ("shark", "fortress"):
+        policy_of(name).save(tmp_path / "bot.npz")
+        assert policy_of(tmp_path / "bot.npz").name == name
+    np.savez(tmp_path / "data.npz", rows=[1, 2])
+    before = snapshot(tmp_path)
+    with pytest.raises(hl.InputError, match=r"data\.npz: holds something other than a"):
+        policy_of("shark").save(tmp_path / "data.npz")
+    assert snapshot(tmp_path) == before
 
 
 @needs_posix

@@ -1,8 +1,5 @@
 """`Net`: the weights of a learned bot, and the one file that holds them."""
 
-import io
-import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -14,11 +11,12 @@ from numpy.typing import NDArray
 from holdem_lab.bots.learned.decide import MAX_LAYERS, MAX_WIDTH, ROWS_AT_ONCE
 from holdem_lab.game.menu import MENU, MENU_SIZE
 from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES
+from holdem_lab.support.archives import ArchiveFormat, Arrays
 from holdem_lab.support.compiling.floats import FLOAT_WIDTH
-from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.errors import InputError
 
-FORMAT, FORMAT_VERSION = "holdem-lab learned bot", 1
 MAX_BYTES = 8_000_000  # packed or unpacked: more than the widest and deepest net needs
+NET_FILE = ArchiveFormat("holdem-lab learned bot", 1, "a learned bot", MAX_BYTES)
 _LARGEST_WEIGHT = 1e3  # so that no sum can overflow
 
 Layer = NDArray[np.float32]  # a row of biases, then a row for each input
@@ -57,25 +55,26 @@ class Net:
 
 def packed(net: Net, name: str, temperature: float) -> bytes:
     """A NumPy .npz archive of plain arrays."""
-    entries: dict[str, Any] = {"format": FORMAT, "format_version": FORMAT_VERSION, "name": name}
-    entries |= {"temperature": temperature, "features": list(FEATURES), "menu": MENU}
-    entries |= {f"layer_{number}": layer for number, layer in enumerate(net.layers)}
-    np.savez_compressed(file := io.BytesIO(), **entries)
-    return file.getvalue()
+    entries = {"name": name, "temperature": temperature, "features": list(FEATURES), "menu": MENU}
+    return NET_FILE.packed(entries | layers_of(net))
 
 
 def unpacked(data: bytes) -> tuple[Net, object, object]:
     """The net, and its name and temperature, which the caller checks."""
-    entries = _entries(data)
-    if entries.get("format", np.array(0)).tolist() != FORMAT:
-        raise InputError("is not a learned bot's file")
-    if (version := entries.get("format_version", np.array(None)).tolist()) != FORMAT_VERSION:
-        raise InputError(f"has format version {shown(version)}, and this release reads {FORMAT_VERSION}; upgrade it")
-    if missing := {"name", "temperature", "features", "menu", "layer_0"} - entries.keys():
-        raise InputError(f"is damaged: it has no {min(missing)}")
+    entries = NET_FILE.unpacked(data, "name", "temperature", "features", "menu")
     if entries["features"].tolist() != list(FEATURES) or entries["menu"].tolist() != list(MENU):
         raise InputError("has features or choices that this release does not know; upgrade it")
-    count = sum(name.startswith("layer_") for name in entries)
+    return net_in(entries), entries["name"].tolist(), entries["temperature"].tolist()
+
+
+def layers_of(net: Net) -> dict[str, Any]:
+    return {f"layer_{number}": layer for number, layer in enumerate(net.layers)}
+
+
+def net_in(entries: Arrays) -> Net:
+    """The way back from `layers_of`, checked, since compiled code checks nothing."""
+    if not (count := sum(name.startswith("layer_") for name in entries)):
+        raise InputError("is damaged: it has no layer_0")
     layers, inputs = [entries.get(f"layer_{number}", np.empty(0)) for number in range(count)], FEATURE_COUNT
     for number, layer in enumerate(layers):
         if layer.dtype.kind != "f" or layer.ndim != 2 or len(layer) != inputs + 1 or not layer.size:
@@ -86,31 +85,4 @@ def unpacked(data: bytes) -> tuple[Net, object, object]:
             raise InputError(f"is too large: a net has at most {MAX_LAYERS} layers of {MAX_WIDTH}")
     if inputs != MENU_SIZE:
         raise InputError(f"is damaged: its last layer has {inputs} outputs for {MENU_SIZE} choices")
-    net = Net(tuple(np.ascontiguousarray(layer, dtype=np.float32) for layer in layers))
-    return net, entries["name"].tolist(), entries["temperature"].tolist()
-
-
-def _entries(data: bytes) -> dict[str, NDArray[Any]]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
-                raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes when unpacked")
-            if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in archive.infolist()):
-                raise InputError("is damaged, or is packed in a way that NumPy does not write")
-            return {
-                name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
-                for name in archive.namelist()
-            }
-    except InputError:
-        raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ValueError,
-        EOFError,
-        OSError,
-        RuntimeError,
-        MemoryError,
-        SyntaxError,
-    ) as error:
-        raise InputError(f"is damaged, or is not a learned bot's file ({error})") from None
+    return Net(tuple(np.ascontiguousarray(layer, dtype=np.float32) for layer in layers))

@@ -1,26 +1,26 @@
 """Stores imported hands in a folder, laid out as any stored run is, and opens them again."""
 
 import json
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from holdem_lab import __version__
 from holdem_lab.engine.rows import Rows
 from holdem_lab.runs.imported import ImportedHands
-from holdem_lab.runs.storage.manifest import MANIFEST, MAX_MANIFEST_BYTES, PART_FILE, Part, has_manifest, part_path
+from holdem_lab.runs.storage.manifest import MANIFEST, PART_FILE, Part
 from holdem_lab.runs.storage.parts import blank_frames, fault_of, read_part, write_part
 from holdem_lab.support.errors import InputError, is_listed, shown, whole_number
-from holdem_lab.support.files import PathLike, read_text, write_text
-from holdem_lab.support.folders import claimed_folder
+from holdem_lab.support.files import PathLike
+from holdem_lab.support.folders import DamagedIndexError, WorkFolder, read_index
+from holdem_lab.support.protection import format_of
 
 _FORMAT = "holdem-lab imported hands"
 _FRAMES = Rows._fields[1:]
-_OWN_FILES = rf"{MANIFEST}|({'|'.join(_FRAMES)})(/{PART_FILE})?"
 
 
 class _Manifest(BaseModel):
@@ -35,31 +35,54 @@ class _Manifest(BaseModel):
     skipped: list[str]
     mismatches: list[str]
 
+    @model_validator(mode="after")
+    def _lists_every_frame(self) -> Self:
+        if set(self.part.files) != set(_FRAMES) or not self.part.numbers:
+            raise ValueError("its part is not that of an import")
+        return self
+
+
+class ImportFolder(WorkFolder[_Manifest]):
+    WORK, INDEX, MODEL = "import", MANIFEST, _Manifest
+    SUBFOLDERS, DATA_FILE = _FRAMES, PART_FILE
+
+    def data_files(self, index: _Manifest) -> list[str]:
+        return index.part.paths
+
+    def text(self, index: _Manifest) -> str:
+        return json.dumps(index.model_dump(), indent=2)
+
+    def earlier(self) -> _Manifest | None:
+        """The import that the next replaces, unless it is damaged: importing again is the cure for that."""
+        try:
+            return self.read()
+        except DamagedIndexError:
+            if holds_imported_hands(self.path):
+                return None
+            raise
+
 
 def holds_imported_hands(folder: Path) -> bool:
-    try:
-        with (folder / MANIFEST).open("rb") as file:
-            return f'"format": "{_FORMAT}"'.encode() in file.read(100)
-    except OSError:
-        return False
+    return format_of(folder / MANIFEST) == _FORMAT
 
 
-def imported_folder(out: PathLike) -> AbstractContextManager[Path]:
+@contextmanager
+def imported_folder(out: PathLike) -> Iterator[ImportFolder]:
     """A new folder, or that of an earlier import."""
-
-    def check(folder: Path) -> None:
-        if has_manifest(folder) and not holds_imported_hands(folder):
-            raise InputError(f"out: {folder} holds a simulated run; choose a new folder")
-
-    return claimed_folder(out, _OWN_FILES, check)
+    folder = ImportFolder(out)
+    with folder.locked(folder.earlier):
+        yield folder
 
 
-def store_imported(folder: Path, source: ImportedHands) -> None:
-    """In place of any earlier import, which is kept if there is no hand to store."""
+def store_imported(folder: ImportFolder, source: ImportedHands) -> None:
+    """In place of any earlier import, which stays whole until this one is, and is kept if there is no hand to store."""
     if not source.numbers:
         return
-    part = write_part(folder, range(source.numbers[0], source.numbers[-1] + 1), source.frames)
-    manifest = _Manifest(
+    numbers = range(source.numbers[0], source.numbers[-1] + 1)
+    if (earlier := folder.earlier()) and earlier.part.numbers == numbers:
+        numbers = range(numbers.start, numbers.stop + 1)  # these only name the files, which must be new ones
+    part = write_part(folder.path, numbers, source.frames)
+    folder.index = _Manifest(
         written_by=f"holdem-lab {__version__}",
         players=list(source.names),
         columns={name: list(frame) for name, frame in source.frames.items()},
@@ -67,23 +90,15 @@ def store_imported(folder: Path, source: ImportedHands) -> None:
         skipped=list(source.skipped),
         mismatches=list(source.mismatches),
     )
-    write_text(folder / MANIFEST, json.dumps(manifest.model_dump(), indent=2) + "\n")
-    for name in _FRAMES:
-        for file in set((folder / name).glob("*.parquet")) - {folder / part_path(name, part.numbers)}:
-            file.unlink()
+    folder.commit()
 
 
 def load_imported(folder: Path, tournaments: Iterable[int] | None) -> ImportedHands:
-    try:
-        manifest = _Manifest.model_validate(json.loads(read_text(folder / MANIFEST, MAX_MANIFEST_BYTES)))
-        faults = list(filter(None, (fault_of(folder, manifest.part, name) for name in _FRAMES)))
-        columns = {name: manifest.columns[name] for name in _FRAMES}
-    except (json.JSONDecodeError, ValidationError, KeyError, RecursionError):
-        faults = [f"{MANIFEST} is damaged, or from a later release"]
-    if faults:
+    manifest = read_index(folder / MANIFEST, _Manifest)
+    if faults := list(filter(None, (fault_of(folder, manifest.part, name) for name in _FRAMES))):
         raise InputError(f"{folder}: {', '.join(faults)}; import the histories again with out= (--out)")
     blanks = blank_frames(manifest.players, "actions", luck=False)
-    frames = {name: read_part(folder, manifest.part, name, columns[name], blanks[name]) for name in _FRAMES}
+    frames = {name: read_part(folder, manifest.part, name, None, blanks[name]) for name in _FRAMES}
     if tournaments is not None:
         frames = _only(frames, tournaments)
     return ImportedHands(frames, (), manifest.skipped, manifest.mismatches)

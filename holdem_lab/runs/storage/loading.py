@@ -9,12 +9,13 @@ from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.storage.imported import holds_imported_hands, load_imported
-from holdem_lab.runs.storage.manifest import MANIFEST, Manifest, Part, has_manifest, read_manifest
+from holdem_lab.runs.storage.manifest import MANIFEST, Manifest, Part, has_manifest
 from holdem_lab.runs.storage.parts import damage_error, fault_of
 from holdem_lab.runs.storage.recipe import restored_setup
 from holdem_lab.runs.storage.stored import Stored
 from holdem_lab.support.errors import InputError, is_listed, shown, whole_number
 from holdem_lab.support.files import PathLike, as_path
+from holdem_lab.support.folders import read_index
 
 # Opening stays quick for a run of any size. Files past this many bytes have their checksum tested when they are read.
 CHECKED_ON_LOAD_BYTES = 1_000_000_000
@@ -38,7 +39,7 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
         )
     if holds_imported_hands(path):
         return Run(load_imported(path, tournaments))
-    manifest = read_manifest(path)
+    manifest = read_index(path / MANIFEST, Manifest)
     selected = None if tournaments is None else _selected(tournaments, manifest)
     supplied = () if bots is None or (isinstance(bots, list) and not bots) else lineup(bots)
     source = Stored(path, manifest, selected, partial(restored_setup, manifest, path, supplied))

@@ -2,21 +2,18 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from holdem_lab.engine.frames import FRAMES_LOGGED
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
-from holdem_lab.support.errors import InputError
-from holdem_lab.support.files import read_text, write_text
 
 FORMAT, FORMAT_VERSION = "holdem-lab run", 1
 MANIFEST = "manifest.json"
-MAX_MANIFEST_BYTES = 500_000_000
 PART_FILE = r"\d{9}-\d{9}\.parquet"
 
 TournamentNumber = Annotated[int, Field(ge=0, lt=MAX_TOURNAMENTS)]
@@ -43,6 +40,10 @@ class Part(_Record):
     @property
     def numbers(self) -> range:
         return range(self.first, self.last + 1)
+
+    @property
+    def paths(self) -> list[str]:
+        return [part_path(frame, self.numbers) for frame in self.files]
 
 
 def part_path(frame: str, numbers: range) -> str:
@@ -104,9 +105,6 @@ class Manifest(_Record):
         """Each bot's name once, in order."""
         return list(dict.fromkeys(bot.name for bot in self.bots))
 
-    def with_parts(self, parts: Iterable[Part]) -> "Manifest":
-        return self.model_copy(update={"parts": sorted(parts, key=lambda part: part.first)})
-
     def gaps(self, tournaments: int) -> Iterator[range]:
         """The stretches among the first `tournaments` that no part holds."""
         starts = [0, *(part.last + 1 for part in self.parts)]
@@ -118,26 +116,8 @@ def has_manifest(folder: Path) -> bool:
     return os.path.lexists(folder / MANIFEST)
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    text = read_text(path, MAX_MANIFEST_BYTES)
-    try:
-        values = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: is damaged, as it is not valid JSON: {error}") from None
-    if not isinstance(values, dict) or values.get("format") != FORMAT:
-        raise InputError(f"{path}: is not the manifest of a holdem-lab run")
-    if (version := values.get("format_version")) != FORMAT_VERSION:
-        raise InputError(f"{path}: has format version {version}, and this release reads {FORMAT_VERSION}; upgrade it")
-    try:
-        return Manifest.model_validate(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{path}: is damaged: {'.'.join(map(str, first['loc'])) or 'parts'}: {first['msg']}") from None
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    """Writes a line for each setting, bot, column of the table and part, which keeps it short enough to read."""
+def manifest_text(manifest: Manifest) -> str:
+    """A line for each setting, bot, column of the table and part, which keeps it short enough to read."""
     entries = []
     for key, value in manifest.model_dump(exclude_none=True).items():
         if key in ("bots", "parts") and value:
@@ -147,4 +127,4 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
         else:
             text = json.dumps(value)
         entries.append(f"  {json.dumps(key)}: {text}")
-    write_text(folder / MANIFEST, "{\n" + ",\n".join(entries) + "\n}\n")
+    return "{\n" + ",\n".join(entries) + "\n}"

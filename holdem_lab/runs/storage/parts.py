@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 
 from holdem_lab.engine.frames import columns_of, frames_of
 from holdem_lab.engine.rows import ROW_TYPES, Rows
-from holdem_lab.runs.storage.manifest import Part, PartFile, part_path
-from holdem_lab.support.errors import InputError
+from holdem_lab.runs.storage.manifest import MANIFEST, Part, PartFile, part_path
+from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import replacing
 
 
@@ -60,14 +60,16 @@ def damage_error(folder: Path, faults: Sequence[str]) -> InputError:
     )
 
 
-def read_part(folder: Path, part: Part, frame: str, columns: Sequence[str], blank: pd.DataFrame) -> pd.DataFrame:
-    """Some columns of one file, with the text and category types of `blank`."""
+def read_part(folder: Path, part: Part, frame: str, columns: Sequence[str] | None, blank: pd.DataFrame) -> pd.DataFrame:
+    """Some columns of one file, or all, with the text and category types of `blank`."""
     data, fault = _examined(folder, part, frame, thorough=True)
     if fault:
         raise damage_error(folder, [fault])
-    table = pq.ParquetFile(pa.BufferReader(data)).read(list(columns), use_threads=False)
+    table = pq.ParquetFile(pa.BufferReader(data)).read(None if columns is None else list(columns), use_threads=False)
+    if absent := set(columns or ()) - set(table.column_names):
+        raise InputError(f"{folder / MANIFEST}: is damaged, as {frame} has no column {shown(min(absent))}; restore it")
     rows = table.to_pandas(use_threads=False)
-    for name in blank.columns.intersection(columns):
+    for name in blank.columns.intersection(table.column_names):
         wanted = blank[name].dtype
         if isinstance(wanted, pd.CategoricalDtype):
             # A run from another version may hold values that this one no longer writes.

@@ -1,8 +1,10 @@
 """What decides play, as the manifest records it: writing it down, comparing it, and making a `Setup` of it again."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
@@ -15,6 +17,7 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.runs.storage.manifest import MANIFEST, BotRecord, Manifest
 from holdem_lab.runs.storage.parts import blank_frames
 from holdem_lab.support.errors import InputError, shown
+from holdem_lab.support.folders import Index, WorkFolder
 from holdem_lab.support.notices import notify
 
 
@@ -35,17 +38,36 @@ def new_manifest(setup: Setup, tournaments: int) -> Manifest:
     )
 
 
-def as_it_began(setup: Setup, stored: Manifest) -> Setup:
-    """`setup` as the release that began a folder understood it, so that the same call carries on with the same bots."""
-    return setup.as_released(stored.profiles_of) if stored.profiles_of in EARLIER_RELEASES else setup
+class PlayedFolder(WorkFolder[Index]):
+    """Work that plays tournaments. It is the same work only with the same bots, rules and seed."""
 
+    _setups: Sequence[Setup]
 
-def say_if_earlier(setup: Setup, folder: Path) -> None:
-    if setup.release != RELEASE:
-        notify(
-            f"{folder} was begun by release {setup.release}, so it carries on with the bots and parameters that it "
-            f'holds: there, "ada" means ada@{setup.release}, and so on. For today\'s, choose a new folder.'
-        )
+    def recipes(self, index: Index) -> Sequence[Manifest]:
+        """The `new_manifest` of each setup that it plays."""
+        raise NotImplementedError
+
+    def as_it_began(self, setups: Sequence[Setup]) -> list[Setup]:
+        """As the release that began the folder understood them, so that the same call carries on with the same bots."""
+        release = self.recipes(begun)[0].profiles_of if (begun := self.begun()) else RELEASE
+        return [setup.as_released(release) if release in EARLIER_RELEASES else setup for setup in setups]
+
+    @contextmanager
+    def playing(self, setups: Sequence[Setup], asked: Index) -> Iterator[Self]:
+        """`claimed`, for the `setups` that `as_it_began` gave and `asked` describes."""
+        self._setups = setups
+        with self.claimed(asked):
+            if (release := setups[0].release) != RELEASE:
+                notify(
+                    f"{self.path} was begun by release {release}, so it carries on with the bots and parameters that "
+                    f'it holds: there, "ada" means ada@{release}, and so on. For today\'s, choose a new folder.'
+                )
+            yield self
+
+    def differences(self, stored: Index, asked: Index) -> Iterator[str]:
+        for old, new, setup in zip(self.recipes(stored), self.recipes(asked), self._setups, strict=False):
+            yield from _differences(old, new, setup.bots)
+        yield from super().differences(stored, asked)
 
 
 def bot_record(bot: Policy) -> BotRecord:
@@ -56,7 +78,7 @@ def kind_of(bot: BotRecord) -> type[Policy]:
     return kind_called(bot.kind, bot.name)
 
 
-def differences(stored: Manifest, asked: Manifest, bots: Sequence[Policy]) -> Iterator[str]:
+def _differences(stored: Manifest, asked: Manifest, bots: Sequence[Policy]) -> Iterator[str]:
     """Each way in which `asked`, the manifest of `bots`, is another run than `stored`. Its size is none."""
     for name in ("behaviour_version", "profiles_of", "seed", "log", "luck"):
         yield from changed_values("", {name: getattr(stored, name)}, {name: getattr(asked, name)})

@@ -19,17 +19,17 @@ ENDLESS_RUN = """
 import signal
 from holdem_lab.cli.app import main
 from holdem_lab.runs import dispatch
-from holdem_lab.runs.storage import writer
+from holdem_lab.runs.storage import streaming
 signal.signal(signal.SIGINT, signal.default_int_handler)
 {changes}
 main()
 """
-TINY_PARTS = "writer.PART_BYTES = dispatch._BATCH_BYTES = 1"
+TINY_PARTS = "streaming.PART_BYTES = dispatch._BATCH_BYTES = 1"
 NO_PART_UNTIL_THE_END = """
 import sys
-writer.PART_BYTES = writer._SHORTEST_SECONDS = writer._LONGEST_SECONDS = 1e12
-add = writer.PartWriter.add
-writer.PartWriter.add = lambda self, numbers, played: add(self, numbers, played) or print(numbers.stop, flush=True)
+streaming.PART_BYTES = streaming._SHORTEST_SECONDS = streaming._LONGEST_SECONDS = 1e12
+add = streaming.PartWriter.add
+streaming.PartWriter.add = lambda self, batch, played: add(self, batch, played) or print(batch.stop, flush=True)
 """
 
 

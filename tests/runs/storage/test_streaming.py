@@ -8,8 +8,8 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.runs import dispatch
-from holdem_lab.runs.storage import writer
-from holdem_lab.support import memory
+from holdem_lab.runs.storage import streaming
+from holdem_lab.support import folders, memory
 from tests.stored import assert_same_frames, snapshot
 
 SETTINGS = {"seed": 4, "log": "actions", "luck": True}
@@ -152,7 +152,7 @@ def test_a_full_disk_is_a_clear_error_that_loses_no_part(folder, in_memory, monk
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
-        patch.setattr(writer, "PART_BYTES", 1)
+        patch.setattr(streaming, "PART_BYTES", 1)
         with pytest.raises(hl.InputError, match="cannot be written: No space left on device"):
             hl.simulate(tournaments=70, out=folder, **SETTINGS)
     assert_same_frames(hl.load(folder, tournaments=range(60)), in_memory)
@@ -161,19 +161,19 @@ def test_a_full_disk_is_a_clear_error_that_loses_no_part(folder, in_memory, monk
     assert not hl.simulate(tournaments=70, out=folder, **SETTINGS).partial
 
 
-@pytest.mark.parametrize("step", ["write_part", "write_manifest"])
-def test_ctrl_c_in_the_middle_of_a_commit_keeps_that_part(tmp_path, in_memory, monkeypatch, step):
-    work, calls = getattr(writer, step), []
+@pytest.mark.parametrize(("owner", "step"), [(streaming, "write_part"), (folders, "write_text")])
+def test_ctrl_c_in_the_middle_of_a_commit_keeps_that_part(tmp_path, in_memory, monkeypatch, owner, step):
+    work, calls = getattr(owner, step), []
 
     def interrupted_once(*arguments):
         result = work(*arguments)
         calls.append(step)
-        if len(calls) == 1:
+        if len(calls) == 1 + (step == "write_text"):  # the first manifest lists no part
             raise KeyboardInterrupt
         return result
 
-    monkeypatch.setattr(writer, step, interrupted_once)
-    monkeypatch.setattr(writer, "PART_BYTES", 1)
+    monkeypatch.setattr(owner, step, interrupted_once)
+    monkeypatch.setattr(streaming, "PART_BYTES", 1)
     with pytest.raises(KeyboardInterrupt):
         hl.simulate(tournaments=60, out=tmp_path, **SETTINGS)
     run = hl.load(tmp_path)
