@@ -1,4 +1,4 @@
-"""Holds today's product to what release 0.2 played, stored and offered. `record.py` says where the values come from.
+"""Holds today's product to what each release played, stored and offered. `record.py` says where the values come from.
 
-Both releases run this folder's code, so it keeps to the public interface.
+Every release runs this folder's code, so it keeps to the public interface.
 """

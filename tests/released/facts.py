@@ -3,19 +3,22 @@
 import json
 import zlib
 from contextlib import redirect_stdout
+from functools import cache
 from io import StringIO
-from pathlib import Path
 
+import numpy as np
 import pytest
 
 from holdem_lab.cli.app import app
 
-EXPECTED = Path(__file__).with_name("expected")
 FRAMES_LOGGED = {
     "standings": ("standings",),
     "hands": ("standings", "hands", "player_hands"),
     "actions": ("standings", "hands", "player_hands", "actions"),
 }
+# Counts whose rule was corrected. A run that is begun today may differ in them; a stored one keeps its way.
+RECOUNTED = {"player_hands": ("bluffs", "bluff_chances")}
+_ARITHMETIC = "with arithmetic "
 
 
 def checksum(values):
@@ -45,6 +48,20 @@ def figures(frame):
     return flat(frame).to_dict("list")
 
 
+def frame_checksums(frame):
+    return column_checksums(flat(frame))
+
+
+@cache
+def arithmetic():
+    """A key for facts that rest on how this machine's libraries round, as a fitted net does."""
+    generator, results = np.random.default_rng(0), [np.__version__]
+    for rows, inner, columns in ((512, 91, 128), (129, 512, 64), (65, 512, 8), (37, 65, 8)):
+        left, right = generator.random((rows, inner), np.float32), generator.random((inner, columns), np.float32)
+        results += [zlib.crc32(each) for each in (left @ right, left @ left.T, np.exp(left), left.sum(axis=1))]
+    return f"{_ARITHMETIC}{checksum(results)}"
+
+
 def printed(line):
     """What `holdem-lab` prints for these arguments."""
     with redirect_stdout(StringIO()) as output:
@@ -52,8 +69,14 @@ def printed(line):
     return output.getvalue()
 
 
-def recorded(topic):
-    return json.loads((EXPECTED / f"{topic}.json").read_text(encoding="utf-8"))
+def less_the_recounted(then):
+    """What a new run is held to."""
+    kept = {
+        frame: {name: value for name, value in then[frame].items() if name not in names}
+        for frame, names in RECOUNTED.items()
+        if frame in then
+    }
+    return then | kept
 
 
 def _is_same(today, then):
@@ -69,5 +92,7 @@ def departures(today, then, where=""):
         return [] if _is_same(today, then) else [f"{where}: is {today!r}, and was {then!r}"]
     found = []
     for key, fact in then.items():
+        if key.startswith(_ARITHMETIC) and key != arithmetic():
+            continue
         found += departures(today[key], fact, f"{where}/{key}") if key in today else [f"{where}/{key}: is gone"]
     return found

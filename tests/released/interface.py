@@ -3,8 +3,10 @@
 import inspect
 import json
 from enum import Enum
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 from typer.main import get_command
@@ -13,6 +15,7 @@ import holdem_lab as hl
 from holdem_lab.cli.app import app
 
 from .facts import FRAMES_LOGGED, flat, printed
+from .releases import offers
 
 _SMALL = {"tournaments": 4, "jobs": 1}
 _SEARCH = {"budget": 100, "tournaments": 2, "jobs": 1}
@@ -33,6 +36,20 @@ _COMMAND_LINES = (
     "casino --hands --rounds 10",
     "casino --cards AhKh",
 )
+_SPOT = {"stacks": [300, 200, 100], "big_blind": 20, "actions": "fold"}
+_LEAKS = {"field": ["caller"], "rules": hl.Rules(stack=200), "tournaments": 40, "jobs": 1}
+_LEARN = {"field": ["caller"], "rules": hl.Rules(stack=100), "budget": 40, "jobs": 1}
+if offers("0.3"):
+    _COMMAND_LINES += (
+        "leaks folder --field caller --stack 200 --tournaments 40 --jobs 1",
+        "learn --field caller --stack 100 --budget 40 --jobs 1",
+        f"league ada cleo {_PLAYING}",
+        f"league ada cleo --kind table {_PLAYING}",
+        "situation ada --stacks 300,200,100 --big-blind 20",
+        "situation ada --stacks 300,200,100 --big-blind 20 --cards AhKh --deals 10 --jobs 1",
+        "pushfold --stacks 3,4,5 --payouts 2,1 --exploitability 0.01 --jobs 1",
+        "fit hands.phhs ada --jobs 1",
+    )
 
 
 def signature(function):
@@ -61,10 +78,11 @@ def without_new_defaults(today, then):
 
 def names():
     found = {}
-    for prefix, module in {"": hl, "casino.": hl.casino, "plots.": hl.plots}.items():
+    modules = {"": hl, "casino.": hl.casino, "plots.": hl.plots} | ({"envs.": hl.envs} if offers("0.3") else {})
+    for prefix, module in modules.items():
         for name in module.__all__:
             thing = getattr(module, name)
-            is_called = inspect.isfunction(thing) or name in ("Choice", "Solution")
+            is_called = inspect.isfunction(thing) or name in ("Choice", "Solution", "Situation")
             found[prefix + name] = signature(thing) if is_called else {}
     for kind in (hl.Rules, hl.Profile):
         properties = kind.model_json_schema()["properties"]
@@ -75,7 +93,74 @@ def names():
             found[f"{kind.__name__}({name}=)"] = {"default": repr(field.default), **bounds}
     found["InputError"] = {"is a ValueError": issubclass(hl.InputError, ValueError)}
     found["plots.PROFILE_COLOURS"] = dict(hl.plots.PROFILE_COLOURS)
+    return found | (_names_of_environments() if offers("0.3") else {})
+
+
+def _environments():
+    import gymnasium
+
+    game = {"id": "holdem_lab.envs:SitAndGo-v0", "field": ["caller"]}
+    single, vector = gymnasium.make(**game).unwrapped, gymnasium.make_vec(**game, num_envs=2, jobs=1)
+    return {"SitAndGo": single, "SitAndGoVector": vector, "aec_env": hl.envs.aec_env(seats=2)}
+
+
+def _names_of_environments():
+    single, vector, aec = _environments().values()
+    aec.reset(seed=0)
+    found = {"envs.ACTIONS": list(hl.envs.ACTIONS)}
+    found |= {f"envs.observation_names({equity})": list(hl.envs.observation_names(equity)) for equity in (True, False)}
+    for name, env, (observation, info) in [
+        ("SitAndGo", single, single.reset(seed=0)),
+        ("SitAndGoVector", vector, vector.reset(seed=0)),
+        ("aec_env", aec, aec.last()[::4]),
+    ]:
+        spaces = env.observation_space, env.action_space
+        found[f"envs: {name}"] = {
+            "arguments": {} if env is aec else signature(type(env)),
+            "spaces": [str(space("player_0") if env is aec else space) for space in spaces],
+            "observation": f"{observation.dtype} {observation.shape}",
+            "info": {key: f"{np.asarray(value).dtype} {np.shape(value)}" for key, value in info.items()},
+            "render_modes": dict.fromkeys(env.metadata["render_modes"], True),
+            **{name: signature(getattr(env, name)) for name in ("reset", "step", "render", "replay", "action_masks")},
+        }
+    vector.close()
     return found
+
+
+@cache
+def _results_since_0_3():
+    spot, run = hl.Situation(**_SPOT), hl.simulate(**_SMALL, log="actions")
+    return {
+        "Situation": spot,
+        "Leaks": hl.leaks("folder", **_LEAKS),
+        "Learning": hl.learn(**_LEARN),
+        "League": hl.league(["ada", "caller"], exploit=True, budget=40, rules=hl.Rules(stack=100), **_SMALL),
+        "Fit": hl.fit(run, "ada", jobs=1),
+        "PushFoldICM": hl.push_fold_icm([3, 4, 5], [2, 1], exploitability=0.01, jobs=1),
+    }
+
+
+def _frames_since_0_3(run):
+    spot, leaks, learning, league, fit, solved = _results_since_0_3().values()
+    return {
+        "run.decisions()": run.decisions(),
+        "read_hands().decisions()": hl.read_hands("hands.phhs").decisions(equity=False),
+        "Situation.to_frame()": spot.to_frame(),
+        "Situation.strategy()": spot.strategy("ada", repeats=1),
+        "Situation.values()": spot.values("ada", "AhKh", deals=10, jobs=1),
+        "leaks().table": leaks.table,
+        "learn().history": learning.history,
+        "league().table": league.table,
+        "league().matrix": league.matrix,
+        **{f"fit().{name}": getattr(fit, name) for name in ("agreement", "differences", "changes")},
+        **{
+            f"push_fold_icm().{name}": getattr(solved, name)
+            for name in dir(solved)
+            if name[0] != "_" and isinstance(getattr(solved, name), pd.DataFrame)
+        },
+        "push_fold_icm().hands()": solved.hands("BTN"),
+        "push_fold_losses(stacks=)": hl.push_fold_losses(stacks=[3, 4, 5], bots=["ada"], exploitability=0.01, jobs=1),
+    }
 
 
 def _members(thing):
@@ -115,7 +200,14 @@ def members():
         "PushFold": hl.push_fold(10),
         "Solution": hl.casino.solve(),
     }
-    return {f"{kind}.{name}": member for kind, thing in examples.items() for name, member in _members(thing).items()}
+    found = {}
+    if offers("0.3"):
+        examples |= _results_since_0_3()
+        # The rest of a bot's members are the package's own business.
+        found = {f"{kind}.bot.save": signature(examples[kind].bot.save) for kind in ("Leaks", "Learning")}
+    return found | {
+        f"{kind}.{name}": each for kind, thing in examples.items() for name, each in _members(thing).items()
+    }
 
 
 def _columns(frame):
@@ -163,6 +255,7 @@ def columns():
         "casino.simulate()": rounds,
         "casino.summary()": hl.casino.summary(rounds).to_frame().T,
     }
+    frames |= _frames_since_0_3(run) if offers("0.3") else {}
     return {name: _columns(frame) for name, frame in frames.items()}
 
 

@@ -1,30 +1,38 @@
-"""Has release 0.2 write the runs, searches and tables in `files`, and everything in `expected`.
+"""Has a release write its own folder here: the runs, searches and bots in `files`, and everything in `expected`.
 
-A failing test is never a reason to run this; a new case is. From the project's root:
+A failing test is never a reason to run this; a new case or a new release is. A new release needs a row in `COMMITS`
+(releases.py), and cases for what it brings. From the project's root, with that row's commit:
 
-    git worktree add ../release-0.2 29e1bb4
+    git worktree add ../release f394a13
     cd tests
-    PYTHONPATH=../../release-0.2 python -m released.record
+    PYTHONPATH=../../release python -m released.record
+
+Topics given after that, such as `play`, are recorded alone, from the files as they are.
 """
 
 import json
 import shutil
 import sys
 from contextlib import chdir, contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
+
+import numpy as np
 
 import holdem_lab as hl
 
 from . import stored
-from .facts import EXPECTED, printed
+from .facts import printed
 from .games import GAMES
 from .interface import LISTS
+from .releases import COMMITS, HERE, Release, offers
+from .studies import BATCHED, SHORT, STUDIES
 
 
 @contextmanager
 def interrupted_after_one(method):
-    """Ctrl-C, just after the first call of one of release 0.2's methods."""
+    """Ctrl-C, just after the first call of one of the release's methods."""
 
     def once(*arguments):
         original(*arguments)
@@ -36,42 +44,82 @@ def interrupted_after_one(method):
         yield
 
 
-def write_files():
-    for name in (*stored.RUNS, *stored.SEARCHES):
-        shutil.rmtree(name, ignore_errors=True)
+def _write_what_0_3_brought():
+    from holdem_lab.bots.learned.net import Net
+    from holdem_lab.bots.learned.policy import Learned
+
+    generator = np.random.default_rng(0)
+    layers = tuple(generator.normal(0, 0.2, shape).astype(np.float32) for shape in ((91, 16), (17, 8)))
+    Learned("small", Net(layers), 0.1).save("small.npz")  # a net of the usual size would be most of these files
+    for bot, path in {"dara": "leaks.toml", BATCHED: "leaks_of_a_batched_bot.toml"}.items():
+        assert (
+            hl.leaks(bot, field=["bruno", "cleo"], rules=SHORT, tournaments=1_000, out=path, jobs=1)
+            .table["holds"]
+            .any()
+        )
+    stored.learning("finished_learning")
+    with interrupted_after_one("holdem_lab.studies.learning.store.LearningStore.add_round"):
+        stored.learning("unfinished_learning")
+    hl.simulate(tournaments=1, seed=28, rules=SHORT, jobs=1).to_phh("exported.phhs")
+    hl.read_hands(["exported.phhs", "site_hand.txt"], out="imported")
+    for scratch in ("exported.phhs", "learned.npz"):
+        Path(scratch).unlink()
+
+
+def write_files(release):
     hl.profile("cleo", name="careful", trap=0.4).to_toml("all_parameters.toml")
     printed("preflop --se 0.01 --seed 1 --out preflop.csv")
+    if offers("0.3"):
+        _write_what_0_3_brought()
     for name in set(stored.RUNS) - {"interrupted"}:
         stored.play(name, stored.BEGUN)
     with interrupted_after_one("holdem_lab.runs.storage.writer.PartWriter.add"):
         stored.play("interrupted", stored.INTERRUPTED)
     assert hl.load("interrupted").partial
-    stored.searched("finished_search")
+    stored.searched("finished_search", release)
     with interrupted_after_one("holdem_lab.studies.tuning_store.TuningStore.add"):
-        stored.searched("unfinished_search")
+        stored.searched("unfinished_search", release)
 
 
-def save(topic, facts):
+def topics(release):
+    def each(ask, cases, *more):
+        return lambda: {case: ask(case, *more) for case in cases}
+
+    games = GAMES | (STUDIES if offers("0.3") else {})
+    return {
+        "play": each(lambda name: games[name](release), games),
+        "files": each(stored.file_played, [*stored.BOT_FILES, "preflop.csv"], release),
+        **{ask.__name__: each(ask, stored.RUNS) for ask in (stored.loaded, stored.retold, stored.carried_on)},
+        "searched": each(stored.searched, stored.SEARCHES, release),
+        "learning": each(stored.learning, stored.LEARNINGS),
+        "imported": each(stored.imported, stored.IMPORTS),
+        **LISTS,
+    }
+
+
+def save(path, facts):
     """A line for each case, so that a change shows which."""
     lines = ",\n".join(f"{json.dumps(case)}: {json.dumps(value)}" for case, value in facts.items())
-    (EXPECTED / f"{topic}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8", newline="\n")
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8", newline="\n")
 
 
-def write_expected():
-    save("play", {name: game() for name, game in GAMES.items()})
-    profiles = {path: stored.profile_played(path) for path in stored.PROFILE_FILES}
-    save("files", profiles | {"preflop.csv": stored.table_played()})
-    for ask in (stored.loaded, stored.retold, stored.carried_on):
-        save(ask.__name__, {name: ask(name) for name in stored.RUNS})
-    save("searched", {name: stored.searched(name) for name in stored.SEARCHES})
-    for topic, listed in LISTS.items():
-        save(topic, listed())
+def record(release, asked):
+    if not asked:
+        with TemporaryDirectory() as scratch, chdir(shutil.copytree(HERE / "inputs", f"{scratch}/files")):
+            write_files(release)
+            shutil.rmtree(release.files, ignore_errors=True)
+            inputs = [path.name for path in (HERE / "inputs").iterdir()]
+            shutil.copytree(".", release.files, ignore=shutil.ignore_patterns(*inputs, "__pycache__", "learned.npz"))
+    for topic, ask in topics(release).items():
+        if topic in asked or not asked:
+            with TemporaryDirectory() as scratch, chdir(release.copied_to(scratch)):
+                if facts := ask():
+                    save(release.expected(topic), facts)
 
 
 if __name__ == "__main__":
-    if hl.__version__ != "0.2.0":
-        sys.exit(f"This is holdem-lab {hl.__version__}, and only release 0.2.0 may record.\n\n{__doc__}")
-    with chdir(stored.FILES):
-        write_files()
-    with TemporaryDirectory() as scratch, chdir(shutil.copytree(stored.FILES, f"{scratch}/files")):
-        write_expected()
+    number = hl.__version__.removesuffix(".0")
+    if number not in COMMITS or Path(hl.__file__).is_relative_to(HERE.parents[1]):
+        sys.exit(f"Only a release's own checkout may record, and this is {Path(hl.__file__).parent}.\n\n{__doc__}")
+    record(Release(number), sys.argv[1:])

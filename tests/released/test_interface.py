@@ -1,16 +1,23 @@
-"""A program written for release 0.2 finds everything that it used."""
+"""A program written for any release finds everything that it used."""
 
 import pytest
 
-from .facts import departures, recorded
+from .facts import departures
 from .interface import LISTS, signature, without_new_defaults
+from .releases import RELEASES
 
 
-@pytest.mark.parametrize("listed", LISTS)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "listed", [each if each == "flags" else pytest.param(each, marks=pytest.mark.slow) for each in LISTS]
+)
 def test_all_that_was_released_is_still_offered(listed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    then = recorded(listed)
-    assert departures(without_new_defaults(LISTS[listed](), then), then) == []
+    today = LISTS[listed]()
+    for release in RELEASES:
+        then = release.recorded(listed)
+        assert then
+        assert departures(without_new_defaults(today, then), then, release.number) == []
 
 
 @pytest.mark.parametrize(

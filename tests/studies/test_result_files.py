@@ -53,7 +53,7 @@ def test_a_file_that_lacks_only_parameters_added_since_is_not_an_edit(tmp_path):
 
 
 def test_a_page_never_replaces_a_searchs_files(tmp_path):
-    folder = shutil.copytree(Path(__file__).parents[1] / "released/files/finished_search", tmp_path / "search")
+    folder = shutil.copytree(Path(__file__).parents[1] / "released/0.2/files/finished_search", tmp_path / "search")
     replay = hl.simulate(["maniac", "caller"], tournaments=1, jobs=1).replay(0)
     for name in ("search.json", "history.csv", "profile.toml"):
         with pytest.raises(hl.InputError, match="name another file"):
