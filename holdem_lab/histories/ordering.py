@@ -1,4 +1,4 @@
-"""Puts hands in order within their tournaments, and keeps one copy of each."""
+"""Puts hands in order within their tournaments, and keeps one copy of each, which knows what all of them tell."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.histories.phh.copies import Mark, Stretch, copies_among
+from holdem_lab.histories.written import WrittenAction, WrittenHand, checked_holdings
+from holdem_lab.support.errors import InputError
 
 
 class SitePlace(NamedTuple):
     """It sorts in the order of play, within a tournament."""
 
-    clock: int  # the time, or 0 where the site's numbers rise with it
-    number: int
     time: int
+    digits: int  # so that numbers of any length sort as numbers
+    number: str
 
 
 class Numbering(NamedTuple):
@@ -32,6 +34,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self._serials = 0
+        self._fuller: set[int] = set()
         self._as_written: list[Stretch] = []
         self._by_site: defaultdict[Hashable, list[tuple[SitePlace, int]]] = defaultdict(list)
 
@@ -50,6 +53,10 @@ class Ledger:
         self._by_site[tournament].append((place, serial := self.unplaced()))
         return serial
 
+    def prefer(self, serial: int) -> None:
+        """It knows more than every earlier copy of its hand."""
+        self._fuller.add(serial)
+
     def numbering(self, refused: set[int]) -> Numbering:
         """PHH comes first, then the sites' tournaments as they began. A refused hand leaves a gap in its own."""
         tournament, hand = np.full((2, self._serials), -1, dtype=np.int32)
@@ -59,12 +66,44 @@ class Ledger:
         # A file with no hands keeps its number, but one of nothing but copies takes none.
         written = [sorted(each.keys() - copies) for each in self._as_written if not each or each.keys() - copies]
         for places in self._by_site.values():
-            best: dict[int, tuple[SitePlace, int]] = {}
-            for place, serial in sorted(places, key=lambda pair: pair[1] in refused):
+            best: dict[str, tuple[SitePlace, int]] = {}
+            for place, serial in sorted(
+                places, key=lambda pair: (pair[1] in refused, -pair[1] * (pair[1] in self._fuller))
+            ):
                 counts[serial] = best.setdefault(place.number, (place, serial))[1] == serial
             in_order = sorted(best.values())
             if first := next((place for place, serial in in_order if serial not in refused), None):
-                played.append(((first.time, first.number), [serial for _, serial in in_order]))
+                played.append((first, [serial for _, serial in in_order]))
         for number, serials in enumerate([*written, *(serials for _, serials in sorted(played))]):
             tournament[serials], hand[serials] = number, np.arange(len(serials))
         return Numbering(tournament, hand, counts, len(copies - refused))
+
+
+class Pool:
+    """The hole cards that copies of a site's hand have told. Each player's own file shows only their own."""
+
+    def __init__(self) -> None:
+        self._known: dict[Hashable, tuple[int, tuple[tuple[int, int], ...]]] = {}  # its play; each player and card
+        self.differing: list[str] = []
+
+    def tells_more(self, key: Hashable, hand: WrittenHand, label: str) -> bool:
+        """Whether `hand` adds to its earlier copies. If so, it is given the cards that they told."""
+        betting = [action[:3] for action in hand.actions if action.verb in ("f", "cc", "cbr")]
+        board = [action.cards for action in hand.actions if action.verb == "db"]
+        play = hash((*hand.names, *hand.stacks, *betting, *board))
+        own = {(action.player, card) for action in hand.actions if action.verb != "db" for card in action.cards}
+        earlier_play, told = self._known.setdefault(key, (play, tuple(own)))
+        if play != earlier_play:
+            self.differing.append(label)
+            return False
+        if own.issubset(told):
+            return False
+        actions = hand.actions + [WrittenAction("seen", player, cards=(card,)) for player, card in told]
+        texts = hand.texts + ["a card that an earlier copy tells"] * len(told)
+        try:
+            hand.holdings = checked_holdings(actions, texts, hand.names)
+        except InputError:
+            self.differing.append(label)
+            return False
+        hand.actions, hand.texts, self._known[key] = actions, texts, (play, tuple(own.union(told)))
+        return True

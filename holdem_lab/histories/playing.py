@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.python.history import SEEN_ACTION, SEEN_HAND
+from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS, DECK_SIZE, UNKNOWN_CARD, mask_of
+from holdem_lab.cards.evaluator import evaluate_masks
+from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.engine import scripted
 from holdem_lab.engine.frames import Columns, columns_of
-from holdem_lab.engine.rows import LOG_ACTIONS, ROW_TYPES, Rows
+from holdem_lab.engine.rows import LOG_ACTIONS, ROW_TYPES, UNKNOWN_HOLDING, Rows
 from holdem_lab.engine.state import STATE
 from holdem_lab.engine.transcript import Transcript
 from holdem_lab.game.betting import CALL, FOLD
@@ -19,6 +22,7 @@ from holdem_lab.histories.amounts import Amount, amount_text
 from holdem_lab.histories.payments import Outcome, compared
 from holdem_lab.histories.records import blinds_due
 from holdem_lab.histories.written import UNKNOWN_STACK, WrittenHand, action_place
+from holdem_lab.support.compiling.lanes import WIDTH
 
 STAND_IN_BIG_BLINDS = 1_000
 
@@ -53,6 +57,9 @@ def play_entries(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> Playe
     is_legal = verdicts["fault"] == scripted.LEGAL
     legal = list(compress(entries, is_legal))
     refusals = {entries[at].serial: _refusal(entries[at], verdicts[at]) for at in np.flatnonzero(~is_legal).tolist()}
+    is_unknown = np.array([each == UNKNOWN_HOLDING for entry in legal for each in entry.hand.holdings], dtype=np.bool_)
+    for name, unknown in (("cards", UNKNOWN_HOLDING), ("bluffs", 0), ("bluff_chances", 0)):  # no stand-in is told
+        rows.player_hands[name][is_unknown] = unknown
     columns = _columns(rows, legal, scripts[is_legal], mucked[is_legal])
     mismatches = dict(_settle(legal, scripts[is_legal], rows, columns))
     return Played(columns, refusals, mismatches)
@@ -92,11 +99,29 @@ def _scripts(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> NDArray[n
     scripts["antes"][is_seated] = chips(hand.antes for hand in hands)
     scripts["posts"][is_seated] = chips(hand.blinds.posts for hand in hands)
     scripts["straddles"][is_seated] = chips(hand.blinds.straddles for hand in hands)
-    scripts["holdings"][is_seated] = list(chain.from_iterable(hand.holdings for hand in hands))
+    scripts["holdings"][is_seated] = list(chain.from_iterable(map(_holdings_played, hands)))
     scripts["bots"][is_seated] = [
         bot_numbers.setdefault(name, len(bot_numbers)) for hand in hands for name in hand.names
     ]
     return scripts
+
+
+def _holdings_played(hand: WrittenHand) -> list[int]:
+    """A hand that is shown in part plays its known card, beside the weakest that it could hold."""
+    shown = [action.player for action in hand.actions if action.verb == "show"]
+    if not (in_part := [player for player in shown if hand.holdings[player] == UNKNOWN_HOLDING]):
+        return hand.holdings
+    holdings = hand.holdings.copy()
+    board = [card for action in hand.actions if action.verb == "db" for card in action.cards]
+    unseen = sorted(set(range(DECK_SIZE)).difference(*(action.cards for action in hand.actions)))
+    for player in in_part if len(board) == BOARD_SIZE else ():
+        told = {card for action in hand.actions if action.player == player for card in action.cards}
+        for card in told - {UNKNOWN_CARD}:
+            size = 4 * WIDTH  # the evaluator takes whole vectors
+            masks = np.resize(CARD_MASKS[unseen] | mask_of([*board, card]), size)
+            evaluate_masks(masks, BOARD_SIZE + 2, values := np.empty(size, dtype=np.uint32))
+            holdings[player] = HOLDING_OF.item(card, unseen[values.argmin()])
+    return holdings
 
 
 def _is_seated(scripts: NDArray[np.void]) -> NDArray[np.bool_]:

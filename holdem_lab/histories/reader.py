@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Sized
+from collections.abc import Callable, Iterator, Sized
 from pathlib import Path
-from string import ascii_uppercase
 
 from holdem_lab.game.table import MAX_CHIPS
 from holdem_lab.histories.amounts import Amount, amount_text, places_for
-from holdem_lab.histories.files import MAX_SITE_BYTES
-from holdem_lab.histories.ordering import Ledger, SitePlace
+from holdem_lab.histories.files import ALL_SUFFIXES, MAX_SITE_BYTES, PHH_SUFFIXES, Finder, HistoryFile
+from holdem_lab.histories.ordering import Ledger, Pool, SitePlace
 from holdem_lab.histories.phh import reading as phh
 from holdem_lab.histories.phh.copies import mark_of
 from holdem_lab.histories.phh.files import MAX_PHH_BYTES, SUFFIXES, hands_in
@@ -19,7 +18,7 @@ from holdem_lab.histories.sites.foreign import WHAT_IS_READ, foreign_hands, name
 from holdem_lab.histories.sites.heading import time_of, tournament_of
 from holdem_lab.histories.sites.splitting import SiteText, has_site_hands, site_texts
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.files import advise_utf8, as_text, offer_encoding, read_bytes, read_text
+from holdem_lab.support.files import advise_utf8, as_text, offer_encoding
 from holdem_lab.support.notices import notify
 from holdem_lab.support.text import counted
 
@@ -39,7 +38,9 @@ class Reader:
         self.ledger = Ledger()
         self.refused: dict[int, str] = {}  # by serial
         self.must_stop = False
-        self.passed_over: list[Path] = []
+        self.finder = Finder(ALL_SUFFIXES if reads_sites else PHH_SUFFIXES)
+        self.has_found = False  # any file that was not passed over
+        self._pool = Pool()
         self._guesses: list[str] = []
 
     def refuse(self, serial: int, message: str, is_final: bool = True) -> None:
@@ -47,38 +48,53 @@ class Reader:
         self.must_stop |= is_final and not self.skip_invalid
 
     def tell_guesses(self) -> None:
-        if self.passed_over:
-            notify(f"{self.passed_over[0]}: holds no hand history, so it was passed over{_and_so(self.passed_over)}")
+        if differing := self._pool.differing:
+            more = f", and so for {counted(len(differing) - 1, 'more hand')}" if len(differing) > 1 else ""
+            notify(f"{differing[0]}: differs from an earlier copy, and only one of them counts{more}")
         if self._guesses and self._encoding:
             advise_utf8(self._guesses[0] + _and_so(self._guesses))
         elif self._guesses:
             offer_encoding(self._guesses[0] + _and_so(self._guesses), "encoding= (--encoding)")
 
-    def entries(self, file: Path, is_named: bool) -> Iterator[Entry]:
+    def entries(self, path: Path, is_named: bool) -> Iterator[Entry]:
+        """Of a file or an archive."""
         if self.must_stop:
             return
+        try:
+            for file in self.finder.contents(path):
+                yield from self._file_entries(file, is_named and file.path == path)
+                if self.must_stop:
+                    return
+        except InputError as error:
+            self._refuse_file(error, may_skip=os.path.lexists(path))
+
+    def _refuse_file(self, error: InputError, may_skip: bool) -> None:
+        if not (self.skip_invalid and may_skip):
+            raise error
+        self.refuse(self.ledger.unplaced(), str(error))
+        self.has_found = True
+
+    def _file_entries(self, file: HistoryFile, is_named: bool) -> Iterator[Entry]:
         guesses = len(self._guesses)
         try:
             if self._reads_sites:
-                yield from self._entries_by_content(file)
+                yield from self._entries_by_content(*file)
             else:
                 self.ledger.begin_tournament()
-                yield from self._phh_entries(file, read_text(file, MAX_PHH_BYTES, self._encoding, self._guesses.append))
+                text = as_text(file.read(MAX_PHH_BYTES), file.path, self._encoding, self._guesses.append)
+                yield from self._phh_entries(file.path, text)
+            self.has_found = True
         except InputError as error:
             if isinstance(error, _NoHistoryError) and not is_named:
-                self.passed_over.append(file)
+                self.finder.pass_over(file.path, "holds no hand history")
                 del self._guesses[guesses:]
-            elif self.skip_invalid and os.path.lexists(file):
-                self.refuse(self.ledger.unplaced(), str(error))
             else:
-                raise
+                self._refuse_file(error, may_skip=not is_named or os.path.lexists(file.path))
 
-    def _entries_by_content(self, file: Path) -> Iterator[Entry]:
+    def _entries_by_content(self, file: Path, read: Callable[[int], bytes]) -> Iterator[Entry]:
         is_named_phh, data = file.suffix.lower() in SUFFIXES, None
         try:
-            data = read_bytes(file, MAX_PHH_BYTES if is_named_phh else MAX_SITE_BYTES)
-            if data.startswith(b"PK\x03\x04"):
-                raise InputError(f"{file}: is a zip archive; unpack it, and name the folder")
+            data = read(MAX_PHH_BYTES if is_named_phh else MAX_SITE_BYTES)
             text = as_text(data, file, self._encoding, self._guesses.append)
         except InputError as error:
             if is_named_phh:
@@ -100,14 +116,16 @@ class Reader:
             raise _NoHistoryError(f"{file}: holds no hand history that is known; {WHAT_IS_READ}")
 
     def _site_entries(self, file: Path, whole: str) -> Iterator[Entry]:
+        time = 0
         for text in site_texts(whole):
             if self.must_stop:
                 return
             if not isinstance(text, SiteText):
                 self.refuse(self.ledger.unplaced(), f"{file}: the hand at line {text.line} {text.cause}")
                 continue
-            label, tournament, time = f"{file}: hand {text.hand_id}", tournament_of(text.heading), time_of(text.heading)
-            place = SitePlace(0 if text.hand_id.isdigit() else time, int(text.hand_id.lstrip(ascii_uppercase)), time)
+            label, tournament = f"{file}: hand {text.hand_id}", tournament_of(text.heading)
+            time = time_of(text.heading) or time  # a heading that is cut off stays beside the one before it
+            place = SitePlace(time, len(text.hand_id), text.hand_id)
             serial = self.ledger.at_site((text.site, tournament), place)
             try:
                 hand = sites.written_hand(text, tournament)
@@ -116,6 +134,8 @@ class Reader:
             except InputError as error:
                 self.refuse(serial, f"{label}: {error}", is_final=not isinstance(error, sites.CutOffError))
             else:
+                if self._pool.tells_more((text.site, tournament, text.hand_id), hand, label):
+                    self.ledger.prefer(serial)
                 yield Entry(label, serial, 0, hand)
 
     def _phh_entries(self, file: Path, text: str) -> Iterator[Entry]:

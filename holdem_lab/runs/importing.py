@@ -10,9 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from holdem_lab.engine.frames import Columns, frames_of
-from holdem_lab.histories.files import ALL_SUFFIXES, history_files
+from holdem_lab.histories.files import Finder
 from holdem_lab.histories.ordering import Numbering
-from holdem_lab.histories.phh.files import SUFFIXES
 from holdem_lab.histories.playing import Entry, play_entries
 from holdem_lab.histories.reader import Reader
 from holdem_lab.histories.sites.foreign import WHAT_IS_READ
@@ -35,7 +34,7 @@ def read_hands(
     encoding: str | None = None,
     out: PathLike | None = None,
 ) -> Run:
-    """Plays hand histories through the engine: a file, a folder with its subfolders, or a list of those.
+    """Plays hand histories through the engine: a file, a .zip, a folder with its subfolders, or a list of those.
 
     PokerStars and GGPoker tournaments and PHH are told apart by their content. A site's hands are grouped by its
     tournament and put in order, and `run.hands["hand_id"]` has their numbers. Where files overlap, a hand counts once.
@@ -47,7 +46,7 @@ def read_hands(
     - `out`: a folder to store the run in, which `load` opens without reading the histories again.
     """
     reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=True)
-    files = _files(path, ALL_SUFFIXES)
+    files = _files(path, reader.finder)
     if out is None:
         return Run(_imported(reader, files))
     with imported_folder(out) as folder:
@@ -62,15 +61,15 @@ def read_phh(path: PathLike | Iterable[PathLike], *, skip_invalid: bool = False,
     Each file counts as a tournament. Decimal amounts become whole chips, each worth `run.hands["unit"]`.
     """
     reader = Reader(yes_or_no("skip_invalid", skip_invalid), checked_encoding(encoding), reads_sites=False)
-    return Run(_imported(reader, _files(path, SUFFIXES)))
+    return Run(_imported(reader, _files(path, reader.finder)))
 
 
-def _files(path: PathLike | Iterable[PathLike], suffixes: tuple[str, ...]) -> dict[Path, bool]:
+def _files(path: PathLike | Iterable[PathLike], finder: Finder) -> dict[Path, bool]:
     """Each file once, with whether it was named itself, and not only through its folder."""
     given = [as_path("path", each) for each in (path if is_listed(path) else [path])]
     if not given:
         raise InputError("path: name at least one file or folder")
-    once_each = {os.path.realpath(file): file for each in given for file in history_files(each, suffixes)}
+    once_each = {os.path.realpath(file): file for each in given for file in finder.files(each)}
     named = set(map(os.path.realpath, given))
     return {file: real in named for real, file in once_each.items()}
 
@@ -96,8 +95,10 @@ def _imported(reader: Reader, files: dict[Path, bool]) -> ImportedHands:
     )
     if skipped and not reader.skip_invalid:
         raise InputError(f"{skipped[0]} (skip_invalid=True, or --skip-invalid in import or fit, leaves such hands out)")
-    if len(reader.passed_over) == len(files):
-        raise InputError(f"{reader.passed_over[0].parent}: holds no hand history that is known; {WHAT_IS_READ}")
+    reader.finder.tell_passed_over()
+    if not reader.has_found:
+        first, is_named = next(iter(files.items()))
+        raise InputError(f"{first if is_named else first.parent}: holds no hand history that is known; {WHAT_IS_READ}")
     reader.tell_guesses()
     if numbering.phh_copies:
         notify(f"Further copies of PHH hands are left out ({numbering.phh_copies:,}), so that each counts once")

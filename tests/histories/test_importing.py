@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.histories.phh.actions import parse_action
 from holdem_lab.histories.phh.files import MAX_PHH_BYTES, plain_toml
+from holdem_lab.histories.phh.reading import parse_action
 
 from .samples import ALL_IN, BOARD, DEAL, garbled, hand
 
@@ -207,7 +207,7 @@ def test_hands_below_one_with_no_heading_are_never_dropped_in_silence(read):
 
 
 def test_a_missing_empty_or_oversized_file_is_refused(tmp_path):
-    with pytest.raises(hl.InputError, match=r"holds no .phh or .phhs file"):
+    with pytest.raises(hl.InputError, match=r"holds no .phh, .phhs or .zip file"):
         hl.read_phh(tmp_path)
     path = tmp_path / "hands.phhs"
     with pytest.raises(hl.InputError, match="cannot be read"):

@@ -334,7 +334,7 @@ def test_formats_are_told_apart_by_content_and_other_files_in_a_folder_are_passe
         assert set(hl.read_hands(tmp_path).bots) == {"maniac", "caller", *STACKS}
     (tmp_path / "other.txt").write_text(WINAMAX * 3)
     (tmp_path / "all.zip").write_bytes(b"PK\x03\x04\0")
-    for name, cause in {"notes.txt": "no hand history", "other.txt": "of Winamax", "all.zip": "unpack it"}.items():
+    for name, cause in {"notes.txt": "no hand history", "other.txt": "of Winamax", "all.zip": "damaged"}.items():
         with pytest.raises(hl.InputError, match=f"{name}: .*{cause}"):
             hl.read_hands(tmp_path / name)
 

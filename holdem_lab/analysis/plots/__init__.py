@@ -2,12 +2,11 @@
 
 from holdem_lab.analysis.plots.chips import chip_flow, chips_won
 from holdem_lab.analysis.plots.choices import leaks, values
-from holdem_lab.analysis.plots.fit import fit
 from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.push_fold import push_fold
-from holdem_lab.analysis.plots.results import matchups, places, prizes, win_rates
+from holdem_lab.analysis.plots.results import fit, matchups, places, prizes, win_rates
 from holdem_lab.analysis.plots.studies import learning, sweep, tuning
 from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
 

@@ -1,4 +1,4 @@
-"""Plots of who wins."""
+"""Plots with a result for each bot: who wins, and who plays like a player."""
 
 import numpy as np
 import pandas as pd
@@ -60,4 +60,14 @@ def matchups(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     title = "Heads-up" if others == 1 else f"One against a table of {others}"
     ax.set_title(f"{title}, luck taken out{margins}{cast.note}", size="medium", wrap=True)
     ax.set(xlabel="Opponent" if others == 1 else "Opponent in every other seat", ylabel="Bot")
+    return figure
+
+
+@in_any_script
+def fit(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
+    """Draws `fit(...).agreement`: how often the fit and each shipped profile choose as the player did."""
+    cast = Cast(checked_frame(frame, "fit().agreement", ["bot"], ["agreement", *ERROR_COLUMNS]), "agreement")
+    figure, ax = draw_rows(ax, cast, {"agreement": interval_of(frame, "agreement")}, None)
+    dress(ax, f"Who plays like the player ({INTERVALS})", "Choices that agree, in the hands kept out", "", "x")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
     return figure

@@ -1,5 +1,6 @@
 """Reads a hand's first line: its tournament, game, level and time."""
 
+import calendar
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,10 +9,10 @@ from holdem_lab.game.rules import MAX_HANDS
 from holdem_lab.histories.sites.lines import CHIPS, chips
 from holdem_lab.support.errors import InputError, shown
 
-_TOURNAMENT = re.compile(r"Tournament +#([0-9]{1,18})")
+_TOURNAMENT = re.compile(r"Tournament +#([0-9]+)")
 _TIME = re.compile(r"([0-9]{4})[/-]([0-9]{1,2})[/-]([0-9]{1,2})[ T-]+([0-9]{1,2}):([0-9]{2}):([0-9]{2})")
 _STAKES = re.compile(rf"(?:Level *([IVXLC]+|[0-9]{{1,9}}) *)?\( *({CHIPS}) */ *({CHIPS}) *[(/)]")
-_HOLDEM = re.compile(r"(?<!6\+ )Hold['’]?em +No +Limit\)?[ -]*(?:Match +Round +\w+,? *)?$")
+_HOLDEM = re.compile(r"(?<!6\+ )(?:(?:Hold['’]?em|\bNLH) +No +Limit|\bNLH)\)?[ -]*(?:Match +Round +\w+,? *)?$")
 _OTHER_GAME = re.compile(
     r"(?:6\+ |[56] Card )?(?:Hold['’]?em|Omaha|PLO|Courchevel|7 Card Stud|Razz|Badugi|Short ?Deck|\w+ Draw)"
     r"(?!.*(?:Hold['’]?em|Omaha|Stud))[\w/ -]*?Limit"
@@ -32,9 +33,15 @@ def tournament_of(heading: str) -> str | None:
 
 def time_of(heading: str) -> int:
     """As one number that sorts; 0 if there is none. Where two are given, the last is the site's own clock."""
-    time = 0
-    for part in (_TIME.findall(heading) or [()])[-1]:
-        time = 100 * time + int(part)
+    if not (found := _TIME.findall(heading)):
+        return 0
+    year, month, day, hour, minute, second = map(int, found[-1])
+    if (month, hour) == (11, 1) and 1 <= day <= 7 and calendar.weekday(year, month, day) == calendar.SUNDAY:
+        # Eastern clocks go back and repeat this hour, so within it the hands' numbers decide.
+        minute, second = (0, 0) if heading.rstrip("] ").endswith("ET") else (minute, second)
+    time = year
+    for part in (month, day, hour, minute, second):
+        time = 100 * time + part
     return time
 
 

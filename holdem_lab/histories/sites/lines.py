@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from holdem_lab.cards.deck import parse_cards
 from holdem_lab.game.table import MAX_CHIPS
@@ -9,10 +10,11 @@ from holdem_lab.histories.written import WrittenAction
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.numerals import typed_whole_number
 
-CHIPS = r"[0-9]+(?:[,.'’ \u202f][0-9]+)*"
+_CURRENCIES = "$€£"  # converters write tournament chips as money
+CHIPS = rf"[{_CURRENCIES}]?[0-9]+(?:[,.'’ \u202f][0-9]+)*"
 _ALL_IN = r"(?: and is all-in)?"
 _FORCED_BET = re.compile(rf"(?:posts (?:the )?(ante|small blind|big blind)|(?:posts )?(straddle)) ({CHIPS}){_ALL_IN}")
-_WAGER = re.compile(rf"(calls|bets|raises {CHIPS} to) ({CHIPS}){_ALL_IN}")
+_WAGER = re.compile(rf"(calls|bets|raises ({CHIPS}) to) ({CHIPS})({_ALL_IN})")
 _WITH_CARDS = re.compile(r"(folds|shows|mucks)(?: hand)?(?: \[([^]]*)\])?(?: \(.*\))?")
 _IDLE = ("doesn't show hand", "doesn’t show hand", "sits out", "is sitting out")
 
@@ -20,7 +22,7 @@ _IDLE = ("doesn't show hand", "doesn’t show hand", "sits out", "is sitting out
 @lru_cache(maxsize=50_000)
 def chips(text: str) -> int:
     try:
-        number = typed_whole_number(text)
+        number = typed_whole_number(text.lstrip(_CURRENCIES))
     except InputError as error:
         raise InputError(f"a number of chips: {error}") from None
     if number > MAX_CHIPS:
@@ -56,14 +58,30 @@ def action(player: int, words: str) -> WrittenAction | None:
     if words == "checks":
         return WrittenAction("cc", player)
     if found := _WAGER.fullmatch(words):
-        if not (amount := chips(found[2])):
+        if not (amount := chips(found[3])):
             return None
         return WrittenAction("cc", player) if found[1] == "calls" else WrittenAction("cbr", player, amount)
     if found := _WITH_CARDS.fullmatch(words):
         cards = hole_cards(found[2] or "")
-        verb = {"folds": "f", "mucks": "muck", "shows": "show" if len(cards) == 2 else "seen"}[found[1]]
+        verb = {"folds": "f", "mucks": "muck", "shows": "show" if cards else "seen"}[found[1]]
         return WrittenAction(verb, player, cards=cards)
     return WrittenAction("", player) if words in _IDLE else None
+
+
+class Wager(NamedTuple):
+    """What a line says of a check, call, bet or raise, beyond what the engine needs."""
+
+    verb: str
+    amount: int = 0
+    raised_by: int = 0
+    is_all_in: bool = False
+
+
+@lru_cache(maxsize=50_000)
+def wager(words: str) -> Wager:
+    if not (found := _WAGER.fullmatch(" ".join(words.split()))):
+        return Wager("checks")
+    return Wager(found[1].split()[0], chips(found[3]), chips(found[2] or "0"), bool(found[4]))
 
 
 def is_chat(line: str) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from holdem_lab.histories.amounts import Amount
 from holdem_lab.histories.sites import lines
+from holdem_lab.histories.sites.contradictions import refuse_contradictions
 from holdem_lab.histories.sites.foreign import language_fault
 from holdem_lab.histories.sites.heading import stakes_of
 from holdem_lab.histories.sites.seating import Seating, seating_of, sitting_out
@@ -53,7 +54,7 @@ def _written_hand(text: SiteText, tournament_id: str | None) -> WrittenHand:
     names, rake = list(map(_player_name, seating.names)), _RAKE.search(text.summary)
     if not (min_bet := blinds.big or stakes.big_blind):
         raise InputError("it has no big blind, so the smallest bet is not known")
-    return WrittenHand(
+    hand = WrittenHand(
         stacks=seating.stacks,
         antes=antes,
         dead_antes=antes.count(0) == len(names) - 1,  # a lone ante is for the table
@@ -72,6 +73,8 @@ def _written_hand(text: SiteText, tournament_id: str | None) -> WrittenHand:
         sitting_out=sitting_out(text.body, seating.names),
         is_from_site=True,
     )
+    refuse_contradictions(hand, text.summary)
+    return hand
 
 
 @lru_cache(maxsize=10_000)

@@ -8,7 +8,7 @@ from holdem_lab.histories.sites.foreign import foreign_hands
 
 # Chat is quoted, so a heading's line never ends in a quotation mark.
 _HEADING = re.compile(
-    r"Poker(?:(Stars) +(?:[A-Z]\w+ +){0,2}(?:Hand|Game) +#| +Hand +#(?=[A-Z]))([A-Z]{0,4}[0-9]{1,18})\b"
+    r"Poker(?:(Stars) +(?:[A-Z]\w+ +){0,2}(?:Hand|Game) +#| +Hand +#(?=[A-Za-z]))([A-Za-z_]{0,12}[0-9]++)\b"
     r'(?![^\n]*"[^\S\n]*$)',
     re.MULTILINE,
 )
