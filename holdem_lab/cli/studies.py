@@ -93,7 +93,8 @@ def sweep(
         name, equals, values = axis.partition("=")
         if not equals or name in axes:
             raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
-        axes[name] = listed(name, values)  # the bot checks each
+        # The bot checks each. It refuses 1/2, which may mean a half and so is no list.
+        axes[name] = [values] if "/" in values else listed(name, values)
     check_outputs(None, plot)
     if plot_gains and not plot:
         raise InputError("--plot-gains says what --plot draws; add --plot FILE")
