@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from experiments.benchmarks.timing import Measure, play
-from holdem_lab.engine.machine import advance
+from holdem_lab.engine.loop import advance
 from holdem_lab.support.compiling.cache import cache_folder
 
 _TOURNAMENTS = 8_000
@@ -46,7 +46,7 @@ class _Function(NamedTuple):
 
 def _disassembled(scratch: Path) -> tuple[list[_Function], int]:
     """The engine's functions, from the object code in its cache; and how many calls in them count references."""
-    cached = next(Path(str(cache_folder(advance.__module__))).rglob("machine.advance*.nbc"))
+    cached = next(Path(str(cache_folder(advance.__module__))).rglob("loop.advance*.nbc"))
     (_, _, (code, _)), *_ = pickle.loads(cached.read_bytes())
     (path := scratch / "engine.o").write_bytes(code)
     listing = subprocess.check_output(["objdump", "--disassemble", "--no-show-raw-insn", path], text=True)

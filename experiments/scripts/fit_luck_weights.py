@@ -1,4 +1,4 @@
-"""Fits the weights in holdem_lab/engine/luck_weights.py by least squares.
+"""Fits the weights in holdem_lab/engine/score.py by least squares.
 
 Run: python -m experiments.scripts.fit_luck_weights
 """
@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from holdem_lab.bots.lineup import lineup
-from holdem_lab.engine.batch import play_batch
+from holdem_lab.engine.driver import play_batch
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.runs.dispatch import batches_of
 from holdem_lab.support.parallel.workers import Workers

@@ -126,11 +126,8 @@ class Batched(Python):
         except Exception as error:
             raise self.refusal(f"{self.name} cannot be made: {failure_text(error)}") from error
 
-    def batched(self) -> BatchedBot:
-        return self._ready
-
-    def player(self) -> PythonBot:
-        """Where only one table is played. A policy keeps nothing from call to call, so it needs no copy."""
+    @property
+    def player(self) -> BatchedBot:
         return self._ready
 
     def _as_written(self) -> PythonBot:

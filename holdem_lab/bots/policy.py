@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.bots.player import Player
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, one_of, shown
 from holdem_lab.support.text import is_blank, is_printable, with_plain_spaces
@@ -76,27 +77,18 @@ class Policy(ABC):
         return self
 
     @property
+    def player(self) -> Callable[..., Any] | None:
+        """What decides for it in Python: a `Player` or plain function, to copy into each seat, or a `BatchedBot`."""
+        return None
+
+    @property
     def runs_python(self) -> bool:
-        """Whether the engine must stop and ask `player()` for its choices."""
-        return False
+        return self.player is not None
 
     @property
     def remembers(self) -> bool:
         """Whether earlier hands may change its play, other than through the stacks."""
         return self.runs_python
-
-    def player(self) -> Callable[..., Any]:
-        """A fresh callable for one seat of one tournament."""
-        raise NotImplementedError
-
-    def batched(self) -> Any:
-        """The `BatchedBot` that answers for it at many tables at once, if any does."""
-        return None
-
-    @property
-    def needs_a_view(self) -> bool:
-        """Whether it can only be asked one decision at a time, through `player()`."""
-        return self.runs_python and not self.batched()
 
     @abstractmethod
     def seat(self, record: Record, extras: Extras) -> None:
@@ -137,10 +129,6 @@ class Policy(ABC):
     def as_released(self, release: str) -> Self:
         """What the same words meant in an earlier release."""
         return self
-
-    def cautions_for_workers(self) -> list[str]:
-        """What a user should know before it is sent to other processes."""
-        return []
 
     def written(self, folder: Path | None = None) -> str | dict[str, Any]:
         """How a TOML file in `folder` gives it: as text, or as a table."""
@@ -183,8 +171,8 @@ class OpenSeat(Policy):
     """No bot at all: whoever drives the table answers for this seat."""
 
     @property
-    def runs_python(self) -> bool:
-        return True
+    def player(self) -> Player:
+        return Player()
 
     def seat(self, record: Record, extras: Extras) -> None:
         record["decides"] = ASKS_PYTHON

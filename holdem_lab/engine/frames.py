@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from holdem_lab.bots.reasons import REASONS
 from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD, board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
-from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
 from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
+from holdem_lab.engine.score import weighted_luck
 from holdem_lab.game.betting import ACTIONS
 from holdem_lab.game.table import POSITIONS, STREETS
 
@@ -46,10 +46,7 @@ def _columns(rows: NDArray[np.void], luck: bool) -> Columns:
         if not name.endswith("_luck"):
             columns[name] = rows[name].copy()
         elif luck:
-            # Added term by term: a matrix product's rounding would depend on the processor.
-            columns[name] = np.add.reduce(
-                [terms * weight for terms, weight in zip(rows[name].T, LUCK_WEIGHTS, strict=True)]
-            )
+            columns[name] = weighted_luck(rows[name])
         if name == "cards":
             columns["starting_hand"] = np.where(rows[name] == UNKNOWN_HOLDING, -1, STARTING_HAND_OF[rows[name]])
     return columns

@@ -1,4 +1,4 @@
-"""Plays a table with bots and dealt cards. The loop stops when it needs something from Python, and resumes there."""
+"""One move of a table whose cards are dealt and whose choices come from bots."""
 
 from typing import NamedTuple
 
@@ -10,23 +10,24 @@ from holdem_lab.bots.seated import THINKING, Numbers, decide, with_mends
 from holdem_lab.engine.addresses import decision_key
 from holdem_lab.engine.luck import LUCK_SCRATCH, note_board_luck, note_hole_luck
 from holdem_lab.engine.rows import Rows
-from holdem_lab.engine.state import State
+from holdem_lab.engine.state import State, is_wanted
 from holdem_lab.engine.step import cards_are_due, give_answer, step, value_hands
-from holdem_lab.engine.tournament import close_hand, deal_next_hand, start_tournament
+from holdem_lab.engine.tournament import close_hand, deal_next_hand
 from holdem_lab.engine.transcript import Transcript, pose_question
 from holdem_lab.game.table import MAX_SEATS, NOBODY
 from holdem_lab.reading.ranges import forget_ranges
-from holdem_lab.support.compiling.kernel import One, Record, inlined, kernel
+from holdem_lab.support.compiling.kernel import Record, inlined
 from holdem_lab.support.compiling.layout import lined_up
 
-# Why a loop stopped. It stops at a NEW_TOURNAMENT only if that is watched, and so needs a new transcript.
-FINISHED, OUT_OF_STEPS, NEEDS_ROOM, NEEDS_ANSWER, NEW_TOURNAMENT, STEPPED, PAUSED = range(7)
+# A table's status. From NEEDS_ROOM to NEEDS_ANSWER, it needs Python before any other table plays on. It stops at a
+# NEW_TOURNAMENT only if that is watched, and so needs a new transcript. It is WAITING for an answer from the desk.
+READY, NEEDS_ROOM, NEW_TOURNAMENT, NEEDS_ANSWER, WAITING, OVER, PAUSED = range(7)
 
 SCRATCH = lined_up([("thinking", THINKING), ("luck", LUCK_SCRATCH)])
 
 
-class Game(NamedTuple):
-    """What all the tables of a batch share."""
+class CompiledSetup(NamedTuple):
+    """What compiled code needs of a `Setup`. All tables share it."""
 
     bots: NDArray[np.void]
     extras: Numbers
@@ -35,28 +36,28 @@ class Game(NamedTuple):
 
 
 @inlined
-def play_on(state: State, scratch: Record, game: Game, rows: Rows, transcript: Transcript) -> int:
+def play_on(state: State, scratch: Record, setup: CompiledSetup, rows: Rows, transcript: Transcript) -> int:
     """Deals the next hand, or takes one step of this one. It is PAUSED once a studied seat has chosen."""
     table, mind = state["spot"]["table"], scratch["thinking"]["mind"]
     if not state["in_hand"]:
-        deal_next_hand(state, game.levels)
+        deal_next_hand(state, setup.levels)
         forget_ranges(mind)
-        _note_luck(state, scratch, game.may_measure_luck, False)
-        return STEPPED
+        _note_luck(state, scratch, setup.may_measure_luck, False)
+        return READY
     if table["to_act"] != NOBODY:
         if not state["answer"]["final"]:
-            if not _ask_the_bot(state, scratch["thinking"], game):
+            if not _ask_the_bot(state, scratch["thinking"], setup):
                 return NEEDS_ANSWER
             if state["studied"] >> table["to_act"] & 1:
                 return PAUSED
     elif cards_are_due(table):
-        _note_luck(state, scratch, game.may_measure_luck, True)
+        _note_luck(state, scratch, setup.may_measure_luck, True)
     elif table["live"] > 1:
         value_hands(state)
     step(state, rows, transcript)
     if not state["in_hand"]:
         close_hand(state)
-    return STEPPED
+    return READY
 
 
 @inlined
@@ -76,18 +77,18 @@ def key_of_decision(state: State) -> int:
 
 
 @inlined
-def _ask_the_bot(state: State, thinking: Record, game: Game) -> bool:
+def _ask_the_bot(state: State, thinking: Record, setup: CompiledSetup) -> bool:
     """False means that Python must answer first."""
     spot, answer, seat = state["spot"], state["answer"], state["spot"]["table"]["to_act"]
-    bot, holding, key = game.bots[state["bot"][seat]], state["holding"][seat], key_of_decision(state)
+    bot, holding, key = setup.bots[state["bot"][seat]], state["holding"][seat], key_of_decision(state)
     if bot["decides"] != ASKS_PYTHON:
-        own = decide(spot, thinking, bot, game.extras, holding, key)
+        own = decide(spot, thinking, bot, setup.extras, holding, key)
     elif answer["given"]:
         own = answer["choice"], answer["equity"], answer["reason"]
     else:
         pose_question(state, key)
         return False
-    choice, equity, reason = with_mends(spot, thinking, bot, game.extras, holding, key, own)
+    choice, equity, reason = with_mends(spot, thinking, bot, setup.extras, holding, key, own)
     give_answer(state, choice, equity, reason)
     return True
 
@@ -105,31 +106,10 @@ def needs_room(state: State, rows: Rows, transcript: Transcript) -> bool:
 
 
 @inlined
-def record_standings(state: State, rows: Rows, seats: int) -> None:
-    """Of the seats in a mask. The next tournament is then due."""
+def record_standings(state: State, rows: Rows) -> None:
+    """Of the seats that are wanted. The next tournament is then due."""
     for seat in range(state["spot"]["table"]["seats"]):
-        if seats >> seat & 1:
+        if is_wanted(state, seat):
             rows.standings[state["written"]["standings"]] = state["standings"][seat]
             state["written"]["standings"] += 1
     state["tournament"] += 1
-    state["in_tournament"] = False
-
-
-@kernel
-def advance(states: One, scratch: One, game: tuple, logs: tuple, steps: int) -> int:
-    """Takes up to `steps` steps, and says why it stopped. The tuples are plain: named ones are slow to pass in."""
-    state, rows, transcript = states[0], Rows(*logs[:4]), Transcript(*logs[4:])
-    for _ in range(steps):
-        if needs_room(state, rows, transcript):
-            return NEEDS_ROOM
-        if not state["in_tournament"]:
-            if state["tournament"] == state["settings"]["stop"]:
-                return FINISHED
-            start_tournament(state, Game(*game).bots)
-            if state["settings"]["is_watched"]:
-                return NEW_TOURNAMENT
-        if play_on(state, scratch[0], Game(*game), rows, transcript) == NEEDS_ANSWER:
-            return NEEDS_ANSWER
-        if not state["in_tournament"]:
-            record_standings(state, rows, ~state["ignored"])
-    return OUT_OF_STEPS

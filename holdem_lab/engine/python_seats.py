@@ -1,46 +1,93 @@
-"""Asks Python bots for their choices, and checks what they answer."""
+"""Seats Python's players at a table: asks for their choices, checks them, and tells them what happens."""
 
-from copy import deepcopy
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from copy import copy, deepcopy
 
 import numpy as np
+from numpy.typing import NDArray
 
+from holdem_lab.bots.player import Event, HandStart, Player, Seating, Street, observes
 from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.choices import Choice, number_of
-from holdem_lab.bots.python.files import PythonBot, failure_text
+from holdem_lab.bots.python.files import FileBot, PythonBot, failure_text
 from holdem_lab.bots.python.history import History, Question
 from holdem_lab.bots.python.view import View, Watched
+from holdem_lab.cards.deck import board_text
+from holdem_lab.cards.holdings import HOLDING_NAMES
 from holdem_lab.engine.addresses import PYTHON_BOT_STREAM, tournament_key
 from holdem_lab.engine.setup import Setup
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, PREFLOP, STREETS
 from holdem_lab.support.compiling.kernel import One
 from holdem_lab.support.compiling.streams import substream
 from holdem_lab.support.errors import InputError, shown
+
+Players = Sequence[PythonBot | None]  # by place in the lineup: those that are copied into seats
+
+
+def players_of(setup: Setup, see_a_view: Iterable[bool]) -> Players:
+    players = (bot.player if sees_one else None for bot, sees_one in zip(setup.bots, see_a_view, strict=True))
+    return [player.loaded() if isinstance(player, FileBot) else player for player in players]
+
+
+def seats_of_tables(setup: Setup, states: NDArray[np.void], players: Players) -> list["PythonSeats"]:
+    adviser = Adviser(setup.charts, setup.release)
+    return [PythonSeats(setup, states[table:][:1], players, adviser) for table in range(len(states))]
 
 
 class PythonSeats:
     """The seats of one table that Python answers for."""
 
-    def __init__(self, setup: Setup, states: One, adviser: Adviser | None = None) -> None:
-        self._setup, self._state, self._shared_adviser = setup, states[0], adviser
+    def __init__(self, setup: Setup, states: One, players: Players, adviser: Adviser) -> None:
+        self._setup, self._players, self._adviser, self.history = setup, players, adviser, History(())
         self._original: PythonSeats | None = None
-        self._spot, self._question, self._answer = states["spot"], states["question"], states["answer"]
+        self._observers: tuple[int, ...] = ()
+        self._sit_at(states)
 
-    @cached_property
-    def _adviser(self) -> Adviser:
-        return self._shared_adviser or Adviser(self._setup.charts, self._setup.release)
+    def _sit_at(self, states: One) -> None:
+        self._state, self._spot = states[0], states["spot"]
+        self._question, self._answer = states["question"], states["answer"]
+        self._seated: dict[int, tuple[PythonBot, np.random.Generator]] = {}
+        self._to_close: list[int] = []
+        self._branch: tuple[int, PythonSeats] | None = None
 
-    def start_tournament(self) -> History:
-        """Gives the history for the engine to write in."""
-        self._tournament = int(self._state["tournament"])
-        self._watched = Watched(History(self.names()), self._tournament, self._setup.rules, self._adviser)
-        self._players: dict[int, tuple[PythonBot, np.random.Generator]] = {}
-        return self._watched.history
+    def start_tournament(self) -> None:
+        """A `Player` sits down now, and a plain function when it is first asked."""
+        self.close()
+        self._tournament, self.history = int(self._state["tournament"]), History(self.names())
+        self._watched = Watched(self.history, self._tournament, self._setup.rules, self._adviser)
+        # What the observers have been told of: a hand, its street, the tournament's actions, and that hand's end.
+        self._hand, self._street, self._actions, self._has_ended = -1, PREFLOP, 0, True
+        self._seated = {}
+        for seat, bot in enumerate(self._state["bot"][: self._setup.seats].tolist()):
+            if isinstance(self._players[bot], Player):
+                self._call(seat, "start", Seating(self._setup.rules, self.history.names, seat, self._tournament))
+                self._observers += (seat,) * observes(self._players[bot])
 
-    def forked(self, states: One) -> "PythonSeats":
-        """For a copy of the table. Its bots are copied too, with their memories and generators, once they are asked."""
-        copy = PythonSeats(self._setup, states)
-        copy._tournament, copy._watched, copy._players, copy._original = self._tournament, self._watched, {}, self
-        return copy
+    def in_branch(self, number: int, copies: NDArray[np.void], table: int) -> "PythonSeats":
+        """For a copy of the table. Its bots are copied too, with their memories and generators, once needed."""
+        if self._branch and self._branch[0] == number:
+            return self._branch[1]
+        if self._branch:
+            self._branch[1].close()
+        seats = copy(self)
+        seats._sit_at(copies[table:][:1])
+        seats._original, self._branch = self, (number, seats)
+        self.history.forget_from(self._state["seen_hands"])
+        return seats
+
+    def close(self) -> None:
+        """Every player is closed once, even if another fails to."""
+        if self._branch or self._to_close:
+            with ExitStack() as stack:
+                for seat in self._to_close:
+                    stack.callback(self._call, seat, "close")
+                if self._branch:
+                    stack.callback(self._branch[1].close)
+                self._to_close, self._branch, self._observers = [], None, ()
+
+    def make_room(self) -> None:
+        self.history.make_room(self._state["seen_hands"], self._state["seen_actions"])
 
     def names(self) -> tuple[str, ...]:
         """Who sits in each seat of the latest tournament."""
@@ -53,7 +100,7 @@ class PythonSeats:
     def ask_the_bot(self) -> None:
         view = self.view()
         try:
-            bot, rng = self._players.get(view.seat) or self._sit_down(view.seat)
+            bot, rng = self._seated.get(view.seat) or self._sit_down(view.seat)
             choice = bot(view, rng)
         except (Exception, SystemExit) as error:
             raise self._fault(f"raised {failure_text(error)}", view) from error
@@ -67,16 +114,58 @@ class PythonSeats:
         number = number_of(choice)
         self._answer[0] = (number, *view._grounds_for(number), True, False)
 
+    def tell_the_news(self) -> None:
+        """Call this after every step. A player hears of each hand that it is dealt into."""
+        players = self._state["spot"]["table"]["players"]
+        for event in self._news() if self._observers else ():
+            for seat in self._observers:
+                if players[seat]["stack_before"]:
+                    cards = HOLDING_NAMES[self._state["holding"][seat]]
+                    self._call(seat, "observe", event._replace(cards=cards) if isinstance(event, HandStart) else event)
+
+    def _news(self) -> Iterator[Event]:
+        state, table = self._state, self._state["spot"]["table"]
+        hands, actions = int(state["seen_hands"]), int(state["seen_actions"])
+        if state["in_hand"] and self._hand != hands:
+            self._hand, self._street, self._has_ended = hands, PREFLOP, False
+            self._actions = actions - len(self.history.actions_of(hands, actions))  # a situation begins within a hand
+            stakes = (int(table[name]) for name in ("button", "small_blind", "big_blind", "ante"))
+            yield HandStart(hands, "", tuple(table["players"]["stack_before"][: self._setup.seats].tolist()), *stakes)
+        if self._has_ended:
+            return
+        for action in self.history.actions_between(self._actions, actions):
+            yield from self._streets_up_to(STREETS.index(action.street))
+            yield action
+        self._actions = actions
+        yield from self._streets_up_to(int(table["street"]))
+        if not state["in_hand"]:
+            self._has_ended = True
+            yield self.history.hands_before(hands, actions)[-1]
+
+    def _streets_up_to(self, street: int) -> Iterator[Street]:
+        while self._street < street:
+            self._street += 1
+            cards = self._state["spot"]["table"]["board_cards"][: BOARD_CARDS_BY_STREET[self._street]]
+            yield Street(STREETS[self._street], board_text(cards.tolist()))
+
+    def _call(self, seat: int, method: str, *arguments: object) -> None:
+        try:
+            getattr((self._seated.get(seat) or self._sit_down(seat))[0], method)(*arguments)
+        except (Exception, SystemExit) as error:
+            who = f"bot {self.history.names[seat]!r} in tournament {self._tournament}"
+            raise InputError(f"{who} raised {failure_text(error)}, in its {method}()") from error
+
     def _sit_down(self, seat: int) -> tuple[PythonBot, np.random.Generator]:
         """A fresh copy and a generator of its own, so that nothing depends on which tournaments share a batch."""
-        if self._original and seat in self._original._players:
-            self._players[seat] = deepcopy(self._original._players[seat])
-            return self._players[seat]
-        seed = int(self._state["settings"]["seed"])
-        key = substream(substream(tournament_key(seed, self._tournament), PYTHON_BOT_STREAM), seat)
-        player = self._setup.bots[self._state["bot"][seat]].player()
-        self._players[seat] = player, np.random.Generator(np.random.PCG64(key % 2**64))
-        return self._players[seat]
+        if self._original and seat in self._original._seated:
+            self._seated[seat] = deepcopy(self._original._seated[seat])
+        else:
+            seed, player = int(self._state["settings"]["seed"]), self._players[self._state["bot"][seat]]
+            key = substream(substream(tournament_key(seed, self._tournament), PYTHON_BOT_STREAM), seat)
+            self._seated[seat] = deepcopy(player), np.random.Generator(np.random.PCG64(key % 2**64))
+        if isinstance(self._seated[seat][0], Player):
+            self._to_close.append(seat)
+        return self._seated[seat]
 
     def _fault(self, what: str, view: View) -> InputError:
         place = f"tournament {self._tournament}, hand {view.hand}"

@@ -109,6 +109,10 @@ class Rows(NamedTuple):
     player_hands: NDArray[np.void]
     actions: NDArray[np.void]
 
+    def up_to(self, written: np.void) -> "Rows":
+        """As far as a record of ROW_COUNTS says that they are filled."""
+        return Rows(*(rows[:count] for rows, count in zip(self, written.item(), strict=True)))
+
 
 ROW_TYPES = (STANDING, HAND, PLAYER_HAND, ACTION)
 # How many rows of each kind have been written.

@@ -1,11 +1,15 @@
 """Plays written-down hands through the same rules as a tournament, and says which rule a hand breaks."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.bots.python.history import History
 from holdem_lab.bots.reasons import NO_REASON
-from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
-from holdem_lab.engine.state import State
+from holdem_lab.engine.rows import LOG_ACTIONS, LOG_STANDINGS, ROW_TYPES, UNKNOWN_HOLDING, Rows
+from holdem_lab.engine.state import STATE, State
 from holdem_lab.engine.step import begin_hand, end_hand, give_answer, step, value_hands
 from holdem_lab.engine.transcript import Transcript
 from holdem_lab.game.betting import (
@@ -77,6 +81,36 @@ CAUSES = {
 
 # Hands are mucked in the order 1, 2, ..., so the last to be given up wins a pot that nobody claims.
 _NEVER_SHOWN = MAX_SEATS + 1  # beats those, and loses to the worst real hand
+
+
+class PlayedScripts(NamedTuple):
+    verdicts: NDArray[np.void]
+    mucked: NDArray[np.int64]  # by hand and seat
+    rows: Rows  # of the legal hands, if they were logged
+
+
+class ScriptedTable:
+    """A table that is set up to play scripts. Given the players' `names`, it keeps their `history`."""
+
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        self.states, self.history = np.zeros(1, dtype=STATE), History(tuple(names))
+        self.states["settings"]["is_watched"] = bool(names)
+
+    def logs(self, hands: int = 0, moves: int = 0) -> tuple[Rows, Transcript]:
+        """With room to log so many."""
+        sizes = 0, hands, MAX_SEATS * hands, moves
+        rows = Rows(*(np.zeros(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
+        return rows, Transcript(self.history.hands, self.history.actions)
+
+    def play(self, scripts: NDArray[np.void], moves: NDArray[np.void], is_logged: bool = False) -> PlayedScripts:
+        state, hands = self.states[0], len(scripts)
+        state["settings"]["log"], state["written"] = LOG_ACTIONS if is_logged else LOG_STANDINGS, 0
+        if self.history.names:
+            self.history.make_room(state["seen_hands"] + hands, state["seen_actions"] + len(moves))
+        rows, transcript = self.logs(hands, len(moves)) if is_logged else self.logs()
+        mucked, verdicts = np.zeros((hands, MAX_SEATS), dtype=np.int64), np.zeros(hands, dtype=VERDICT)
+        play_scripts(self.states, scripts, moves, mucked, verdicts, rows, transcript)
+        return PlayedScripts(verdicts, mucked, rows.up_to(state["written"]))
 
 
 @kernel

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.bots.batched import BatchedBot
 from holdem_lab.bots.policy import RELEASE, Extras, Policy, bot_names
 from holdem_lab.bots.seated import Numbers, seated
 from holdem_lab.engine.rows import LOG_LEVELS
+from holdem_lab.engine.score import Score, score_for
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
 from holdem_lab.odds.tables.preflop_table import checked_preflop_table
@@ -43,6 +45,10 @@ class Setup:
         return self.rules.seats
 
     @property
+    def score(self) -> Score:
+        return score_for(self.rules)
+
+    @property
     def names(self) -> list[str]:
         return bot_names(self.bots)
 
@@ -53,7 +59,7 @@ class Setup:
     @property
     def is_batched(self) -> bool:
         """Whether any bot is to be called on many tables at once."""
-        return any(each.batched() for each in self.bots)
+        return any(isinstance(each.player, BatchedBot) for each in self.bots)
 
     @cached_property
     def seated(self) -> tuple[NDArray[np.void], Numbers]:

@@ -8,8 +8,8 @@ from gymnasium.utils.seeding import np_random
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from holdem_lab.engine.many.slips import WAITING
-from holdem_lab.engine.many.tables import Agents
+from holdem_lab.engine.machine import WAITING
+from holdem_lab.engine.rewards import Agents
 from holdem_lab.engine.setup import Setup
 from holdem_lab.envs.episodes import Episodes, checked_item, seed_if_given
 from holdem_lab.envs.single import Observation, SitAndGo, spaces_of
@@ -94,11 +94,12 @@ class SitAndGoAEC(AECEnv):
         return self._episodes.replay()
 
     def close(self) -> None:
-        """It holds nothing that needs closing."""
+        """Closes the field's players."""
+        self._episodes.close()
 
     def _take_stock(self) -> None:
         episodes, numbers = self._episodes, {agent: self.possible_agents.index(agent) for agent in self.agents}
-        slip, is_in = episodes.desk.slips[0], episodes.tables.accounts[0]["is_in"].tolist()
+        slip, is_in = episodes.desk.slips[0], episodes.desk.accounts[0]["is_in"].tolist()
         self._to_act = episodes.tables.setup.bots[slip["bot"]].name if slip["status"] == WAITING else None
         rewards = episodes.collect_rewards()[0].tolist()
         self.rewards = {agent: rewards[number] for agent, number in numbers.items()}

@@ -7,15 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from holdem_lab.engine.many.desk import Some
-from holdem_lab.engine.many.slips import OVER, WAITING
-from holdem_lab.engine.many.tables import Agents, Tables
+from holdem_lab.engine.desk import NO_ITEM, Some
+from holdem_lab.engine.driver import Tables
+from holdem_lab.engine.machine import OVER, WAITING
+from holdem_lab.engine.rewards import Agents
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
-from holdem_lab.envs.telling import as_replay, as_text
-from holdem_lab.game.menu import MENU_SIZE
+from holdem_lab.game.betting import ACTIONS, CALL, action_of, to_call
+from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, MENU_SIZE
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.reading.observation import observation_names
-from holdem_lab.runs.replay.tournament import Replay
+from holdem_lab.runs.live import hands_so_far
+from holdem_lab.runs.replay.story import hand_lines, hand_title, seat_labels
+from holdem_lab.runs.replay.text import line_text, name_width
+from holdem_lab.runs.replay.tournament import Replay, departures, standings_lines
 from holdem_lab.support.errors import MAX_SEED, InputError, checked_seed, shown, whole_number
 
 _USUAL_DECISIONS = 128
@@ -29,13 +33,14 @@ class Episodes:
     """Episode t of seed s is tournament t of seed s. A lone table logs its hands; others play them again if asked."""
 
     def __init__(self, setup: Setup, agents: Agents, count: int = 1, threads: int = 1) -> None:
-        self.tables = Tables(replace(setup, log="actions" if count == 1 else "standings"), count, agents, threads)
+        setup = replace(setup, log="actions" if count == 1 else "standings")
+        self.tables = Tables(setup, range(count), count, agents=agents, threads=threads)
         self.desk, self.names = self.tables.desk, observation_names(agents.equity)
         self.masked_actions = np.zeros((count, agents.number), dtype=np.int64)
         self._items, self._decisions = np.zeros((count, _USUAL_DECISIONS), np.int8), np.zeros(count, np.intp)
         self._finished_items, self._finished = self._items.copy(), np.zeros(count, dtype=_MARK)
         self._hands_told, self._is_over = np.zeros(count, np.intp), np.zeros(count, dtype=np.bool_)
-        self._has_begun = self._is_sound = False
+        self._has_begun = self._is_sound = self._is_closed = False
 
     def reset(
         self, seeds: ArrayLike | None, options: object, generator: np.random.Generator, tables: Some = slice(None)
@@ -80,7 +85,7 @@ class Episodes:
 
     def collect_rewards(self, keeping: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
         """By table and agent: what has been earned since they were last collected. Those `keeping` give 0."""
-        owed = self.tables.accounts["reward"]
+        owed = self.desk.accounts["reward"]
         rewards = owed.copy() if keeping is None else np.where(keeping[:, None], 0.0, owed)
         owed -= rewards
         return rewards
@@ -92,13 +97,14 @@ class Episodes:
             "random": self.desk.slips["random"].copy(),
             "masked_actions": self.masked_actions[:, agent].copy(),
             "tournament": self.tables.states["tournament"].copy(),
-            "seat": self.tables.accounts["seat"][:, agent].copy(),
+            "seat": self.desk.accounts["seat"][:, agent].copy(),
         }
 
     def results(self, tables: NDArray[np.intp] | int, agent: int = 0) -> dict[str, NDArray[Any]]:
         """What `info` gains once the agent has finished."""
-        standings, seats = self.tables.states["standings"], self.tables.accounts["seat"][tables, agent]
-        return {"place": standings["place"][tables, seats].astype(np.int64), "prize": standings["prize"][tables, seats]}
+        standings, seats = self.tables.states["standings"], self.desk.accounts["seat"][tables, agent]
+        score = self.tables.setup.score.column
+        return {"place": standings["place"][tables, seats].astype(np.int64), score: standings[score][tables, seats]}
 
     def info(self, agent: int, has_finished: bool) -> dict[str, Any]:
         """At a lone table, in plain numbers."""
@@ -109,7 +115,7 @@ class Episodes:
         """What the agent has seen since the hand of the last action."""
         self.require_a_reset()
         told = self if len(self._items) == 1 else self._again(self._marks(np.array([table]))[0], self._items[table])
-        text = as_text(told.tables, agent, int(self._hands_told[table]))
+        text = _as_text(told.tables, agent, int(self._hands_told[table]))
         if render_mode != "human":
             return text
         print(text)
@@ -119,9 +125,13 @@ class Episodes:
         """Of the table's latest finished episode."""
         if not self._finished[table]["hand"]:
             raise InputError("replay: no episode has finished yet; step until one is terminated")
-        if len(self._items) == 1 and self._is_over[0]:
-            return as_replay(self.tables)
-        return as_replay(self._again(self._finished[table], self._finished_items[table]).tables)
+        if len(self._items) == 1 and self._is_over[0] and not self._is_closed:
+            return _as_replay(self.tables)
+        return _as_replay(self._again(self._finished[table], self._finished_items[table]).tables)
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.tables.close()
 
     def _start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
         self.tables.start(tables, seeds, tournaments)
@@ -168,3 +178,39 @@ def checked_item(action: Any) -> NDArray[np.intp]:
 
 def seed_if_given(seed: object) -> int | None:
     return None if seed is None else checked_seed(seed)
+
+
+def _as_text(tables: Tables, agent: int, first_hand: int) -> str:
+    """Its hands from `first_hand` on, with no cards that it has not seen; then its actions on offer, or its place."""
+    state, rows, account, slip = tables.states[0], tables.rows(), tables.desk.accounts[0, agent], tables.desk.slips[0]
+    seat, placed = int(account["seat"]), [row for row in rows.standings.view(np.recarray) if row.place]
+    labels = seat_labels(dict(enumerate(tables.setup.bots[bot].name for bot in state["bot"][: tables.setup.seats])))
+    blocks, width = [], name_width(labels.values())
+    for record in hands_so_far(tables.states, rows, tables.setup.names, first_hand):
+        if any(player.seat == seat for player in record.players):
+            is_over = record.hand < state["hand"]
+            lines = hand_lines(record, labels, viewer=seat) + departures(record, labels, placed if is_over else [])
+            blocks.append("\n".join([hand_title(record), *(line_text(line, width) for line in lines)]))
+    if not account["is_in"]:
+        blocks += standings_lines([row for row in placed if row.seat == seat], labels)
+    elif slip["status"] == WAITING and slip["bot"] == state["bot"][seat]:
+        offered = (f"{item} {_words(tables, item)}" for item in np.flatnonzero(tables.desk.masks[0]).tolist())
+        blocks.append(f"{labels[seat]} to act: {', '.join(offered)}")
+    return "\n\n".join(blocks)
+
+
+def _as_replay(tables: Tables) -> Replay:
+    """The bots play on without the agents, so that every place is known."""
+    tables.desk.answer(tables.states["in_tournament"], NO_ITEM)
+    tables.play()
+    rows, state = tables.rows(), tables.states[0]
+    title = f"Tournament {state['tournament']} of seed {state['settings']['seed']}"
+    return Replay(title, hands_so_far(tables.states, rows, tables.setup.names), list(rows.standings.view(np.recarray)))
+
+
+def _words(tables: Tables, item: int) -> str:
+    table, choice = tables.states[0]["spot"]["table"], tables.desk.slips[0]["menu"][item]
+    action, owed = ACTIONS[action_of(table, table["to_act"], choice)], to_call(table, table["to_act"])
+    if choice <= CALL:
+        return f"{action} {owed:,}" if item == CALL_ITEM and owed else action
+    return f"{'all-in' if item == ALL_IN_ITEM else action}{' to' * (action == 'raise')} {choice:,}"

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots, OpenSeat, Policy
-from holdem_lab.engine.many.rewards import REWARDS
-from holdem_lab.engine.many.tables import Agents
+from holdem_lab.engine.rewards import REWARDS, Agents
 from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.game.table import MAX_SEATS, MIN_SEATS

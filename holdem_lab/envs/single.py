@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Bots
-from holdem_lab.engine.many.slips import OVER
+from holdem_lab.engine.machine import OVER
 from holdem_lab.envs.episodes import Episodes, checked_item, seed_if_given
 from holdem_lab.envs.making import RENDER_MODES, checked_render_mode, game_for_one
 from holdem_lab.game.menu import MENU_SIZE
@@ -79,6 +79,10 @@ class SitAndGo(gymnasium.Env[Observation, Any]):
     def replay(self) -> Replay:
         """The latest finished episode, with every card face up, as `Run.replay` gives a tournament."""
         return self._episodes.replay()
+
+    def close(self) -> None:
+        """Closes the field's players."""
+        self._episodes.close()
 
     def _seen(self) -> tuple[Observation, dict]:
         if self.render_mode == "human":

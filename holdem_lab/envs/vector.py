@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.batched import is_an_item
 from holdem_lab.bots.policy import Bots
-from holdem_lab.engine.many.slips import OVER
+from holdem_lab.engine.machine import OVER
 from holdem_lab.engine.state import STATE
 from holdem_lab.envs.episodes import Episodes, seed_if_given
 from holdem_lab.envs.making import checked_render_mode, game_for_one
@@ -100,9 +100,9 @@ class SitAndGoVector(VectorEnv):
         return self._episodes.replay(whole_number("table", table, 0, self.num_envs - 1))
 
     def close_extras(self, **options: Any) -> None:
-        """Ends its threads."""
+        """Ends its threads, and closes the field's players."""
         if hasattr(self, "_episodes"):  # Gymnasium closes one that failed to be made, too
-            self._episodes.tables.close()
+            self._episodes.close()
 
     def _seen(self, info: dict[str, Any]) -> tuple[Observation, dict]:
         if self.render_mode == "human":

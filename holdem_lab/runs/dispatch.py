@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from holdem_lab.bots.policy import Policy
-from holdem_lab.engine.batch import play_batch
+from holdem_lab.bots.python.policy import cautions_for_workers
+from holdem_lab.engine.driver import MOST_TABLES, play_batch
 from holdem_lab.engine.frames import Columns, columns_of
-from holdem_lab.engine.many.desk import MOST_TABLES
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.support.errors import InputError
@@ -29,13 +29,13 @@ class BotWorkers(Workers):
     """Threads for compiled bots, and processes once any runs Python."""
 
     def __init__(self, jobs: object, bots: Iterable[Policy], *, resumable: bool = False) -> None:
-        self._python_bots = [bot for bot in bots if bot.runs_python]
+        self._python_bots = [bot.player for bot in bots if bot.player is not None]
         super().__init__(jobs, processes=bool(self._python_bots), resumable=resumable)
 
     def __enter__(self) -> Self:
         super().__enter__()
         if self._python_bots and self.are_elsewhere():
-            for caution in dict.fromkeys(each for bot in self._python_bots for each in bot.cautions_for_workers()):
+            for caution in dict.fromkeys(each for bot in self._python_bots for each in cautions_for_workers(bot)):
                 notify(caution)
         return self
 

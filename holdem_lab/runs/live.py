@@ -9,7 +9,7 @@ from holdem_lab.bots.lineup import refuse_shared_names
 from holdem_lab.bots.policy import OpenSeat, Policy
 from holdem_lab.bots.python.choices import Choice
 from holdem_lab.bots.python.view import View
-from holdem_lab.engine.batch import Batch
+from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.rows import HAND, PLAYER_HAND, Rows
 from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.engine.step import record_hand
@@ -30,28 +30,29 @@ class LiveTournament:
     """Call `play_on` and `choose` in turn, until there is no view."""
 
     def __init__(self, setup: Setup, number: int) -> None:
-        self._batch, self.seat = Batch(setup, range(number, number + 1)), number % setup.seats
+        self._table, self.seat = Tables(setup, range(number, number + 1)), number % setup.seats
+        (self._seats,) = self._table.seats
 
     def play_on(self) -> View | None:
         """Plays up to the person's next decision, or else to the end."""
-        while self._batch.play():
-            if (view := self._batch.seats.view()).seat == self.seat:
+        while self._table.questions():
+            if (view := self._seats.view()).seat == self.seat:
                 return view
-            self._batch.seats.ask_the_bot()
+            self._seats.ask_the_bot()
         return None
 
     def choose(self, view: View, choice: Choice) -> None:
-        self._batch.seats.answer(view, choice)
+        self._seats.answer(view, choice)
 
     def names(self) -> dict[int, str]:
-        return dict(enumerate(self._batch.seats.names()))
+        return dict(enumerate(self._seats.names()))
 
     def standings(self) -> list[Any]:
         """A row for each player who has finished."""
-        return [row for row in self._batch.state["standings"].view(np.recarray) if row.place]
+        return [row for row in self._table.states[0]["standings"].view(np.recarray) if row.place]
 
     def hands_from(self, first: int) -> list[HandRecord]:
-        return hands_so_far(self._batch.states, self._batch.rows(), self._batch.setup.names, first)
+        return hands_so_far(self._table.states, self._table.rows(), self._table.setup.names, first)
 
 
 def hands_so_far(states: One, rows: Rows, names: Sequence[str], first: int = 0) -> list[HandRecord]:

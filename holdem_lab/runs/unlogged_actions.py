@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 
-from holdem_lab.engine.batch import play_batch
+from holdem_lab.engine.driver import play_batch
 from holdem_lab.engine.rows import Rows
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError

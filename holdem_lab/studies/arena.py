@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
-from holdem_lab.engine.candidates import play_in_turn
+from holdem_lab.engine.driver import play_in_turn
 from holdem_lab.engine.frames import columns_of
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules

@@ -8,8 +8,8 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import lineup, policy_of
-from holdem_lab.engine.forking import TournamentForks
-from holdem_lab.engine.many import tables
+from holdem_lab.engine import driver
+from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.setup import checked_setup
 from tests.agents import SHORT, mixing, one_at_a_time
 from tests.stored import assert_same_frames
@@ -42,7 +42,7 @@ def test_results_depend_on_neither_the_number_of_tables_nor_the_jobs(monkeypatch
     bots = [hl.batched(mixing), "ada", "maniac"]
     whole = play(bots)
     assert_same_frames(play(bots, jobs=2), whole)
-    monkeypatch.setattr(tables, "MOST_TABLES", 5)
+    monkeypatch.setattr(driver, "MOST_TABLES", 5)
     assert_same_frames(play(bots), whole)
 
 
@@ -59,7 +59,7 @@ def test_tournaments_longer_than_the_room_set_aside_are_logged_in_full():
 
 
 def test_forks_value_its_decisions_as_they_do_one_at_a_time(monkeypatch):
-    monkeypatch.setattr("holdem_lab.engine.forking.MOST_TABLES", 2)
+    monkeypatch.setattr("holdem_lab.engine.driver.MOST_TABLES", 2)
 
     def forks(made):
         bots = lineup({"ada": "ada", "rival": made(mixing, equity=False), "studied": made(mixing)})
@@ -69,7 +69,7 @@ def test_forks_value_its_decisions_as_they_do_one_at_a_time(monkeypatch):
     (rows, standings), (expected, expected_standings) = forks(hl.batched), forks(one_at_a_time)
     assert len(rows) > 32 and standings["tournament"].tolist() == list(range(3, 11))
     np.testing.assert_array_equal(standings["prize"], expected_standings["prize"])
-    for name in ("tournament", "hand", "step", "terms", "choices", "chips", "prize"):
+    for name in ("tournament", "hand", "step", "terms", "choices", "chips", "score"):
         np.testing.assert_array_equal(rows[name], expected[name])
 
 

@@ -10,8 +10,8 @@ from holdem_lab.bots.learned.decide import MAX_LAYERS, MAX_WIDTH
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.lineup import lineup, policy_of
-from holdem_lab.engine.forking import TournamentForks
-from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES
 from tests.stored import assert_same_frames

@@ -4,8 +4,8 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import lineup
-from holdem_lab.engine.forking import TournamentForks
-from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.game.betting import FOLD
 
@@ -65,10 +65,10 @@ def test_a_fold_costs_nothing_more_and_equal_choices_have_equal_values(forked):
     _, rows, _ = forked
     assert (rows["chips"][rows["choices"] == FOLD] == 0).all()
     same = rows["choices"][:, :OWN] == rows["choices"][:, OWN:]
-    assert same.any() and (rows["prize"][:, :OWN] == rows["prize"][:, OWN:])[same].all()
+    assert same.any() and (rows["score"][:, :OWN] == rows["score"][:, OWN:])[same].all()
 
 
 def test_with_no_skill_and_one_prize_a_branch_is_worth_its_share_of_the_chips():
     rows = TournamentForks(checked_setup(lineup(["ada", "maniac", "dara"])), range(20), skill=1.0).forked()
-    gains = rows["prize"] - rows["prize"][:, OWN:], rows["chips"] - rows["chips"][:, OWN:]
+    gains = rows["score"] - rows["score"][:, OWN:], rows["chips"] - rows["chips"][:, OWN:]
     np.testing.assert_allclose(gains[0], gains[1] / 4_500, atol=1e-12)

@@ -3,14 +3,14 @@ import pytest
 
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_OF
-from holdem_lab.engine.batch import Batch
-from holdem_lab.engine.machine import FINISHED
+from holdem_lab.engine.driver import Tables
+from holdem_lab.engine.machine import OVER
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.game.table import NOBODY
 
 
-def step(batch):
-    return batch.advance(1)
+def step(table):
+    return table.advance(0, 1, steps=1)
 
 
 def shuffle_what_is_hidden(state, rng):
@@ -30,18 +30,18 @@ def shuffle_what_is_hidden(state, rng):
 )
 def test_changing_cards_that_a_bot_cannot_see_never_changes_its_decision(bots, luck):
     setup, rng = checked_setup(lineup(bots), log="actions", luck=luck), np.random.default_rng(0)
-    real, compared = Batch(setup, range(6)), 0
+    real, compared = Tables(setup, range(6)), 0
     while True:
-        state = real.state
+        state = real.states[0]
         is_a_decision = state["in_hand"] and state["spot"]["table"]["to_act"] != NOBODY
         if is_a_decision:
             # The copy also starts with an empty mind, so nothing that other bots worked out can leak either.
-            altered = Batch(setup, range(6))
+            altered = Tables(setup, range(6))
             for name in state.dtype.names:
-                altered.state[name] = state[name]
-            shuffle_what_is_hidden(altered.state, rng)
+                altered.states[0][name] = state[name]
+            shuffle_what_is_hidden(altered.states[0], rng)
             step(altered)
-        if step(real) == FINISHED:
+        if step(real) == OVER:
             break
         if is_a_decision:
             assert altered.rows().actions[-1] == real.rows().actions[-1]

@@ -4,7 +4,7 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.analysis.results import win_rates
 from holdem_lab.bots.lineup import lineup, policy_of
-from holdem_lab.engine.batch import play_batch
+from holdem_lab.engine.driver import play_batch
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.studies.arena import Means, play_candidates, seating, study_setup
 from holdem_lab.support.parallel.workers import Workers

@@ -9,7 +9,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.cards.holdings import HOLDING_MASKS, HOLDING_NAMES
-from holdem_lab.engine.equipment import new_scratch
+from holdem_lab.engine.driver import new_scratch
 from holdem_lab.engine.state import dealt_cards
 from tests.agents import SHORT, episode, make, mixing, one_at_a_time
 

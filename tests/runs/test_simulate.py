@@ -154,7 +154,7 @@ def test_asking_for_what_was_not_logged_names_the_setting():
     ],
 )
 def test_bad_input_is_refused_before_any_work(arguments, cause, monkeypatch):
-    monkeypatch.setattr("holdem_lab.engine.batch.advance", None)
+    monkeypatch.setattr("holdem_lab.engine.driver.advance", None)
     with pytest.raises(hl.InputError, match=cause):
         hl.simulate(**arguments)
 
@@ -162,14 +162,14 @@ def test_bad_input_is_refused_before_any_work(arguments, cause, monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_the_command_cleanly_even_in_the_middle_of_slow_batches(run):
     script = """
-import signal, sys, holdem_lab.engine.batch as batch
+import signal, sys, holdem_lab.engine.driver as driver
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a test run in the background inherits "ignore"
 from holdem_lab.cli.app import main
-advance = batch.advance
+advance = driver.advance
 def announcing(*arguments):
     print("playing", flush=True)
     return advance(*arguments)
-batch.advance = announcing
+driver.advance = announcing
 sys.argv[1:] = "simulate ada:rollouts=100000 --seats 9 --tournaments 100000 --log standings".split()
 main()
 """

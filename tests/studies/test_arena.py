@@ -5,7 +5,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.engine.candidates import play_in_turn
+from holdem_lab.engine.driver import play_in_turn
 from holdem_lab.runs.dispatch import play_columns
 from holdem_lab.studies.arena import play_candidates, seating, study_setup
 from holdem_lab.support.parallel.workers import Workers

@@ -82,18 +82,12 @@ class Mended(Policy):
         write_text(path, self.file_text(path.absolute().parent), revises=[".toml"])
 
     @property
-    def runs_python(self) -> bool:
-        return self.base.runs_python
+    def player(self) -> Callable[..., Any] | None:
+        return self.base.player
 
     @property
     def remembers(self) -> bool:
         return self.base.remembers
-
-    def player(self) -> Callable[..., Any]:
-        return self.base.player()
-
-    def batched(self) -> Any:
-        return self.base.batched()
 
     def seat(self, record: Record, extras: Extras) -> None:
         self.base.seat(record, extras)
@@ -114,9 +108,6 @@ class Mended(Policy):
 
     def as_released(self, release: str) -> Self:
         return replace(self, base=self.base.as_released(release))
-
-    def cautions_for_workers(self) -> list[str]:
-        return self.base.cautions_for_workers()
 
     def file_text(self, folder: Path | None = None) -> str:
         import tomli_w

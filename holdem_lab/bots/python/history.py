@@ -86,10 +86,14 @@ class History:
     def actions_of(self, hand: int, seen_actions: int) -> tuple[Action, ...]:
         """Those of a hand that are among the tournament's first `seen_actions`."""
         hands = self.actions["hand"]
-        rows = self.actions[bisect_left(hands, hand, hi=seen_actions) : bisect_right(hands, hand, hi=seen_actions)]
+        return self.actions_between(
+            bisect_left(hands, hand, hi=seen_actions), bisect_right(hands, hand, hi=seen_actions)
+        )
+
+    def actions_between(self, start: int, stop: int) -> tuple[Action, ...]:
         return tuple(
             Action(STREETS[street], seat, self.names[seat], ACTIONS[action], amount, to_call, pot)
-            for _, street, seat, action, amount, to_call, pot in rows.tolist()
+            for _, street, seat, action, amount, to_call, pot in self.actions[start:stop].tolist()
         )
 
     def hands_before(self, hand: int, seen_actions: int) -> tuple[PastHand, ...]:

@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
@@ -127,16 +127,6 @@ class Python(Policy):
     def as_released(self, release: str) -> Self:
         return replace(self, release=release)
 
-    def cautions_for_workers(self) -> list[str]:
-        from holdem_lab.bots.python.fingerprint import globals_written
-
-        names = globals_written(self.call.loaded() if isinstance(self.call, FileBot) else self.call)
-        caution = (
-            f"The bot {python_name(self.call)} writes to {', '.join(names)}, outside itself. In worker processes those "
-            "writes are lost: play with jobs=1 to keep them, or keep a tournament's memory in the bot's own attributes."
-        )
-        return [caution] if names else []
-
     def written(self, folder: Path | None = None) -> dict[str, Any]:
         """By the file that defines it. One from a notebook has none, so it gets a stand-in and a notice."""
         values, name = self._plain_values(), python_name(self.call)
@@ -174,11 +164,8 @@ class Python(Policy):
         }
 
     @property
-    def runs_python(self) -> bool:
-        return True
-
     def player(self) -> PythonBot:
-        return deepcopy(self.call)
+        return self.call
 
     def seat(self, record: Record, extras: Extras) -> None:
         record["decides"] = ASKS_PYTHON
@@ -247,6 +234,18 @@ def _changes(values: Mapping[str, Any], record: Mapping[str, Any]) -> Iterator[t
 
 def _other_code(name: str, given_as: str) -> str:
     return f"its Python bot {shown(name)} (given as {given_as}) had other source code or settings"
+
+
+def cautions_for_workers(player: PythonBot) -> list[str]:
+    """What a user should know before it is sent to other processes."""
+    from holdem_lab.bots.python.fingerprint import globals_written
+
+    names = globals_written(player.loaded() if isinstance(player, FileBot) else player)
+    caution = (
+        f"The bot {python_name(player)} writes to {', '.join(names)}, outside itself. In worker processes those "
+        "writes are lost: play with jobs=1 to keep them, or keep a tournament's memory in the bot's own attributes."
+    )
+    return [caution] if names else []
 
 
 def python_name(bot: PythonBot) -> str:

@@ -7,13 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.bots.python.history import SEEN_ACTION, SEEN_HAND
 from holdem_lab.engine import scripted
 from holdem_lab.engine.addresses import tournament_key
 from holdem_lab.engine.machine import key_of_decision
-from holdem_lab.engine.rows import ROW_TYPES, Rows
-from holdem_lab.engine.state import STATE, State
-from holdem_lab.engine.transcript import Transcript
+from holdem_lab.engine.state import State
 from holdem_lab.game.rules import Rules, prize_shares
 from holdem_lab.game.table import COUNTS, MAX_SEATS
 from holdem_lab.odds.tables.preflop_table import checked_preflop_table
@@ -36,7 +33,6 @@ MOMENT = np.dtype(
 HANDS_AT_A_TIME = 2_000
 _MOST_SUGGESTED = 8
 _ALL_LEGAL = -1
-_NO_LOGS = (*(np.zeros(0, dtype=kind) for kind in (*ROW_TYPES, SEEN_HAND, SEEN_ACTION)),)
 
 
 class Stretch(NamedTuple):
@@ -51,7 +47,8 @@ def walk(source: Source, bot: str | None = None) -> Iterator[Stretch]:
 
     Imported hands give no prizes or seed, so they count as played for one prize, with seed 0.
     """
-    states = np.zeros(1, dtype=STATE)
+    table = scripted.ScriptedTable()
+    states, logs = table.states, table.logs()
     states["spot"]["table"]["prizes"] = prize_shares(source.rules or Rules())
     states["settings"]["seed"] = source.seed or 0
     for part in logged_parts(source):
@@ -64,7 +61,7 @@ def walk(source: Source, bot: str | None = None) -> Iterator[Stretch]:
             wanted = np.ones(len(logged.actions), bool) if bot is None else np.array(logged.actions["bot"] == bot)
             moments = np.empty(wanted.sum(), dtype=MOMENT)
             mucked = np.zeros(MAX_SEATS, dtype=np.int64)  # only the pots depend on it, and those are never paid
-            if (hand := _walk(states, (scripts, moves, mucked), counts, wanted, moments, _NO_LOGS)) != _ALL_LEGAL:
+            if (hand := _walk(states, (scripts, moves, mucked), counts, wanted, moments, logs)) != _ALL_LEGAL:
                 place = f"tournament {scripts['tournament'][hand]}, hand {scripts['hand'][hand]}"
                 raise InputError(f"{place}: the logged actions break the rules; simulate or import the run again")
             yield Stretch(logged, moments)
@@ -147,7 +144,7 @@ def _walk(
     logs: tuple,
 ) -> int:
     """It gives the first hand that breaks a rule. `counts` has those of each of the scripts' `bots` so far."""
-    (scripts, moves, mucked), rows, transcript = script_parts, Rows(*logs[:4]), Transcript(*logs[4:])
+    (scripts, moves, mucked), (rows, transcript) = script_parts, logs
     state, first, kept = states[0], 0, 0
     table = state["spot"]["table"]
     for number in range(len(scripts)):

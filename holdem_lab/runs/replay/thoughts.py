@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from holdem_lab.bots.reasons import LEARNED, REASONS
-from holdem_lab.engine.batch import Batch
+from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.betting import ACTIONS, CALL, action_of
 from holdem_lab.game.menu import ALL_IN_ITEM, MENU_SIZE, is_offered
@@ -24,19 +24,19 @@ def thoughts_in(source: Source, records: list[HandRecord]) -> Thoughts:
         setup = source.playable_setup()
     except InputError:
         return {}
-    batch = _Overheard(setup, records[0].tournament)
-    batch.play_to_the_end()
-    return batch.thoughts
+    with _Overheard(setup, records[0].tournament) as table:
+        table.play()
+    return table.thoughts
 
 
-class _Overheard(Batch):
+class _Overheard(Tables):
     def __init__(self, setup: Setup, number: int) -> None:
         super().__init__(replace(setup, log="actions", luck=False), range(number, number + 1))
         self.thoughts: Thoughts = {}
 
-    def advance(self, steps: int) -> int:
+    def advance(self, first: int, stop: int, steps: int, thread: int = 0) -> int:
         before = self.states.copy()[0]
-        status = super().advance(1)
+        status = super().advance(first, stop, 1)
         for action in self.rows().actions[before["written"]["actions"] :]:
             # A Python bot that asks a net gives its reason too, but that net does not think in the engine.
             if action["reason"] == LEARNED and not self.setup.bots[before["bot"][action["seat"]]].runs_python:
@@ -44,11 +44,11 @@ class _Overheard(Batch):
         return status
 
     def _words(self, table: Table) -> str:
-        thinking = self._scratch[0]["thinking"]
+        thinking = self._scratch[0][0]["thinking"]
         menu, opinions, chances = thinking["menu"], thinking["net"]["opinions"], thinking["net"]["chances"]
         offered = [item for item in range(MENU_SIZE) if is_offered(menu, item)]
         best, words = max(opinions[offered]), []
-        mixes = self._game[0][self.state["bot"][table["to_act"]]]["net"]["temperature"] > 0
+        mixes = self.setup.seated[0][self.states[0]["bot"][table["to_act"]]]["net"]["temperature"] > 0
         for item in offered:
             action = ACTIONS[action_of(table, table["to_act"], menu[item])]
             name = action if menu[item] <= CALL else "all-in" if item == ALL_IN_ITEM else f"{action} {menu[item]:,}"

@@ -12,8 +12,8 @@ import pandas as pd
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.mended.policy import Mended, checked_file
 from holdem_lab.bots.policy import Bot, Bots, derived_name
-from holdem_lab.engine.forking import TournamentForks
-from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, check_behaviour
@@ -160,5 +160,5 @@ def valued_decisions(setup: Setup, skill: float, numbers: range) -> tuple[range,
     check_behaviour(setup)
     rows: Any = TournamentForks(setup, numbers, skill).forked()
     places = np.column_stack([rows["tournament"], rows["hand"], rows["step"]])
-    gains = rows["prize"][:, :OWN] - rows["prize"][:, OWN:]
+    gains = rows["score"][:, :OWN] - rows["score"][:, OWN:]
     return numbers, Decisions(places, rows["terms"].copy(), gains.astype(np.float32))

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.engine.forking import TournamentForks
-from holdem_lab.engine.forks import OWN
-from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
+from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.tables import TournamentForks
+from holdem_lab.engine.score import LUCK_WEIGHTS
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.reading.feature_names import FEATURE_COUNT
@@ -41,7 +41,7 @@ def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.
     forks = TournamentForks(setup, numbers, skill, _STRAYING)
     rows: Any = forks.forked()
     scale, standings = rows["scale"][:, None], forks.rows().standings
-    values = (rows["prize"][:, :OWN] - rows["prize"][:, OWN:]) / chip_worth(setup.rules) / scale
+    values = (rows["score"][:, :OWN] - rows["score"][:, OWN:]) / chip_worth(setup.rules) / scale
     # The more a choice risks, the noisier its value. A weight that the cards cannot change biases nothing.
     weights = rows["offered"] / (1 + rows["risked"] / scale)
     features = np.rint(rows["features"] * FEATURE_STEPS).astype(np.int16)

@@ -6,17 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from holdem_lab.bots.python.history import Action, History
+from holdem_lab.bots.python.history import Action
 from holdem_lab.engine import scripted
-from holdem_lab.engine.rows import ROW_TYPES, UNKNOWN_HOLDING, Rows
-from holdem_lab.engine.state import STATE
-from holdem_lab.engine.transcript import Transcript
-from holdem_lab.game.table import MAX_SEATS, POSITIONS, Table
+from holdem_lab.engine.rows import UNKNOWN_HOLDING
+from holdem_lab.game.table import POSITIONS, Table
 from holdem_lab.support.compiling.kernel import One
 from holdem_lab.support.errors import InputError
 
 Move = tuple[int, int, int]  # as in `scripted.MOVE`: the kind, the seat, and the choice or card
-_NO_ROWS = Rows(*(np.zeros(0, dtype=kind) for kind in ROW_TYPES))
 
 
 def new_script(stacks: Sequence[int], button: int, stakes: tuple[int, ...], **fields: Any) -> One:
@@ -29,10 +26,9 @@ def new_script(stacks: Sequence[int], button: int, stakes: tuple[int, ...], **fi
     return script
 
 
-class Stage:
+class Stage(scripted.ScriptedTable):
     def __init__(self, names: Sequence[str]) -> None:
-        self.states, self.history = np.zeros(1, dtype=STATE), History(tuple(names))
-        self.states["settings"]["is_watched"] = True
+        super().__init__(names)
         self.earlier: list[One] = []  # the state at each of `actions`
 
     @property
@@ -97,13 +93,8 @@ class Stage:
         self._play(script, moves)
 
     def _play(self, script: One, moves: Sequence[Move]) -> None:
-        state, history = self.states[0], self.history
-        history.make_room(state["seen_hands"] + 1, state["seen_actions"] + len(moves))
         script["moves"], written = len(moves), np.array([(*move, 0) for move in moves], dtype=scripted.MOVE)
-        mucked, verdicts = np.zeros((1, MAX_SEATS), dtype=np.int64), np.zeros(1, dtype=scripted.VERDICT)
-        transcript = Transcript(history.hands, history.actions)
-        scripted.play_scripts(self.states, script, written, mucked, verdicts, _NO_ROWS, transcript)
-        if (verdict := verdicts[0])["fault"] != scripted.LEGAL:
+        if (verdict := self.play(script, written).verdicts[0])["fault"] != scripted.LEGAL:
             amounts = {name: f"{verdict[name]:,}" for name in ("top_bet", "least", "most")}
             actor = f"the {self.position(self.seat)}"
             raise InputError(scripted.CAUSES[verdict["fault"]].format(actor=actor, awaited="it stops short", **amounts))

@@ -8,8 +8,8 @@ from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
 from holdem_lab.bots.python.history import History
 from holdem_lab.cards.holdings import HOLDING_MASKS, STARTING_HAND_OF, STARTING_HANDS
-from holdem_lab.engine.forking import SituationForks
-from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.tables import SituationForks
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.studies.situations.scene import Scene

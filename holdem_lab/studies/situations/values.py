@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
 from holdem_lab.bots.python.history import History
-from holdem_lab.engine.forking import SituationForks
-from holdem_lab.engine.forks import OWN
+from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.tables import SituationForks
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.betting import CALL, FOLD, max_raise_to
 from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
@@ -106,8 +106,8 @@ class Trial:
             choices = self.choices[start : start + MENU_SIZE]
             rows = SituationForks(self.setup, numbers, self.states[0], self.history, holdings, choices).forked()
             kept = [*[OWN] * (start == 0), *range(len(choices))]
-            gains = rows["prize"][:, kept] - rows["prize"][:, [OWN]]
-            passes.append(np.sum([rows["chips"][:, kept], rows["prize"][:, kept], gains, gains**2], axis=1))
+            gains = rows["score"][:, kept] - rows["score"][:, [OWN]]
+            passes.append(np.sum([rows["chips"][:, kept], rows["score"][:, kept], gains, gains**2], axis=1))
         return np.hstack(passes), kinds_of(rows["choices"][:, OWN]).tolist()
 
 

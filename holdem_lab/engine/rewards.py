@@ -1,13 +1,17 @@
 """Pays learning agents, after each hand, the change in what they are worth."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from holdem_lab.engine.luck_weights import LUCK_WEIGHTS
 from holdem_lab.engine.rows import LUCK_TERMS
+from holdem_lab.engine.score import LUCK_WEIGHTS, final_score, luck_in_score
+from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import State
 from holdem_lab.game.prizes import worth_of_stacks
 from holdem_lab.game.table import MAX_SEATS, NOBODY
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.odds.icm import icm
+from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined
 
 REWARDS = ("prize", "chips", "icm")
 PRIZE, CHIPS, ICM = range(len(REWARDS))
@@ -26,6 +30,23 @@ ACCOUNT = np.dtype(
 )
 
 
+class Agents(NamedTuple):
+    """The last bots of a lineup, which the caller answers for."""
+
+    number: int = 0
+    equity: bool = True
+    reward: int = PRIZE
+
+
+def new_pay(setup: Setup, agents: Agents) -> One:
+    pay, stacks = np.zeros(1, dtype=PAY), np.full(setup.seats, setup.rules.stack)
+    pay["first_agent"], pay["reward"] = len(setup.bots) - agents.number, agents.reward
+    if agents.reward != PRIZE:
+        worth = icm(stacks, setup.rules.payouts) if agents.reward == ICM else stacks / stacks.sum()
+        pay["worth_at_start"][0, : setup.seats] = worth
+    return pay
+
+
 @compiled
 def open_accounts(state: State, accounts: Record, pay: Record) -> None:
     for seat in range(state["spot"]["table"]["seats"]):
@@ -37,7 +58,7 @@ def open_accounts(state: State, accounts: Record, pay: Record) -> None:
 
 
 @compiled
-def settle_accounts(state: State, accounts: Record, pay: Record, icm: Record) -> bool:
+def settle_accounts(state: State, accounts: Record, pay: Record, scratch: Record) -> bool:
     """Call this when a hand has closed. True means that the last agents went out, or finished, in it."""
     anyone_was_in = anyone_is_in = False
     for agent in range(len(accounts)):
@@ -45,7 +66,7 @@ def settle_accounts(state: State, accounts: Record, pay: Record, icm: Record) ->
         if account["is_in"]:
             seat = account["seat"]
             account["is_in"] = state["in_tournament"] and state["spot"]["table"]["players"][seat]["stack"] > 0
-            worth = _worth(state, seat, account["is_in"], pay["reward"], icm)
+            worth = _worth(state, seat, account["is_in"], pay["reward"], scratch)
             account["reward"] += worth - account["worth"]
             account["worth"], anyone_was_in = worth, True
             anyone_is_in |= account["is_in"]
@@ -53,18 +74,18 @@ def settle_accounts(state: State, accounts: Record, pay: Record, icm: Record) ->
 
 
 @inlined
-def _worth(state: State, seat: int, is_in: bool, reward: int, icm: Record) -> float:
+def _worth(state: State, seat: int, is_in: bool, reward: int, scratch: Record) -> float:
     """Less the luck so far, if that is measured."""
     table, standing, chips = state["spot"]["table"], state["standings"][seat], state["settings"]["chips"]
     if reward == CHIPS:
         worth = table["players"][seat]["stack"] / chips
     elif not is_in:
-        worth = standing["prize"]
+        worth = final_score(state, seat)
     elif reward == ICM:
-        worth = worth_of_stacks(table, seat, 1.0, chips, icm)
+        worth = worth_of_stacks(table, seat, 1.0, chips, scratch)
     else:
         return 0.0
     for term in range(LUCK_TERMS if state["settings"]["luck"] else 0):
-        luck = standing["win_luck"][term] if reward == CHIPS else standing["prize_luck"][term]
-        worth -= LUCK_WEIGHTS[term] * luck
+        is_in_chips = reward == CHIPS
+        worth -= LUCK_WEIGHTS[term] * standing["win_luck"][term] if is_in_chips else luck_in_score(state, seat, term)
     return worth

@@ -1,0 +1,258 @@
+"""`Tables`: the one driver of the engine. Most work is its smallest case, one table."""
+
+import weakref
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from holdem_lab.bots.player import observes
+from holdem_lab.bots.python.history import History
+from holdem_lab.engine.desk import NO_ITEM, SEES_A_VIEW, Desk, Some
+from holdem_lab.engine.loop import advance
+from holdem_lab.engine.machine import NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, OVER, SCRATCH, WAITING
+from holdem_lab.engine.python_seats import PythonSeats, players_of, seats_of_tables
+from holdem_lab.engine.rewards import Agents
+from holdem_lab.engine.rows import LOG_LEVELS, ROW_COUNTS, ROW_TYPES, Rows
+from holdem_lab.engine.setup import Setup
+from holdem_lab.engine.state import STATE
+from holdem_lab.game.rules import prize_shares
+from holdem_lab.game.table import MAX_SEATS
+from holdem_lab.support.compiling.kernel import One
+from holdem_lab.support.compiling.layout import lined_up_zeros
+from holdem_lab.support.compiling.lock import call_in_turn
+from holdem_lab.support.parallel.workers import stop_if_abandoned
+
+MOST_TABLES = 512  # at once, for batched bots
+_NO_AGENTS = Agents()
+_NEVER = -1  # in place of the tournament at which a table stops
+_FEWEST_TABLES_FOR_A_THREAD = 32  # waking one takes as long as a few decisions
+_BYTES = np.dtype((np.void, STATE.itemsize))  # numpy would copy a record field by field
+# Compiled code ignores Ctrl-C, so it returns to Python after about this much work: a tenth of a second.
+_ROLLOUTS_PER_CALL, _MAX_STEPS_PER_CALL = 10_000_000, 50_000
+# Room to start with, for each seat of each tournament: hands, player_hands and actions. It grows when needed.
+_USUAL_ROWS = (12, 48, 96)
+
+
+class Tables:
+    """`count` tables share out the tournaments `numbers`. By default that is one, or many for a batched bot.
+
+    `play` has the bots play them all. To answer for Python's seats in another way, call `questions` until there are
+    none. With `agents`, call `start`, and then `play` and `desk.answer` in turn.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        numbers: range,
+        count: int | None = None,
+        *,
+        agents: Agents = _NO_AGENTS,
+        threads: int = 1,
+        scratch: NDArray[np.void] | None = None,
+    ) -> None:
+        count = count or (min(len(numbers), MOST_TABLES) if setup.is_batched else 1)
+        self.setup, self.agents, self.desk = setup, agents, Desk(setup, count, agents)
+        players = players_of(setup, self.desk.sees == SEES_A_VIEW)
+        is_watched, self._is_observed = any(each is not None for each in players), any(map(observes, players))
+        self._blank = _blank_state(setup, is_watched)
+        self.states = self._blank.view(_BYTES).repeat(count).view(STATE)
+        if not agents.number:
+            firsts = numbers.start + len(numbers) * np.arange(count + 1) // count
+            self.states["tournament"], self.states["settings"]["stop"] = firsts[:-1], firsts[1:]
+        self.seats = seats_of_tables(setup, self.states, players) if is_watched else []
+        if is_watched:
+            weakref.finalize(self, _close_all, self.seats)
+        self._asking: list[int] = []  # the tables whose questions have been handed out
+        self._buffers, self._unwatched = _new_buffers(setup, len(numbers)), History(())
+        self._forks: tuple[Any, ...] | None = None
+        self._compiled_setup, self._desk = self._least_to_compile(self.desk.is_used)
+        rollouts = int(setup.seated[0]["reader"]["rollouts"].max())
+        self._steps = 1 if self._is_observed else min(_ROLLOUTS_PER_CALL // rollouts, _MAX_STEPS_PER_CALL)
+        # Tables share their rows, and Python bots their interpreter.
+        is_apart = agents.number and setup.log == "standings" and not is_watched
+        threads = max(min(threads, count // _FEWEST_TABLES_FOR_A_THREAD), 1) if is_apart else 1
+        self._shares = list(pairwise(count * thread // threads for thread in range(threads + 1)))
+        self._scratch = [new_scratch(setup) if scratch is None else scratch for _ in self._shares]
+        self._tables = [(self.states, self.desk.slips, np.zeros(1, dtype=ROW_COUNTS)) for _ in self._shares]
+        self._written = self._tables[0][-1]
+        self._pool: ThreadPoolExecutor | None = None
+
+    def start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
+        """Begins an agent's tournament at each. Whatever they were playing is given up."""
+        self.states.view(_BYTES)[tables] = self._blank.view(_BYTES)[0]
+        self.states["settings"]["seed"][tables], self.states["tournament"][tables] = seeds, tournaments
+        self.desk.answer(tables, NO_ITEM)
+        self._asking = []
+
+    def play(self) -> None:
+        """Until every table is over, or waits for an agent."""
+        while waiting := self.questions():
+            for seats in waiting:
+                seats.ask_the_bot()
+
+    def questions(self) -> list[PythonSeats]:
+        """Plays on as far as it can, and gives the seats of every table that needs an answer to a view.
+
+        They may be answered in any order. One that has not been by the next call is given again.
+        """
+        while True:
+            if self.seats:  # each has a transcript of its own, so it is played alone
+                asking, waiting = [], []
+                for table in self._asking or np.flatnonzero(self.desk.status < WAITING).tolist():
+                    if self._play_tables(table, table + 1) == NEEDS_ANSWER:
+                        asking.append(table)
+                        waiting.append(self._seats_in_play(table))
+                self._asking = asking
+                if waiting:
+                    return waiting
+            else:
+                self._play_the_shares()
+            if not self.desk.ask_the_batched_bots():
+                return []
+            stop_if_abandoned()
+
+    def advance(self, first: int, stop: int, steps: int, thread: int = 0) -> int:
+        """One call of the compiled loop."""
+        history = self.seats[first].history if self.seats else self._unwatched
+        tables, logs = self._tables[thread], (*self._buffers, history.hands, history.actions)
+        scratch, which = self._scratch[thread], (first, stop, steps)
+        return call_in_turn(advance, tables, scratch, self._compiled_setup, logs, self._desk, self._forks, which)
+
+    def rows(self) -> Rows:
+        """What has been recorded so far, by tournament. For agents, the standings are those of the seats now."""
+        rows = self._buffers.up_to(self._written[0])
+        if self.agents.number:
+            rows = rows._replace(standings=self.states["standings"][:, : self.setup.seats].flatten())
+        return Rows(*map(self._by_tournament, rows))
+
+    def forget_rows(self) -> None:
+        self._written[0] = 0
+
+    def close(self) -> None:
+        """Ends its threads, and closes its players."""
+        if self._pool:
+            self._pool.shutdown()
+        self._pool = None
+        _close_all(self.seats)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> object:
+        if self.seats:
+            raise TypeError("a table with Python bots cannot be copied; make another, and start it from the same seed")
+        return vars(self) | {"_pool": None}
+
+    def _least_to_compile(self, needs_everything: bool) -> tuple[tuple[Any, ...], tuple[Any, ...] | None]:
+        """The `CompiledSetup` and the desk of one of three loops: plain play, that with luck, or any bots at all."""
+        bots, extras = self.setup.seated
+        if extras is None and not needs_everything:
+            return (bots, None, self.setup.levels, self.setup.luck or None), None
+        return (bots, np.zeros(0, np.float32) if extras is None else extras, self.setup.levels, True), self.desk.arrays
+
+    def _by_tournament(self, rows: NDArray[np.void]) -> NDArray[np.void]:
+        return rows if len(self.states) == 1 else rows.take(rows["tournament"].argsort(kind="stable"))
+
+    def _play_the_shares(self) -> None:
+        if len(self._shares) == 1:
+            self._play_tables(*self._shares[0])
+            return
+        self._pool = self._pool or ThreadPoolExecutor(len(self._shares) - 1)
+        others = [self._pool.submit(self._play_tables, *share, at) for at, share in enumerate(self._shares) if at]
+        try:
+            self._play_tables(*self._shares[0])
+        finally:
+            for other in others:
+                other.result()
+
+    def _play_tables(self, first: int, stop: int, thread: int = 0) -> int:
+        while True:
+            status = self.advance(first, stop, self._steps, thread)
+            if status == NEEDS_ANSWER:
+                return status
+            if status == NEEDS_ROOM:
+                self._make_room(first)
+            elif status == NEW_TOURNAMENT:
+                self._start_watching(first)
+            if self._is_observed:
+                self._seats_in_play(first).tell_the_news()
+            if status == OVER:
+                if self.seats and not self.states[first]["in_tournament"]:
+                    self.seats[first].close()
+                return status
+            stop_if_abandoned()
+
+    def _start_watching(self, table: int) -> None:
+        self.seats[table].start_tournament()
+
+    def _seats_in_play(self, table: int) -> PythonSeats:
+        return self.seats[table]
+
+    def _make_room(self, table: int) -> None:
+        """For at least one more hand."""
+        if self.seats:
+            self._seats_in_play(table).make_room()
+        for name, buffer in list(self._buffers._asdict().items())[1:]:
+            if self._written[0][name] + MAX_SEATS > len(buffer):
+                self._buffers = self._buffers._replace(**{name: np.concatenate([buffer, np.empty_like(buffer)])})
+
+
+def play_batch(setup: Setup, numbers: range) -> Rows:
+    with Tables(setup, numbers) as tables:
+        tables.play()
+        return tables.rows()
+
+
+def play_in_turn(setups: Sequence[Setup], numbers: range) -> Iterator[Rows]:
+    """The rows of each setup, whose last bot is the pinned candidate. They must all have the same preflop table.
+
+    A tournament stops once the candidate is out, and only its standing is recorded. The setups share one memory of
+    equities. So a candidate rolls nothing out until its first choice that no earlier one made, and after that only
+    where the betting differs.
+    """
+    scratch = new_scratch(setups[0], long_memory=len(setups) > 1)
+    for setup in setups:
+        with Tables(setup, numbers, scratch=scratch) as tables:
+            tables.states["settings"]["only_last"] = True
+            tables.play()
+        yield tables.rows()
+
+
+def new_scratch(setup: Setup, count: int = 1, long_memory: bool = False) -> NDArray[np.void]:
+    """A `long_memory` of equities is for playing the same tournaments many times over."""
+    scratch = lined_up_zeros(count, SCRATCH)
+    mind = scratch["thinking"]["mind"]
+    mind["charts"], mind["memory"]["is_long"] = setup.charts, long_memory
+    return scratch
+
+
+def _blank_state(setup: Setup, is_watched: bool) -> One:
+    states = np.zeros(1, dtype=STATE)
+    table, settings = states[0]["spot"]["table"], states[0]["settings"]
+    table["seats"], table["prizes"] = setup.seats, prize_shares(setup.rules)
+    settings["seed"], settings["stop"], settings["log"] = setup.seed, _NEVER, LOG_LEVELS.index(setup.log)
+    settings["luck"], settings["pin_last"], settings["is_watched"] = setup.luck, setup.pin_last, is_watched
+    settings["hands_per_level"], settings["max_hands"] = setup.rules.hands_per_level, setup.rules.max_hands
+    settings["stacks"][: setup.seats] = setup.rules.stack
+    settings["chips"] = settings["stacks"].sum()
+    return states
+
+
+def _new_buffers(setup: Setup, tournaments: int) -> Rows:
+    entries, is_logged = tournaments * setup.seats, setup.log != "standings"
+    sizes = [entries, *(rows * entries * is_logged + 2 * MAX_SEATS for rows in _USUAL_ROWS)]
+    return Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
+
+
+def _close_all(tables: Sequence[PythonSeats]) -> None:
+    with ExitStack() as stack:
+        for seats in tables:
+            stack.callback(seats.close)

@@ -1,1 +1,0 @@
-"""Many tables advanced in one call, each up to its next decision that is made outside the engine."""
