@@ -20,7 +20,7 @@ SEED = 9_001  # used for nothing else, so that no published figure is measured o
 def main() -> None:
     setup = checked_setup(lineup(None), seed=SEED, luck=True)
     with Workers() as workers:
-        batches = workers.map(partial(play_batch, setup), batches_of(range(TOURNAMENTS)))
+        batches = workers.map(partial(play_batch, setup), batches_of(range(TOURNAMENTS), [setup]))
         standings = np.concatenate([rows.standings for rows in batches])
     terms, wins = standings["win_luck"], standings["win"] - standings["win"].mean()
     weights = np.linalg.lstsq(terms, wins)[0]

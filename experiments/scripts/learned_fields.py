@@ -16,7 +16,7 @@ from holdem_lab.bots.baselines import BASELINES
 from holdem_lab.bots.heuristic.profile import PERSONALITIES
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.runs.dispatch import BotWorkers
-from holdem_lab.studies.arena import mean_prizes, seating, study_setup
+from holdem_lab.studies.arena import mean_scores, seating, study_setup
 
 SEED, BOTS, SIX = 915, ("ada", "shark", "fortress"), hl.Rules(seats=6)
 
@@ -25,7 +25,7 @@ def plain_shares(bots: Any, field: Any, rules: hl.Rules, tournaments: int) -> pd
     """With luck left in."""
     setup = study_setup(policy_of("ada"), field, rules, SEED, luck=False)
     with BotWorkers(None, setup.bots) as workers:
-        shares = mean_prizes(workers, [seating(setup, policy_of(bot)) for bot in bots], range(tournaments))
+        shares = mean_scores(workers, [seating(setup, policy_of(bot)) for bot in bots], range(tournaments))
     return shares.frame().rename(columns={"value": "prize"}).assign(tournaments=tournaments)
 
 

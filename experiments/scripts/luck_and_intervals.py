@@ -52,7 +52,7 @@ def paired_differences() -> tuple[np.ndarray, float]:
     numbers = range(REPEATS * REPEAT_SIZE + PAIRED_REFERENCE)
     with Workers() as workers:
         batches = play_candidates(workers, [setup, seating(setup, policy_of(emil))], numbers, lambda amount: None)
-        bolder, usual = np.hstack(list(batches))
+        bolder, usual = np.hstack([each.scores for each in batches])
     return bolder - usual, float(usual.mean())
 
 

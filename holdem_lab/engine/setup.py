@@ -12,7 +12,6 @@ from holdem_lab.bots.policy import RELEASE, Extras, Policy, bot_names
 from holdem_lab.bots.seated import Numbers, seated
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.score import Score, score_for
-from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
 from holdem_lab.odds.tables.preflop_table import checked_preflop_table
 from holdem_lab.reading.charts import make_charts
@@ -32,7 +31,6 @@ class Setup:
     luck: bool
     preflop_table: pd.DataFrame = field(repr=False)
     pin_last: bool = False  # the last bot always plays, in seat `tournament % seats`
-    behaviour_version: int = BEHAVIOUR_VERSION  # of the release that made it, which a remote worker may not share
     release: str = RELEASE  # whose profiles a Python bot gets when it asks for "ada"
 
     def as_released(self, release: str) -> "Setup":

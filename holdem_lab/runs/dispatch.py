@@ -1,9 +1,10 @@
 """Hands out work: cuts it into batches, and plays them on the workers that its bots need."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from time import perf_counter
-from typing import Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -18,7 +19,9 @@ from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import Workers
 
 Played = dict[str, Columns]  # a batch: the columns of each logged frame
+Result = TypeVar("Result")
 
+_TO_SPARE, _MOST_GROWTH = 1.05, 10  # from one round to the next
 _FEWEST_BATCHES, _LARGEST_BATCH = 16, 100
 _BATCH_SECONDS, _BATCH_BYTES = 0.2, 2_000_000
 _FEWEST_TABLES, _WIDE_BATCH_HANDS = 200, 200_000  # in a batch for a batched bot
@@ -40,25 +43,54 @@ class BotWorkers(Workers):
         return self
 
 
-def batches_of(numbers: range, setups: int = 1, wide: bool = False) -> Iterator[range]:
-    """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change.
+def hand_out(workers: Workers, work: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+    """`work(*task)` for each task, in order. All that plays hands on workers goes through here."""
+    return workers.map(partial(_work_if_alike, BEHAVIOUR_VERSION, work), tasks)
 
-    They are `wide` for a batched bot, which is called on all of a batch's tables at once.
-    """
-    size = min(-(-len(numbers) * setups // _FEWEST_BATCHES), _LARGEST_BATCH)
-    if wide and numbers:
-        size = -(-len(numbers) // -(-len(numbers) // MOST_TABLES))
+
+def _work_if_alike(asked: int, work: Callable[..., Result], task: tuple[Any, ...]) -> Result:
+    """A remote worker may have another release."""
+    if asked != BEHAVIOUR_VERSION:
+        raise InputError(f"a worker has behaviour version {BEHAVIOUR_VERSION}, not {asked}; install the same on all")
+    return work(*task)
+
+
+def cut(numbers: range, size: int) -> Iterator[range]:
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
-def check_behaviour(setup: Setup) -> None:
-    if (asked := setup.behaviour_version) != BEHAVIOUR_VERSION:
-        raise InputError(f"a worker has behaviour version {BEHAVIOUR_VERSION}, not {asked}; install the same on all")
+def batches_of(numbers: range, setups: Sequence[Setup]) -> Iterator[range]:
+    """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change.
+
+    They are wide for a batched bot, which is called on all of a batch's tables at once.
+    """
+    if numbers and any(setup.is_batched for setup in setups):
+        return cut(numbers, math.ceil(len(numbers) / math.ceil(len(numbers) / MOST_TABLES)))
+    return cut(numbers, min(math.ceil(len(numbers) * len(setups) / _FEWEST_BATCHES), _LARGEST_BATCH))
+
+
+class Goal(NamedTuple):
+    """How much to play: `most`, or less once a 95% interval reaches no further than `precision` each way."""
+
+    most: int
+    precision: float | None = None
+
+    def rounds(self, first: int, shortfall: Callable[[float], float], multiple: int = 1) -> Iterator[range]:
+        """The numbers of each round, in whole batches of `multiple`. Play one before asking for the next.
+
+        `shortfall(precision)` says how many times as many as have been played that takes. It must go by the width of
+        the interval alone, never by where that lies.
+        """
+        played, wanted = 0, self.most if self.precision is None else first
+        while True:
+            numbers = range(played, played := min(math.ceil(wanted / multiple) * multiple, self.most))
+            yield numbers
+            if self.precision is None or played == self.most or (times := shortfall(self.precision)) <= 1:
+                return
+            wanted = math.ceil(played * min(_TO_SPARE * times, _MOST_GROWTH))
 
 
 def play_columns(setup: Setup, numbers: range) -> Played:
-    """One worker's task."""
-    check_behaviour(setup)
     return columns_of(play_batch(setup, numbers), setup.log, setup.luck)
 
 
@@ -88,7 +120,8 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
     for stretch in stretches:
         read = stretch.start
         while left := range(read, stretch.stop):
-            for numbers, played, seconds in workers.map(partial(_play_timed, setup), wave(left, workers.count())):
+            tasks = ((setup, batch) for batch in wave(left, workers.count()))
+            for numbers, played, seconds in hand_out(workers, _play_timed, tasks):
                 growth = min(_BATCH_BYTES / bytes_of(played), _BATCH_SECONDS / max(seconds, 1e-6), 4)
                 size, fitting = max(int(growth * len(numbers)), least), _UNREAD_BYTES * len(numbers) // bytes_of(played)
                 read = numbers.stop

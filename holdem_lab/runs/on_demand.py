@@ -21,7 +21,7 @@ class PlayedOnDemand(Source):
         return self._played(self.numbers)[name]
 
     def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        for batch in batches_of(self.numbers):
+        for batch in batches_of(self.numbers, [self._setup]):
             part = self._played(batch)[name]
             yield part if columns is None else part[list(columns)]
 

@@ -1,9 +1,9 @@
-"""Seats candidates against one field on the same cards, and measures their share of the prizes."""
+"""Seats candidates against one field on the same cards, and measures their scores."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,10 @@ from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.driver import play_in_turn
-from holdem_lab.engine.frames import columns_of
+from holdem_lab.engine.score import Score
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
-from holdem_lab.runs.dispatch import BotWorkers, batches_of, check_behaviour
+from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.errors import MAX_SEED, InputError
 from holdem_lab.support.parallel.workers import Workers
@@ -45,33 +45,34 @@ def on_its_own_seed(setup: Setup) -> Setup:
     return replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
 
 
-def candidate_prizes(task: tuple[Sequence[Setup], range]) -> list[NDArray[np.float64]]:
-    """Each setup's candidate's prize in each tournament, less its luck if that was measured."""
-    setups, numbers = task
-    check_behaviour(setups[0])
-    prizes = []
-    for setup, rows in zip(setups, play_in_turn(setups, numbers), strict=True):
-        standings = columns_of(rows, "standings", setup.luck)["standings"]
-        adjusted = standings["prize"] - standings["prize_luck"] if setup.luck else standings["prize"]
-        prizes.append(adjusted[standings["seat"] == standings["tournament"] % setup.seats])
-    return prizes
+class Results(NamedTuple):
+    """A row for each candidate, and a column for each tournament."""
+
+    scores: NDArray[np.float64]  # less luck, if that was measured
+    capped: NDArray[np.bool_]  # it was still playing in the last hand that `max_hands` allows
 
 
-def play_candidates(
-    workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance
-) -> Iterator[NDArray[np.float64]]:
-    """Batch by batch, the prizes of every candidate (rows) in the same tournaments (columns)."""
-    batches = batches_of(numbers, len(setups), wide=any(setup.is_batched for setup in setups))
+def candidate_results(setups: Sequence[Setup], numbers: range) -> Results:
+    """One worker's task."""
+    played = [rows.standings for rows in play_in_turn(setups, numbers)]
+    scores = [setup.score.of(standings, setup.luck) for setup, standings in zip(setups, played, strict=True)]
+    return Results(np.array(scores), np.array([standings["capped"] for standings in played]))
+
+
+def play_candidates(workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance) -> Iterator[Results]:
+    """Batch by batch, the results of every candidate in the same tournaments."""
     tasks = (
-        (group, batch) for batch in batches for group in _groups(setups, workers.count() * len(batch) / len(numbers))
+        (group, batch)
+        for batch in batches_of(numbers, setups)
+        for group in _groups(setups, workers.count() * len(batch) / len(numbers))
     )
-    rows = []
-    for prizes in workers.map(candidate_prizes, tasks):
-        advance(sum(map(len, prizes)))
-        rows += prizes
-        if len(rows) == len(setups):
-            yield np.array(rows)
-            rows = []
+    parts = []
+    for part in hand_out(workers, candidate_results, tasks):
+        advance(part.scores.size)
+        parts.append(part)
+        if sum(len(each.scores) for each in parts) == len(setups):
+            yield Results(*map(np.concatenate, zip(*parts, strict=True)))
+            parts = []
 
 
 def _groups(setups: Sequence[Setup], workers: float) -> list[Sequence[Setup]]:
@@ -84,9 +85,9 @@ def _groups(setups: Sequence[Setup], workers: float) -> list[Sequence[Setup]]:
     return [setups[start : start + size] for start in range(0, len(setups), size)]
 
 
-def column_for(parameter: str) -> str:
+def column_for(parameter: str, score: Score) -> str:
     """A parameter's name, kept apart from those of the results beside it."""
-    taken = ("tournaments", "generation", "prize", "se", "low", "high")
+    taken = ("tournaments", "generation", score.column, "se", "low", "high")
     return f"parameter_{parameter}" if parameter in taken or parameter.startswith("difference") else parameter
 
 
@@ -97,8 +98,10 @@ class Means:
     tournaments: int = 0
     totals: Any = 0.0
     squares: Any = 0.0
+    capped: int = 0  # how many of the tournaments behind them reached `max_hands`, counted for each candidate
 
-    def add(self, values: NDArray[np.float64]) -> None:
+    def add(self, values: NDArray[np.float64], capped: NDArray[np.bool_] | bool = False) -> None:
+        self.capped += int(np.count_nonzero(capped))
         self.tournaments += values.shape[1]
         self.totals = self.totals + values.sum(axis=1)
         self.squares = self.squares + (values**2).sum(axis=1)
@@ -108,13 +111,13 @@ class Means:
         return mean_estimates(self.tournaments, self.totals, self.squares)
 
 
-def mean_prizes(
+def mean_scores(
     workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance = lambda amount: None
 ) -> Means:
     """Of each setup's candidate."""
     means = Means()
-    for prizes in play_candidates(workers, setups, numbers, advance):
-        means.add(prizes)
+    for results in play_candidates(workers, setups, numbers, advance):
+        means.add(*results)
     return means
 
 
@@ -134,5 +137,5 @@ def objective(
     """
     setup, numbers = study_setup(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments))
     with BotWorkers(jobs, setup.bots) as workers:
-        means = mean_prizes(workers, [setup], numbers)
+        means = mean_scores(workers, [setup], numbers)
     return float(means.totals[0] / means.tournaments)

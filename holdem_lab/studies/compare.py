@@ -1,16 +1,17 @@
 """`compare`: which of two bots is better, and `Comparison`, which says so in figures and words."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import InitVar, asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
+from holdem_lab.engine.score import PRIZE_SHARE, Score
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.runs.dispatch import BotWorkers, Goal
 from holdem_lab.studies.arena import Means, play_candidates, seating, study_setup
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.parallel.workers import Workers
@@ -43,6 +44,11 @@ class Comparison:
     high: float
     tournaments: int
     diverged: int
+    _score: InitVar[Score] = PRIZE_SHARE  # no field, as it follows from the rules: it is neither stored nor a column
+
+    def __post_init__(self, score: Score) -> None:
+        if score != PRIZE_SHARE:
+            object.__setattr__(self, "_score", score)
 
     @property
     def settled(self) -> bool:
@@ -60,6 +66,7 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """The result in plain words."""
+        gap, unit = self._score.gap, f"{self._score.unit} of {self._score.measure}"
         if self.diverged == 0:
             return f"{self.first} and {self.second} had the same result in all {self.tournaments:,} tournaments."
         if self.diverged < MIN_DIVERGED:
@@ -71,13 +78,13 @@ class Comparison:
             better, worse = (self.first, self.second) if self.difference > 0 else (self.second, self.first)
             least, most = sorted([abs(self.low), abs(self.high)])
             return (
-                f"{better} is better than {worse} by {100 * abs(self.difference):.2f} points of prize share "
-                f"(95% interval {100 * least:.2f} to {100 * most:.2f})."
+                f"{better} is better than {worse} by {gap(abs(self.difference))} {unit} "
+                f"(95% interval {gap(least)} to {gap(most)})."
             )
         needed = self.tournaments_needed
         return (
-            f"Too close to call: {self.first} minus {self.second} is {100 * self.difference:+.2f} points of prize "
-            f"share (95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f})."
+            f"Too close to call: {self.first} minus {self.second} is {gap(self.difference, '+')} {unit} "
+            f"(95% interval {gap(self.low, '+')} to {gap(self.high, '+')})."
             + (
                 f" A difference of this size would take about {_rounded(needed):,} tournaments to settle."
                 if needed
@@ -87,11 +94,12 @@ class Comparison:
 
     def to_frame(self) -> pd.DataFrame:
         """All of the figures as one row."""
-        return pd.DataFrame([vars(self) | {"settled": self.settled, "tournaments_needed": self.tournaments_needed}])
+        return pd.DataFrame([asdict(self) | {"settled": self.settled, "tournaments_needed": self.tournaments_needed}])
 
     def __repr__(self) -> str:
+        first, second = (self._score.text(each, 2) for each in (self.first_prize, self.second_prize))
         return (
-            f"{self.verdict}\nPrize shares {self.first_prize:.2%} and {self.second_prize:.2%} over "
+            f"{self.verdict}\n{self._score.measure.capitalize()}s {first} and {second} over "
             f"{self.tournaments:,} tournaments each; {self.diverged:,} of the pairs diverged."
         )
 
@@ -134,46 +142,40 @@ def compare(
     usual = _USUAL_TOURNAMENTS if precision is None else _MOST_FOR_PRECISION
     most = checked_tournaments(usual if tournaments is None else tournaments)
 
-    goal = most if precision is None else min(_FIRST_ROUND, most)
+    goal = Goal(most, precision)
     with BotWorkers(jobs, [*setup.bots, other]) as workers:
-        while True:
-            with progress_bar("Comparing", 2 * (goal - pairs.played), progress) as advance:
-                result = pairs.play_up_to(goal, workers, advance)
-            if precision is None or goal == most or one.named(other.name) == other:
-                return result
-            if (shortfall := _shortfall(result, precision)) <= 1:
-                return result
-            goal = min(math.ceil(goal * min(1.05 * shortfall, 10)), most)
-
-
-def _shortfall(result: Comparison, precision: float) -> float:
-    """How many times as many tournaments the precision takes. Only the interval's width counts, never where it lies."""
-    for_the_interval = ((result.high - result.difference) / precision) ** 2
-    if result.diverged >= MIN_DIVERGED:
-        return for_the_interval
-    # The interval means little yet. But a pair differs by about 1 at most, and three more may well have been missed.
-    return max(for_the_interval, min((result.diverged + 3) / result.tournaments / precision, 2))
+        for numbers in goal.rounds(_FIRST_ROUND, pairs.shortfall):
+            with progress_bar("Comparing", 2 * len(numbers), progress) as advance:
+                result = pairs.play_up_to(numbers.stop, workers, advance)
+            if one.named(other.name) == other:  # more play would show nothing
+                break
+    return result
 
 
 class Pairs:
     """Two candidates' results on the same tournaments, so far."""
 
     def __init__(self, names: tuple[str, str], first: Setup, second: Setup) -> None:
-        self._names, self._setups = names, (first, second)
-        self._means, self._diverged = Means(), 0
-
-    @property
-    def played(self) -> int:
-        return self._means.tournaments
+        self._names, self._setups, self._score = names, (first, second), first.score
+        self.means, self._diverged = Means(), 0
 
     def play_up_to(self, tournaments: int, workers: Workers, advance: Advance) -> Comparison:
-        for first, second in play_candidates(workers, self._setups, range(self.played, tournaments), advance):
-            self._means.add(np.array([first, second, first - second]))
+        numbers = range(self.means.tournaments, tournaments)
+        for (first, second), capped in play_candidates(workers, self._setups, numbers, advance):
+            self.means.add(np.array([first, second, first - second]), capped)
             self._diverged += int(np.count_nonzero(first != second))
-        (first_prize, *_), (second_prize, *_), (difference, se, low, high) = self._means.frame().to_numpy().tolist()
-        return Comparison(
-            *self._names, first_prize, second_prize, difference, se, low, high, self.played, self._diverged
-        )
+        (one, *_), (other, *_), (difference, se, low, high) = self.means.frame().to_numpy().tolist()
+        return Comparison(*self._names, one, other, difference, se, low, high, tournaments, self._diverged, self._score)
+
+    def shortfall(self, precision: float) -> float:
+        """How many times as many tournaments the precision takes."""
+        difference, _, _, high = self.means.frame().to_numpy()[-1].tolist()
+        for_the_interval = ((high - difference) / precision) ** 2
+        if self._diverged >= MIN_DIVERGED:
+            return for_the_interval
+        # The interval means little yet. But a pair can differ only so much, and three more may well have been missed.
+        at_most = (self._diverged + 3) * self._score.widest_gap / self.means.tournaments
+        return max(for_the_interval, min(at_most / precision, 2))
 
 
 def holdout_of(
@@ -188,4 +190,4 @@ def holdout_of(
     """What a study made, against the candidate of `setup`. A `stored` result only takes today's names."""
     names = made.name, original_name if original_name != made.name else f"the original {original_name}"
     result = stored or Pairs(names, seating(setup, made), setup).play_up_to(tournaments, workers, advance)
-    return replace(result, first=names[0], second=names[1])
+    return replace(result, first=names[0], second=names[1], _score=setup.score)

@@ -6,10 +6,11 @@ import pandas as pd
 
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots, Policy
+from holdem_lab.engine.score import score_for
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers
-from holdem_lab.studies.arena import Means, mean_prizes, study_setup
+from holdem_lab.studies.arena import Means, mean_scores, study_setup
 from holdem_lab.support.errors import InputError, one_of
 from holdem_lab.support.progress import progress_bar
 
@@ -29,7 +30,9 @@ class Pairings:
             )
         self.rules, self.seed = seated_rules(rules, _USUAL_SEATS[kind]), seed
         assert self.rules.seats is not None
-        self.fair_share, self.is_heads_up = 1 / self.rules.seats, self.rules.seats == _USUAL_SEATS["heads-up"]
+        self.score = score_for(self.rules)
+        self.fair_share = self.score.fair_share(self.rules.seats)
+        self.is_heads_up = self.rules.seats == _USUAL_SEATS["heads-up"]
         if kind == "heads-up" and not self.is_heads_up:
             raise InputError(
                 f'rules: heads-up has 2 seats, not {self.rules.seats}; leave seats out, or use kind="table"'
@@ -42,16 +45,19 @@ class Pairings:
         """`candidate` at a table full of one of the bots."""
         return study_setup(candidate, [self.bots[opponent].named("opponent")], self.rules, self.seed)
 
-    def matrix(self, prizes: Means) -> pd.DataFrame:
+    def matrix(self, scores: Means) -> pd.DataFrame:
         """The results of `setups`, for every bot and opponent."""
-        table = prizes.frame().rename(columns={"value": "prize"}).set_axis(pd.MultiIndex.from_tuples(self.pairs))
+        column, total = self.score.column, self.score.total
+        table = scores.frame().rename(columns={"value": column}).set_axis(pd.MultiIndex.from_tuples(self.pairs))
         if self.is_heads_up:
-            mirror = table.assign(prize=1 - table["prize"], low=1 - table["high"], high=1 - table["low"])
+            mirror = table.assign(
+                **{column: total - table[column]}, low=total - table["high"], high=total - table["low"]
+            )
             table = pd.concat([table, mirror.swaplevel()])
         cells = list(permutations(self.bots, 2))
         order = pd.DataFrame(cells, columns=["bot", "opponent"], dtype=pd.CategoricalDtype(list(self.bots)))
         table = table.loc[cells].set_axis(pd.MultiIndex.from_frame(order))
-        table.insert(0, "tournaments", prizes.tournaments)
+        table.insert(0, "tournaments", scores.tournaments)
         return table.assign(fair_share=self.fair_share)
 
 
@@ -80,4 +86,4 @@ def matchups(
         BotWorkers(jobs, pairings.bots.values()) as workers,
         progress_bar("Matching", len(pairings.setups) * len(numbers), progress) as advance,
     ):
-        return pairings.matrix(mean_prizes(workers, pairings.setups, numbers, advance))
+        return pairings.matrix(mean_scores(workers, pairings.setups, numbers, advance))

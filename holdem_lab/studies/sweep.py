@@ -55,17 +55,19 @@ def sweep(
     setup, numbers = study_setup(start, field, rules, seed), range(checked_tournaments(tournaments))
     setups = [seating(setup, each) for each in distinct.values()]
 
-    prizes, gains, rows = Means(), Means(), [row_of[each] for each in settings]
+    scores, gains, rows = Means(), Means(), [row_of[each] for each in settings]
     with (
         BotWorkers(jobs, setup.bots) as workers,
         progress_bar("Sweeping", len(setups) * len(numbers), progress) as advance,
     ):
-        for batch in play_candidates(workers, setups, numbers, advance):
-            prizes.add(batch[rows])
+        for batch, capped in play_candidates(workers, setups, numbers, advance):
+            scores.add(batch[rows], capped)
             gains.add(batch[rows] - batch[row_of[start_setting]])
-    values = pd.DataFrame([each.values(axes) for each in candidates]).rename(columns=column_for)
+    values = pd.DataFrame([each.values(axes) for each in candidates]).rename(
+        columns=lambda name: column_for(name, setup.score)
+    )
     differences = gains.frame().set_axis(estimate_columns("difference"), axis=1)
-    shares = prizes.frame().rename(columns={"value": "prize"})
+    shares = scores.frame().rename(columns={"value": setup.score.column})
     return pd.concat([values.assign(tournaments=len(numbers)), shares, differences], axis=1)
 
 

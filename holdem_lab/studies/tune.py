@@ -10,6 +10,7 @@ import pandas as pd
 
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy, derived_name
+from holdem_lab.engine.score import Score
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
@@ -107,7 +108,7 @@ def tune(
     ):
         tuned = _search(bounds, setup, plan, store, workers, advance).named(name)
         holdout = holdout_of(tuned, start.name, setup, plan.holdout, workers, advance, store.holdout)
-        history = _history(store.generations, plan)
+        history = _history(store.generations, plan, setup.score)
         store.finish(tuned, history, holdout)
     return Tuning(tuned.bot, tuned.values(bounds), changes_of(setup.bots[-1], tuned, bounds), history, holdout)
 
@@ -175,18 +176,18 @@ def _search(bounds: Bounds, setup: Setup, plan: Plan, store: TuningStore, worker
 
 
 def _scores(setups: list[Setup], numbers: range, workers: Workers, advance: Advance) -> tuple[list[float], float]:
-    """Each candidate's mean prize, and the standard error of their overall mean."""
+    """Each candidate's mean score, and the standard error of their overall mean."""
     means = Means()
-    for prizes in play_candidates(workers, setups, numbers, advance):
-        means.add(np.vstack([prizes, prizes.mean(axis=0)]))
+    for scores, capped in play_candidates(workers, setups, numbers, advance):
+        means.add(np.vstack([scores, scores.mean(axis=0)]), capped)
     frame = means.frame()
     return frame["value"].tolist()[:-1], float(frame["se"].iloc[-1])
 
 
-def _history(generations: list[Generation], plan: Plan) -> pd.DataFrame:
+def _history(generations: list[Generation], plan: Plan, score: Score) -> pd.DataFrame:
     rows = [
-        {"tournaments": number * plan.per_generation, "prize": np.mean(each.scores), "se": each.se}
-        | {column_for(name): value for name, value in each.centre.items()}
+        {"tournaments": number * plan.per_generation, score.column: np.mean(each.scores), "se": each.se}
+        | {column_for(name, score): value for name, value in each.centre.items()}
         for number, each in enumerate(generations, start=1)
     ]
     return pd.DataFrame(rows).rename_axis("generation")

@@ -72,6 +72,6 @@ def test_paired_intervals_cover_the_value_from_a_separate_run():
         pairs = play_candidates(
             workers, [setup, seating(setup, policy_of("emil"))], range(REPEATS * SIZE), lambda _: None
         )
-        first, second = np.hstack(list(pairs))
+        first, second = np.hstack([each.scores for each in pairs])
     repeats.add((first - second).reshape(REPEATS, SIZE))
     assert_about_95_percent(repeats.frame(), hl.compare(wider, "emil", rules=rules, seed=2).difference)

@@ -1,10 +1,10 @@
 import pytest
 
+import holdem_lab as hl
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.engine.setup import checked_setup
 from holdem_lab.runs import dispatch
 from holdem_lab.support.errors import InputError
-from holdem_lab.support.parallel.workers import Workers
 
 
 class EagerWorkers:
@@ -53,17 +53,27 @@ def test_batches_start_at_one_grow_and_taper_with_no_pause_for_a_reader_that_kee
     assert sizes[peak:] == sorted(sizes[peak:], reverse=True)
 
 
-@pytest.mark.parametrize(
-    ("tournaments", "setups", "sizes"),
-    [(3, 1, [1, 1, 1]), (50, 1, [4] * 12 + [2]), (50, 7, [22, 22, 6]), (250, 12, [100, 100, 50])],
-)
-def test_studies_get_the_batches_that_stored_searches_were_added_up_by(tournaments, setups, sizes):
-    assert [len(batch) for batch in dispatch.batches_of(range(10, 10 + tournaments), setups)] == sizes
+@pytest.mark.parametrize("tournaments", [1, 3, 50, 1_001])
+@pytest.mark.parametrize("bot", ["ada", hl.batched(lambda observations, masks, randoms: 1, name="wide")])
+def test_batches_hold_every_tournament_once_and_in_order(tournaments, bot):
+    numbers, setups = range(10, 10 + tournaments), [checked_setup(lineup([bot, "cleo"]))] * 3
+    assert [number for batch in dispatch.batches_of(numbers, setups) for number in batch] == list(numbers)
+
+
+@pytest.mark.parametrize(("most", "precision", "needed"), [(10**6, 0.01, 10_000), (4_000, 0.01, 4_000), (70, None, 70)])
+def test_rounds_stop_soon_after_the_precision_is_reached_or_at_the_limit(most, precision, needed):
+    played = 0  # an interval that reaches 1 / sqrt(played) each way
+    for numbers in dispatch.Goal(most, precision).rounds(100, lambda asked: 1 / played / asked**2, multiple=50):
+        assert numbers.start == played
+        played = numbers.stop
+    assert needed <= played <= min(1.1 * needed, most)
 
 
 def test_a_worker_that_plays_differently_is_refused(monkeypatch):
-    with Workers(1) as workers:
-        batches = dispatch.play_in_waves(checked_setup(lineup(None)), [range(1)], workers)
-        monkeypatch.setattr(dispatch, "BEHAVIOUR_VERSION", -1)
-        with pytest.raises(InputError, match="a worker has behaviour version -1"):
-            next(batches)
+    class Elsewhere:
+        def map(self, work, tasks):
+            monkeypatch.setattr(dispatch, "BEHAVIOUR_VERSION", -1)
+            return map(work, tasks)
+
+    with pytest.raises(InputError, match="a worker has behaviour version -1"):
+        next(dispatch.hand_out(Elsewhere(), print, [()]))

@@ -7,7 +7,7 @@ import holdem_lab as hl
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.engine.driver import play_in_turn
 from holdem_lab.runs.dispatch import play_columns
-from holdem_lab.studies.arena import play_candidates, seating, study_setup
+from holdem_lab.studies.arena import mean_scores, play_candidates, seating, study_setup
 from holdem_lab.support.parallel.workers import Workers
 
 NEAR = [hl.profile("ada", bluff=bluff, aggression=aggression) for bluff in (0.08, 0.16) for aggression in (0.6, 0.84)]
@@ -41,7 +41,7 @@ def test_each_candidate_gets_exactly_what_it_gets_when_played_alone_to_the_end(c
     game, numbers = study_setup(policy_of("ada"), None, rules, 5, luck), range(7, 67)
     setups = [seating(game, policy_of(each)) for each in candidates]
     with Workers(jobs) as workers:
-        together = np.hstack(list(play_candidates(workers, setups, numbers, lambda amount: None)))
+        together = np.hstack([each.scores for each in play_candidates(workers, setups, numbers, lambda amount: None)])
     assert together.tolist() == [played_alone(setup, numbers).tolist() for setup in setups]
     assert len(np.unique(together, axis=0)) > 1
 
@@ -58,3 +58,12 @@ def test_a_tournament_stops_with_the_hand_that_puts_the_candidate_out():
     assert len(rows.standings) == len(lasted) == 20
     assert (rows.standings["place"] == 4).any()
     assert all(hand < lasted[tournament] for tournament, hand in hands_seen.items())
+
+
+def test_a_tournament_counts_as_capped_if_the_candidate_played_its_last_allowed_hand():
+    setup = study_setup(policy_of("maniac"), None, hl.Rules(max_hands=8), 0, luck=False)
+    whole = play_columns(setup, range(40))["standings"]
+    own = whole["seat"] == whole["tournament"] % setup.seats
+    expected = (whole["capped"] & own & (whole["hands_played"] == 8)).sum()
+    with Workers(1) as workers:
+        assert 0 < mean_scores(workers, [setup], range(40)).capped == expected < 40

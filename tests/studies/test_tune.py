@@ -47,8 +47,8 @@ def test_the_holdout_is_a_plain_comparison(tuned):
 
 
 def test_a_generation_shares_its_seeds_and_no_other_meets_them(monkeypatch):
-    played, play = [], arena.candidate_prizes
-    monkeypatch.setattr(arena, "candidate_prizes", lambda task: played.append(task) or play(task))
+    played, play = [], arena.candidate_results
+    monkeypatch.setattr(arena, "candidate_results", lambda *task: played.append(task) or play(*task))
     result = hl.tune("ada", **SMALL, jobs=1)
     times = pd.Series(
         [(each.seed, number) for setups, numbers in played for each in setups for number in numbers]
@@ -69,7 +69,7 @@ def test_a_resumed_search_equals_an_uninterrupted_one_and_plays_nothing_twice(tu
     with pytest.raises(KeyboardInterrupt):
         hl.tune("ada", **SMALL, out=tmp_path)
     assert_same(tuned, hl.tune("ada", **SMALL, out=tmp_path))
-    monkeypatch.setattr(arena, "candidate_prizes", None)
+    monkeypatch.setattr(arena, "candidate_results", None)
     assert_same(tuned, hl.tune("ada", **SMALL, out=tmp_path))
     assert hl.profile(tmp_path / "profile.toml") == tuned.profile
 

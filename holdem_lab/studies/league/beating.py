@@ -13,17 +13,17 @@ FEWEST_TO_CALL = 30  # tournaments; with fewer, a standard error is itself too u
 _ROUNDING = 1e-9
 
 
-def beats(matrix: pd.DataFrame) -> pd.Series:
+def beats(matrix: pd.DataFrame, column: str) -> pd.Series:
     """Whether each cell is clearly above a fair share."""
-    return _least_edges(matrix) > _ROUNDING
+    return _least_edges(matrix, column) > _ROUNDING
 
 
-def cycles(matrix: pd.DataFrame) -> list[list[str]]:
+def cycles(matrix: pd.DataFrame, column: str) -> list[list[str]]:
     """Rings of three or more bots in which each beats the next: the shortest first, then by their weakest link.
 
     Their number can grow as a factorial, so only the shortest ones through each link count.
     """
-    names, least = _names(matrix), _square(matrix, _least_edges(matrix))
+    names, least = _names(matrix), _square(matrix, _least_edges(matrix, column))
     links = least > _ROUNDING
     rings = set()
     for bot, beaten in np.argwhere(links).tolist():
@@ -34,21 +34,21 @@ def cycles(matrix: pd.DataFrame) -> list[list[str]]:
     return [[names[bot] for bot in ring] for ring in ranked[:MOST_CYCLES]]
 
 
-def unbeaten_mixture(matrix: pd.DataFrame) -> pd.DataFrame:
+def unbeaten_mixture(matrix: pd.DataFrame, column: str) -> pd.DataFrame:
     """Heads-up, each bot's `weight` in a mixture that takes at least half against every bot.
 
     Its interval spans the mixtures that no bot clearly beats. The true one is among them whenever every cell is
     within its margin.
     """
-    edges = _square(matrix, matrix["prize"] - matrix["fair_share"])
-    least, bots = _square(matrix, _least_edges(matrix)), np.eye(len(edges))
+    edges = _square(matrix, matrix[column] - matrix["fair_share"])
+    least, bots = _square(matrix, _least_edges(matrix, column)), np.eye(len(edges))
     weights = _unbeaten(edges, np.zeros(len(edges)))
     low, high = (np.diag([_unbeaten(least, sign * bot) for bot in bots]) for sign in (1, -1))
     columns = {"weight": weights, "weight_low": np.minimum(low, weights), "weight_high": np.maximum(high, weights)}
     return pd.DataFrame(columns, index=_names(matrix))
 
 
-def _least_edges(matrix: pd.DataFrame) -> pd.Series:
+def _least_edges(matrix: pd.DataFrame, column: str) -> pd.Series:
     """The least that each cell may be above a fair share. All these bounds hold at once, 19 times in 20."""
     from scipy.special import stdtrit
 
@@ -56,7 +56,7 @@ def _least_edges(matrix: pd.DataFrame) -> pd.Series:
     if tournaments < FEWEST_TO_CALL:
         return pd.Series(-1.0, matrix.index)
     errors = stdtrit(tournaments - 1, 1 - (1 - CONFIDENCE) / len(matrix))  # Bonferroni's allowance
-    return matrix["prize"] - matrix["fair_share"] - errors * matrix["se"]
+    return matrix[column] - matrix["fair_share"] - errors * matrix["se"]
 
 
 def _names(matrix: pd.DataFrame) -> list[str]:

@@ -10,7 +10,7 @@ from holdem_lab.bots.policy import Bots, Policy, derived_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
-from holdem_lab.studies.arena import Means, mean_prizes, on_its_own_seed, play_candidates, study_setup
+from holdem_lab.studies.arena import Means, mean_scores, on_its_own_seed, play_candidates, study_setup
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
@@ -50,6 +50,7 @@ def league(
         raise InputError("budget: it is for the learners of exploit; ask for that too, or leave the budget out")
     learners = _learners(pairings, USUAL_BUDGET if budget is None else budget, jobs, progress) if exploit else {}
     names, numbers, fresh = list(pairings.bots), range(count), range(count, 2 * count)
+    column = pairings.score.column
     games = len(pairings.setups) + len(names) * (1 + (not pairings.is_heads_up)) + len(learners)
     with (
         BotWorkers(jobs, pairings.bots.values()) as workers,
@@ -57,28 +58,31 @@ def league(
     ):
 
         def measured(setups: Sequence[Setup], numbers: range) -> pd.DataFrame:
-            return mean_prizes(workers, setups, numbers, advance).frame()
+            return mean_scores(workers, setups, numbers, advance).frame()
 
         matrix, mixed = _pairings_played(pairings, numbers, workers, advance)
         if not pairings.is_heads_up:
             mixed = measured([_in_company(pairings, name) for name in names], numbers)
         # The lowest of many results is partly bad luck, so it only chooses the opponent; other tournaments measure it.
-        opponents = [matrix.loc[name, "prize"].idxmin() for name in names]
+        opponents = [matrix.loc[name, column].idxmin() for name in names]
         worst = measured(list(map(pairings.against, pairings.bots.values(), opponents)), fresh)
         taken = measured(list(map(pairings.against, learners.values(), names)), numbers) if exploit else None
 
-    table = mixed.set_axis(["prize", *ERROR_COLUMNS], axis=1).assign(worst_opponent=opponents)
+    table = mixed.set_axis([column, *ERROR_COLUMNS], axis=1).assign(worst_opponent=opponents)
     table[estimate_columns("worst")] = worst
     if pairings.is_heads_up:
-        table = table.join(unbeaten_mixture(matrix).reset_index(drop=True))
+        table = table.join(unbeaten_mixture(matrix, column).reset_index(drop=True))
     if taken is not None:
         table[estimate_columns("learner")] = taken
         table[estimate_columns("exploitability")] = (taken - pairings.fair_share).assign(se=taken["se"])
     table.insert(0, "tournaments", count)
     table = table.assign(fair_share=pairings.fair_share).set_axis(pd.CategoricalIndex(names, names, name="bot"))
-    ranked = table.sort_values("prize", ascending=False, kind="stable")
+    ranked = table.sort_values(column, ascending=False, kind="stable")
     return League(
-        ranked, matrix.assign(beats=beats(matrix)), cycles(matrix), {name: each.bot for name, each in learners.items()}
+        ranked,
+        matrix.assign(beats=beats(matrix, column)),
+        cycles(matrix, column),
+        {name: each.bot for name, each in learners.items()},
     )
 
 
@@ -99,12 +103,12 @@ def _pairings_played(
     """The matrix, and each bot's mean over its opponents. Pairings share cards, so that is taken deal by deal."""
     first, second = np.transpose([[list(pairings.bots).index(name) for name in pair] for pair in pairings.pairs])
     cells, means = Means(), Means()
-    for prizes in play_candidates(workers, pairings.setups, numbers, advance):
-        cells.add(prizes)
-        totals = np.zeros((len(pairings.bots), prizes.shape[1]))
-        np.add.at(totals, first, prizes)
+    for scores, capped in play_candidates(workers, pairings.setups, numbers, advance):
+        cells.add(scores, capped)
+        totals = np.zeros((len(pairings.bots), scores.shape[1]))
+        np.add.at(totals, first, scores)
         if pairings.is_heads_up:
-            np.add.at(totals, second, 1 - prizes)
+            np.add.at(totals, second, pairings.score.total - scores)
         means.add(totals / (len(totals) - 1))
     return pairings.matrix(cells), means.frame()
 

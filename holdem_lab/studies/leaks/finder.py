@@ -16,10 +16,10 @@ from holdem_lab.engine.forks.branches import OWN
 from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
-from holdem_lab.runs.dispatch import BotWorkers, batches_of, check_behaviour
+from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.arena import mean_prizes, on_its_own_seed, study_setup
+from holdem_lab.studies.arena import mean_scores, on_its_own_seed, study_setup
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.leaks.measuring import measured
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
@@ -84,9 +84,10 @@ class Leaks:
         return place.tolist()
 
     def _sentences(self) -> list[str]:
+        gap, unit = self.holdout._score.gap, self.holdout._score.unit
         return [
-            f"{row.spot}: {row.took} {row.times:.2g} times a tournament; {row.better} gains {100 * row.gain:.2f} "
-            f"points ({100 * row.low:.2f} to {100 * row.high:.2f})"
+            f"{row.spot}: {row.took} {row.times:.2g} times a tournament; {row.better} gains {gap(row.gain)} "
+            f"{unit} ({gap(row.low)} to {gap(row.high)})"
             for row in self.table[self.table["holds"]].head(_MOST_TOLD).itertuples()
         ]
 
@@ -142,22 +143,21 @@ def leaks(
 
 
 def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
-    prizes = mean_prizes(workers, [setup], numbers)
-    return skill_for(prizes.totals[0] / prizes.tournaments, setup.rules)
+    scores = mean_scores(workers, [setup], numbers)
+    return skill_for(scores.totals[0] / scores.tournaments, setup.rules)
 
 
 def _forked(
     setup: Setup, skill: float, workers: Workers, advance: Advance, numbers: range
 ) -> Iterator[tuple[range, Decisions]]:
-    batches = batches_of(numbers, wide=setup.is_batched)
-    for batch, decisions in workers.map(partial(valued_decisions, setup, skill), batches):
+    tasks = ((setup, skill, batch) for batch in batches_of(numbers, [setup]))
+    for batch, decisions in hand_out(workers, valued_decisions, tasks):
         advance(len(batch))
         yield batch, decisions
 
 
 def valued_decisions(setup: Setup, skill: float, numbers: range) -> tuple[range, Decisions]:
     """One worker's task."""
-    check_behaviour(setup)
     rows: Any = TournamentForks(setup, numbers, skill).forked()
     places = np.column_stack([rows["tournament"], rows["hand"], rows["step"]])
     gains = rows["score"][:, :OWN] - rows["score"][:, OWN:]

@@ -42,7 +42,8 @@ class Learning:
     @property
     def verdict(self) -> str:
         """The result in plain words."""
-        share = f"{self.holdout.first_prize:.1%} of the prizes"
+        score = self.holdout._score
+        share = f"{score.text(self.holdout.first_prize)} of {score.whole}"
         return f"On unseen seeds {self.bot.name} takes {share}. {self.holdout.verdict}"
 
     def __repr__(self) -> str:

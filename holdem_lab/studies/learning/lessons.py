@@ -12,7 +12,7 @@ from holdem_lab.engine.score import LUCK_WEIGHTS
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.reading.feature_names import FEATURE_COUNT
-from holdem_lab.runs.dispatch import check_behaviour
+from holdem_lab.studies.arena import Results
 from holdem_lab.studies.skill import chip_worth
 
 FEATURE_STEPS = 2**14  # features are kept as whole numbers of these parts, in half the room
@@ -34,10 +34,8 @@ def joined(parts: Sequence[Lessons]) -> Lessons:
     return Lessons(*map(np.concatenate, zip(_NONE, *parts, strict=True)))
 
 
-def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.float64]]:
-    """One worker's task. It also gives the learner's prizes, less their luck."""
-    setup, numbers, skill = task
-    check_behaviour(setup)
+def play_lessons(setup: Setup, numbers: range, skill: float) -> tuple[Lessons, Results]:
+    """One worker's task. It also gives the learner's results, as one candidate's."""
     forks = TournamentForks(setup, numbers, skill, _STRAYING)
     rows: Any = forks.forked()
     scale, standings = rows["scale"][:, None], forks.rows().standings
@@ -45,5 +43,7 @@ def play_lessons(task: tuple[Setup, range, float]) -> tuple[Lessons, NDArray[np.
     # The more a choice risks, the noisier its value. A weight that the cards cannot change biases nothing.
     weights = rows["offered"] / (1 + rows["risked"] / scale)
     features = np.rint(rows["features"] * FEATURE_STEPS).astype(np.int16)
-    prizes = standings["prize"] - (standings["prize_luck"] * LUCK_WEIGHTS).sum(axis=1)
-    return Lessons(features, values.astype(np.float32), weights.astype(np.float32)), prizes
+    # Not `score.of`, which rounds otherwise: stored learning must carry on as it began.
+    scores = setup.score.of(standings, less_luck=False) - (setup.score.luck_terms(standings) * LUCK_WEIGHTS).sum(axis=1)
+    results = Results(scores[None], standings["capped"][None])
+    return Lessons(features, values.astype(np.float32), weights.astype(np.float32)), results

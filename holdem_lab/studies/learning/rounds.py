@@ -9,6 +9,7 @@ import numpy as np
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.policy import Policy
+from holdem_lab.runs.dispatch import cut, hand_out
 from holdem_lab.studies.arena import Means, on_its_own_seed
 from holdem_lab.studies.learning.descent import BATCH, Fitter, opinions_of
 from holdem_lab.studies.learning.disguise import any_looseness, as_among_strangers, disguise, facing, forget_the_unseen
@@ -43,7 +44,7 @@ class Progress:
 def first_progress(games: Sequence[TrainingGame], start: Policy, plan: Plan) -> Progress:
     weights = as_among_strangers(start.weights()) if plan.has_self_play else start.weights()
     fitter = Fitter.starting_from(weights, np.random.default_rng([games[0].setup.seed]))
-    return Progress(fitter, [1 / game.setup.seats for game in games])
+    return Progress(fitter, [game.setup.score.fair_share(game.setup.seats) for game in games])
 
 
 def play_round(
@@ -60,23 +61,23 @@ def play_round(
         player = start if bot is None else bot if guise is None else facing(bot, guise)
         tasks.append((on_its_own_seed(games[index].drawn(player, generator)), numbers, skills[index]))
 
-    parts, results, played = [], Means(), workers.map(play_lessons, tasks)
-    for (index, numbers), guise, (lessons, prizes) in zip(batches, guises, played, strict=True):
+    parts, results, played = [], Means(), hand_out(workers, play_lessons, tasks)
+    for (index, numbers), guise, (lessons, (scores, capped)) in zip(batches, guises, played, strict=True):
         if plan.has_self_play:
             disguise(lessons, guise)
         parts.append(lessons)
         if not games[index].is_self_play:
-            results.add(np.array([prizes]))
-            progress.prizes[index] += (prizes.mean() - progress.prizes[index]) * len(prizes) / _SKILL_MEMORY
+            results.add(scores, capped)
+            progress.prizes[index] += (scores[0].mean() - progress.prizes[index]) * scores.size / _SKILL_MEMORY
         advance(len(numbers))
     fresh = joined(parts)
     if plan.has_self_play:
         _move_a_little(progress, fresh, plan, generator)
     else:
         progress.net = progress.settled = _fitted(progress, fresh, max(number // 3, 2), plan, generator)
-    prize, se = results.frame().iloc[0, :2] if results.tournaments else (math.nan, math.nan)
-    so_far = (number + 1) * plan.tournaments
-    progress.history.append({"tournaments": so_far, "decisions": len(fresh.values), "prize": prize, "se": se})
+    score, se = results.frame().iloc[0, :2] if results.tournaments else (math.nan, math.nan)
+    so_far, column = (number + 1) * plan.tournaments, games[0].setup.score.column
+    progress.history.append({"tournaments": so_far, "decisions": len(fresh.values), column: score, "se": se})
 
 
 def _move_a_little(progress: Progress, fresh: Lessons, plan: Plan, generator: np.random.Generator) -> None:
@@ -109,6 +110,6 @@ def _fitted(progress: Progress, fresh: Lessons, earlier: int, plan: Plan, genera
 
 def _batches(games: Sequence[TrainingGame], numbers: range, generator: np.random.Generator) -> list[tuple[int, range]]:
     """Each batch's game, as near to their shares as whole batches allow."""
-    cut = [numbers[start : start + BATCH_TOURNAMENTS] for start in range(0, len(numbers), BATCH_TOURNAMENTS)]
-    ends, marks = np.cumsum([game.share for game in games]), (np.arange(len(cut)) + generator.random()) / len(cut)
-    return list(zip(ends.searchsorted(marks * ends[-1], side="right").tolist(), cut, strict=True))
+    parts = list(cut(numbers, BATCH_TOURNAMENTS))
+    ends, marks = np.cumsum([game.share for game in games]), (np.arange(len(parts)) + generator.random()) / len(parts)
+    return list(zip(ends.searchsorted(marks * ends[-1], side="right").tolist(), parts, strict=True))

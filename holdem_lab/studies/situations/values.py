@@ -17,7 +17,7 @@ from holdem_lab.engine.forks.tables import SituationForks
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.betting import CALL, FOLD, max_raise_to
 from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
-from holdem_lab.runs.dispatch import BotWorkers, check_behaviour
+from holdem_lab.runs.dispatch import BotWorkers, Goal, cut, hand_out
 from holdem_lab.studies.situations.action_words import read_actions
 from holdem_lab.studies.situations.hidden_cards import Ranges, dealt
 from holdem_lab.studies.situations.stage import Stage
@@ -39,11 +39,6 @@ class _Pace(NamedTuple):
 
 
 _COMPILED_PACE, _PYTHON_PACE = _Pace(200, 2_000, 200_000), _Pace(20, 500, 5_000)
-
-
-class Goal(NamedTuple):
-    most: int
-    precision: float | None
 
 
 class Offer(NamedTuple):
@@ -99,8 +94,7 @@ class Trial:
     choices: list[int]
 
     def __call__(self, numbers: range) -> tuple[NDArray[np.float64], list[int]]:
-        """Sums of chips, prize, difference and its square, with the own choice first; and the kinds of that choice."""
-        check_behaviour(self.setup)
+        """Sums of chips, score, difference and its square, with the own choice first; and the kinds of that choice."""
         holdings, passes = dealt(self.ranges, self.setup.seed, numbers), []
         for start in range(0, len(self.choices), MENU_SIZE):
             choices = self.choices[start : start + MENU_SIZE]
@@ -112,23 +106,17 @@ class Trial:
 
 
 def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, progress: bool) -> pd.DataFrame:
-    """Plays in rounds. Only the width of the intervals decides when to stop, never where they lie."""
-    pace, played, kinds = _pace(trial.setup), 0, Counter[int]()
-    sums, wanted = np.zeros((4, len(offers) + 1)), goal.most if goal.precision is None else pace.first_round
+    pace, played, reach, kinds = _pace(trial.setup), 0, math.inf, Counter[int]()
+    sums = np.zeros((4, len(offers) + 1))
     with BotWorkers(jobs, trial.setup.bots) as workers:
-        while True:
-            numbers = range(played, min(math.ceil(wanted / pace.batch) * pace.batch, goal.most))
-            batches = (numbers[start : start + pace.batch] for start in range(0, len(numbers), pace.batch))
+        for numbers in goal.rounds(pace.first_round, lambda precision: (reach / precision) ** 2, pace.batch):
             with progress_bar("Playing each choice", len(numbers), progress, announce=True) as advance:
-                for part, own_kinds in workers.map(trial, batches):
+                for part, own_kinds in hand_out(workers, trial, zip(cut(numbers, pace.batch))):
                     sums += part
                     kinds.update(own_kinds)
                     advance(len(own_kinds))
-            frame = _frame(offers, sums, played := numbers.stop)
+            frame = _frame(offers, sums, played := numbers.stop, trial.setup.score.column)
             reach = (frame["high"] - frame["difference"]).max()
-            if goal.precision is None or reach <= goal.precision or played == goal.most:
-                break
-            wanted = math.ceil(played * min(1.05 * (reach / goal.precision) ** 2, 10))
     frame.attrs = {
         "deals": played,
         "own_choice": {kind: kinds[number] / played for number, kind in enumerate(CHOICE_KINDS)},
@@ -142,12 +130,12 @@ def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, pr
     return frame
 
 
-def _frame(offers: list[Offer], sums: NDArray[np.float64], deals: int) -> pd.DataFrame:
-    chips, prize, gain, gain_squared = sums
+def _frame(offers: list[Offer], sums: NDArray[np.float64], deals: int, column: str) -> pd.DataFrame:
+    chips, score, gain, gain_squared = sums
     columns = {
         "action": [OWN_CHOICE, *(offer.action for offer in offers)],
         "amount": [math.nan, *(offer.amount for offer in offers)],
         "chips": chips / deals,
-        "prize": prize / deals,
+        column: score / deals,
     }
     return pd.DataFrame(columns).join(mean_estimates(deals, gain, gain_squared).rename(columns={"value": "difference"}))
