@@ -10,7 +10,7 @@ from typer.main import get_command
 import holdem_lab as hl
 from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, bounds
 from holdem_lab.cli.app import app
-from holdem_lab.reading.feature_names import FEATURES
+from holdem_lab.reading.features import FEATURES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "data/README.md"]

@@ -1,9 +1,13 @@
-"""Works out the features of a decision from the player's own cards and what is public. `feature_names` lists them.
+"""The features of a decision, each with its name, meaning and value, from the player's own cards and what is public.
+
+All lie between -1 and 1. A *squashed* amount x is x / (x + k) for the k given. The *rival* is the live opponent with
+the largest bet, or among equals the one who has bet and raised most in this hand.
 
 Only the four basic operations and square roots are used, so every processor gets the same numbers.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +21,6 @@ from holdem_lab.game.table import BIG_BLIND, BUTTON, PREFLOP, STREETS, Table, le
 from holdem_lab.reading.board_strength import FULL_DRAW, score_board
 from holdem_lab.reading.description import FACED, facing, is_in_position
 from holdem_lab.reading.draws import ranks_in
-from holdem_lab.reading.feature_names import (
-    BETTING_START,
-    CHIPS_START,
-    HABITS_START,
-    PRIOR_CHANCES,
-    RATES,
-    TABLE_START,
-    USUAL_RATES,
-)
 from holdem_lab.reading.ranges import Mind, is_in_the_pot, read_equity
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
@@ -36,8 +31,10 @@ from holdem_lab.support.compiling.lanes import FULL
 Features = NDArray[np.float32]
 
 _ACE = len(RANKS) - 1
-_STREET_COUNT, _FACED_COUNT, _RATE_COUNT = len(STREETS), len(FACED), len(RATES)
-_ON_EACH_STREET = 4
+_STREET_COUNT, _FACED_COUNT = len(STREETS), len(FACED)
+# Each rate starts at its usual value, which counts as this many chances.
+_PRIOR_CHANCES, USUAL_RATES = 4.0, (0.35, 0.2, 0.02, 0.7, 0.35, 0.5)
+_RATE_COUNT, _ON_EACH_STREET = len(USUAL_RATES), 4
 
 
 @inlined
@@ -61,16 +58,28 @@ def observe(spot: Spot, thinking: Record, holding: int, equity: float, features:
     """With NaN for `equity` the board is not scored either, and the features that need them mean nothing."""
     table, rival = spot["table"], _rival(spot)
     _fill(features, 0, _hand(table, thinking["mind"], holding, equity))
-    _fill(features, CHIPS_START, _chips(table, rival, thinking["icm"]))
+    _fill(features, _CHIPS_START, _chips(table, rival, thinking["icm"]))
     for street in range(_STREET_COUNT):
-        features[TABLE_START + street] = street == table["street"]
+        features[_TABLE_START + street] = street == table["street"]
     faced = facing(table)
     for each in range(_FACED_COUNT):
-        features[TABLE_START + _STREET_COUNT + each] = each == faced
-    _fill(features, TABLE_START + _STREET_COUNT + _FACED_COUNT, _seats(table))
-    _betting(spot, table["to_act"], features[BETTING_START:], 0)
-    _betting(spot, rival, features[BETTING_START:], 1)
+        features[_TABLE_START + _STREET_COUNT + each] = each == faced
+    _fill(features, _TABLE_START + _STREET_COUNT + _FACED_COUNT, _seats(table))
+    _betting(spot, table["to_act"], features[_BETTING_START:], 0)
+    _betting(spot, rival, features[_BETTING_START:], 1)
     _habits(table, rival, features[HABITS_START:])
+
+
+@inlined
+def _feature(name_and_meaning: str, value: float) -> float:
+    """The text is only for `_listed_in`, and compiles to nothing."""
+    return value
+
+
+def _listed_in(group: Callable[..., object]) -> dict[str, str]:
+    """The meaning of each `_feature` in a function, by name and in order."""
+    texts = (each.partition(": ") for each in group.__code__.co_consts if isinstance(each, str))
+    return {name: meaning for name, _, meaning in texts if meaning}
 
 
 @inlined
@@ -131,26 +140,32 @@ def _hand(table: Table, mind: Mind, holding: int, equity: float) -> tuple[float,
         connected = max(connected, count_bits((ranks << 1 | ranks >> _ACE) >> lowest & 0b11111))
         top = lowest if ranks >> lowest & 1 else top
     return (
-        equity,
-        (equity * (opponents + 1) - 1) / opponents,
-        equity - price,
-        equity * equity * equity,
-        rank,
-        _fourth(rank),
-        _fourth(_fourth(rank)),
-        charts["equity"][1, STARTING_HAND_OF[holding]],
-        high // 4 / _ACE,
-        low // 4 / _ACE,
-        _flag(high // 4 == low // 4),
-        _flag(high % 4 == low % 4),
-        strength,
-        _fourth(strength),
-        _fourth(_fourth(strength)),
-        draw,
-        _flag(count_bits(ranks) < count_bits(board)),
-        suited / 5,
-        connected / 5,
-        top / _ACE,
+        _feature("equity: against the ranges read; with no raise before the flop, that of the preflop table", equity),
+        _feature(
+            "edge: how far that equity lies from a fair share of the pot towards a certain win",
+            (equity * (opponents + 1) - 1) / opponents,
+        ),
+        _feature("equity_to_spare: equity less the price of calling", equity - price),
+        _feature("equity_cubed: that equity to the third power", equity * equity * equity),
+        _feature("rank: the share of starting hands that are worse, for this many opponents", rank),
+        _feature("rank_4: that share to the 4th power", _fourth(rank)),
+        _feature("rank_16: to the 16th, which singles out the very best", _fourth(_fourth(rank))),
+        _feature(
+            "heads_up_equity: the starting hand's against one random hand",
+            charts["equity"][1, STARTING_HAND_OF[holding]],
+        ),
+        _feature("high_card: the higher card's rank, from 0 for a two to 1 for an ace", high // 4 / _ACE),
+        _feature("low_card: the lower card's", low // 4 / _ACE),
+        _feature("pair: whether the two cards are a pair", _flag(high // 4 == low // 4)),
+        _feature("suited: whether they are suited", _flag(high % 4 == low % 4)),
+        _feature("strength: after the flop, the share of holdings that do not beat this one now", strength),
+        _feature("strength_4: that share to the 4th power", _fourth(strength)),
+        _feature("strength_16: to the 16th", _fourth(_fourth(strength))),
+        _feature("draw: outs to a flush or straight, out of 8", draw),
+        _feature("board_paired: whether two board cards have one rank", _flag(count_bits(ranks) < count_bits(board))),
+        _feature("board_suited: the most board cards of one suit, out of 5", suited / 5),
+        _feature("board_connected: the most board ranks within one straight, out of 5", connected / 5),
+        _feature("board_high: the highest board card's rank", top / _ACE),
     )
 
 
@@ -168,25 +183,34 @@ def _chips(table: Table, rival: int, icm: Record) -> tuple[float, ...]:
     places = paid_places(table)
     unpaid = table["dealt_in"] - places
     return (
-        price_of_calling(table, seat) if owed else 0.0,
-        owed / player["stack"],
-        1 - player["stack"] / own,
-        _squashed(table["pot"] / big_blind, 8.0),
-        _squashed(deep, 3.0),
-        _squashed(deep, 10.0),
-        _squashed(deep, 40.0),
-        _squashed(behind, 1.0),
-        _squashed(behind, 5.0),
-        own / total,
-        _squashed(own / big_blind, 15.0),
-        _squashed(table["players"][rival]["stack_before"] / big_blind, 15.0),
-        _flag(table["players"][rival]["stack"] == 0),
-        _squashed(shortest / big_blind, 15.0),
-        larger / (table["dealt_in"] - 1),
-        _squashed(antes / big_blind, 1.0),
-        table["prizes"][0] / prizes if prizes else 0.0,
-        1 / unpaid if places > 1 and unpaid else 0.0,
-        risk_premium(table, seat, rival, icm),
+        _feature("price: the equity at which a call breaks even", price_of_calling(table, seat) if owed else 0.0),
+        _feature("call_share: the call, as a share of the stack", owed / player["stack"]),
+        _feature("paid_share: the share of the stack already put in", 1 - player["stack"] / own),
+        _feature("pot: in big blinds, squashed by 8", _squashed(table["pot"] / big_blind, 8.0)),
+        _feature("depth_3: the effective stack in big blinds, squashed by 3", _squashed(deep, 3.0)),
+        _feature("depth_10: the same, squashed by 10", _squashed(deep, 10.0)),
+        _feature("depth_40: the same, squashed by 40", _squashed(deep, 40.0)),
+        _feature("behind_1: the effective chips left after calling, in pots, squashed by 1", _squashed(behind, 1.0)),
+        _feature("behind_5: the same, squashed by 5", _squashed(behind, 5.0)),
+        _feature("chip_share: the player's share of all the chips", own / total),
+        _feature("own_depth: the player's own stack in big blinds, squashed by 15", _squashed(own / big_blind, 15.0)),
+        _feature("rival_depth: the rival's", _squashed(table["players"][rival]["stack_before"] / big_blind, 15.0)),
+        _feature("rival_all_in: whether the rival is all-in", _flag(table["players"][rival]["stack"] == 0)),
+        _feature("shortest_depth: the shortest stack at the table", _squashed(shortest / big_blind, 15.0)),
+        _feature("covered_by: the share of the other players who have more chips", larger / (table["dealt_in"] - 1)),
+        _feature("antes: the hand's antes in big blinds, squashed by 1", _squashed(antes / big_blind, 1.0)),
+        _feature(
+            "first_prize: the winner's share of the prizes still to be won",
+            table["prizes"][0] / prizes if prizes else 0.0,
+        ),
+        _feature(
+            "bubble: 1 over the number of players who must go out before all are paid; 0 if one is paid, or all",
+            1 / unpaid if places > 1 and unpaid else 0.0,
+        ),
+        _feature(
+            "risk_premium: by ICM, the equity beyond a half that an even all-in against the rival needs",
+            risk_premium(table, seat, rival, icm),
+        ),
     )
 
 
@@ -199,17 +223,38 @@ def _seats(table: Table) -> tuple[float, ...]:
         in_the_pot += other != seat and is_in_the_pot(table, other)
     position = table["players"][seat]["position"]
     return (
-        _flag(position == BUTTON),
-        _flag(seat == table["small_blind_seat"]),
-        _flag(position == BIG_BLIND),
-        _flag(is_in_position(table)),
-        _squashed(float(waiting), 2.0),
-        _flag(table["dealt_in"] == 2),
-        table["dealt_in"] / 10,
-        1 / (table["live"] - 1),
-        _squashed(float(in_the_pot), 2.0),
-        _flag(table["preflop_raiser"] == seat),
+        _feature("button: whether the player has the button", _flag(position == BUTTON)),
+        _feature("small_blind: whether the player is the small blind", _flag(seat == table["small_blind_seat"])),
+        _feature("big_blind: or the big blind", _flag(position == BIG_BLIND)),
+        _feature("in_position: whether the player is last to act after the flop", _flag(is_in_position(table))),
+        _feature("to_act_behind: opponents yet to act on this street, squashed by 2", _squashed(float(waiting), 2.0)),
+        _feature("heads_up: whether two players were dealt in", _flag(table["dealt_in"] == 2)),
+        _feature("players: players dealt in, out of 10", table["dealt_in"] / 10),
+        _feature("one_opponent: 1 over the number of live opponents", 1 / (table["live"] - 1)),
+        _feature(
+            "in_the_pot: opponents who have entered or are all-in, squashed by 2", _squashed(float(in_the_pot), 2.0)
+        ),
+        _feature(
+            "preflop_raiser: whether the player made the last raise before the flop",
+            _flag(table["preflop_raiser"] == seat),
+        ),
     )
+
+
+_BETTING = {
+    **{
+        f"{street}_{name}": f"{meaning} on that street"
+        for street in STREETS
+        for name, meaning in {
+            "own_raises": "the player's bets and raises, squashed by 1,",
+            "own_checked": "whether the player checked",
+            "rival_raises": "the rival's bets and raises, squashed by 1,",
+            "rival_checked": "whether the rival checked",
+        }.items()
+    },
+    "own_size": "the player's last bet or raise in pots, squashed by 1",
+    "rival_size": "the rival's",
+}
 
 
 @compiled
@@ -244,15 +289,44 @@ def _habits(table: Table, rival: int, features: Features) -> None:
 @compiled
 def _rates(counts: Record) -> tuple[float, ...]:
     return (
-        _rate(counts["entered"], counts["hands"], USUAL_RATES[0]),
-        _rate(counts["raised"], counts["hands"], USUAL_RATES[1]),
-        _rate(counts["deep_all_ins"], counts["hands"], USUAL_RATES[2]),
-        _rate(counts["folds_to_raises"], counts["raises_faced"], USUAL_RATES[3]),
-        _rate(counts["bets"], counts["chances_to_bet"], USUAL_RATES[4]),
-        _rate(counts["folds_to_bets"], counts["bets_faced"], USUAL_RATES[5]),
+        _feature("enters: hands entered", _rate(counts["entered"], counts["hands"], USUAL_RATES[0])),
+        _feature("raises: hands raised", _rate(counts["raised"], counts["hands"], USUAL_RATES[1])),
+        _feature(
+            "shoves: hands with an all-in of over 15 big blinds",
+            _rate(counts["deep_all_ins"], counts["hands"], USUAL_RATES[2]),
+        ),
+        _feature(
+            "folds_to_raises: folds to a raise before the flop",
+            _rate(counts["folds_to_raises"], counts["raises_faced"], USUAL_RATES[3]),
+        ),
+        _feature(
+            "bets: bets when free to, after the flop", _rate(counts["bets"], counts["chances_to_bet"], USUAL_RATES[4])
+        ),
+        _feature(
+            "folds_to_bets: folds to a bet after the flop",
+            _rate(counts["folds_to_bets"], counts["bets_faced"], USUAL_RATES[5]),
+        ),
     )
 
 
 @inlined
 def _rate(count: int, chances: int, usual: float) -> float:
-    return min((count + PRIOR_CHANCES * usual) / (chances + PRIOR_CHANCES), 1.0)
+    return min((count + _PRIOR_CHANCES * usual) / (chances + _PRIOR_CHANCES), 1.0)
+
+
+_RATES = _listed_in(_rates)
+_HABITS = {
+    **{f"rival_{name}": f"the rival's rate of {meaning} in this tournament" for name, meaning in _RATES.items()},
+    **{f"mean_{name}": f"the live opponents' mean rate of {meaning}" for name, meaning in _RATES.items()},
+    "hands_seen": "the hands that the rival has had a decision in, squashed by 10",
+}
+_TABLE = {
+    **{street: f"whether it is the {street}".replace("the preflop", "before the flop") for street in STREETS},
+    **{f"facing_{faced.replace('-', '_')}": f"whether the player faces: {faced}" for faced in FACED},
+    **_listed_in(_seats),
+}
+FEATURES = _listed_in(_hand) | _listed_in(_chips) | _TABLE | _BETTING | _HABITS
+FEATURE_COUNT = len(FEATURES)
+_CHIPS_START, _TABLE_START, _BETTING_START, HABITS_START = (
+    list(FEATURES).index(next(iter(group))) for group in (_listed_in(_chips), _TABLE, _BETTING, _HABITS)
+)

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_NAMES, DECK_SIZE, UNKNOWN_CARD
 from holdem_lab.cards.holdings import HOLDING_CARDS
 from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
-from holdem_lab.reading.feature_names import FEATURES
-from holdem_lab.reading.features import Features, observe, usual_equity
+from holdem_lab.reading.features import FEATURES, Features, observe, usual_equity
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.kernel import Record, compiled

@@ -13,7 +13,7 @@ from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.engine.forks.branches import OWN
 from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.setup import checked_setup
-from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES
+from holdem_lab.reading.features import FEATURE_COUNT, FEATURES
 from tests.stored import assert_same_frames
 
 

@@ -9,7 +9,7 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES, HABITS_START
+from holdem_lab.reading.features import FEATURE_COUNT, FEATURES, HABITS_START
 from holdem_lab.studies.learning import learn as learning
 from holdem_lab.studies.learning import rounds
 from holdem_lab.studies.learning.descent import Fitter

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.learned.decide import MAX_LAYERS, MAX_WIDTH, ROWS_AT_ONCE
 from holdem_lab.game.menu import MENU, MENU_SIZE
-from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES
+from holdem_lab.reading.features import FEATURE_COUNT, FEATURES
 from holdem_lab.support.archives import ArchiveFormat, Arrays
 from holdem_lab.support.compiling.floats import FLOAT_WIDTH
 from holdem_lab.support.errors import InputError

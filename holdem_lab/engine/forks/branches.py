@@ -18,7 +18,7 @@ from holdem_lab.game.prizes import ICM_SCRATCH, paid_places, worth_of_stacks
 from holdem_lab.game.table import MAX_SEATS, TABLE
 from holdem_lab.odds.dealing import DEALS, deal_boards
 from holdem_lab.reading.description import TERMS
-from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.reading.features import FEATURE_COUNT
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined
 from holdem_lab.support.compiling.lanes import WIDTH

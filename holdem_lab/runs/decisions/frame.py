@@ -14,7 +14,7 @@ from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.game.betting import CALL, FOLD, at_stake
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MENU_SIZE, MIN_RAISE_ITEM, is_offered
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MIN_SEATS, Table, left_of
-from holdem_lab.reading.feature_names import FEATURES
+from holdem_lab.reading.features import FEATURES
 from holdem_lab.reading.observation import observation_names, write_mask, write_observation
 from holdem_lab.runs.decisions.logged import Logged
 from holdem_lab.runs.decisions.walk import MOMENT, Stretch, charts_of, checked_player, forget_other_hands, walk

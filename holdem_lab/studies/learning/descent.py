@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from holdem_lab.bots.learned.net import Net
 from holdem_lab.game.menu import MENU_SIZE
-from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.reading.features import FEATURE_COUNT
 from holdem_lab.studies.learning.lessons import FEATURE_STEPS, Lessons, joined
 
 _WIDTHS = (FEATURE_COUNT, 128, 64, MENU_SIZE)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from holdem_lab.bots.learned.net import Layer, Net
 from holdem_lab.bots.learned.policy import Learned
-from holdem_lab.reading.feature_names import FEATURE_COUNT, FEATURES, HABITS_START, USUAL_RATES
+from holdem_lab.reading.features import FEATURE_COUNT, FEATURES, HABITS_START, USUAL_RATES
 from holdem_lab.studies.learning.lessons import FEATURE_STEPS, Lessons
 
 SEEN = list(FEATURES).index("rival_enters")

@@ -11,7 +11,7 @@ from holdem_lab.engine.forks.tables import TournamentForks
 from holdem_lab.engine.score import LUCK_WEIGHTS
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.menu import MENU_SIZE
-from holdem_lab.reading.feature_names import FEATURE_COUNT
+from holdem_lab.reading.features import FEATURE_COUNT
 from holdem_lab.studies.arena import Results
 from holdem_lab.studies.skill import chip_worth
 
