@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 from pathlib import Path
@@ -49,6 +50,16 @@ def test_each_folder_imports_only_from_those_above_it():
         allowed = REACHES_UP.get(path.relative_to(PACKAGE).as_posix(), ())
         names = (name for name in imports_of(path) if not name.startswith(allowed))
         assert not out_of_order(path.relative_to(PACKAGE).parts[0], names), path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = (path for path in PACKAGE.glob("*/**/*.py") if path.stem != "__init__")
+    modules = {".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path for path in paths}
+    graph = {
+        module: {each for name in imports_of(path) for each in (name, name.rpartition(".")[0])} & modules.keys()
+        for module, path in modules.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(modules)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,6 @@ from holdem_lab.bots.python.policy import Python, python_name
 from holdem_lab.game.menu import MENU, MENU_SIZE
 from holdem_lab.support.compiling.streams import random_fraction
 from holdem_lab.support.errors import InputError, shown, yes_or_no
-
-if TYPE_CHECKING:
-    from holdem_lab.bots.python.view import View
 
 _BEST_ON_OFFER = "np.where(masks, scores, -np.inf).argmax(axis=1)"
 _CALLED_AS = "policy(observations, masks, randoms)"
@@ -55,8 +52,8 @@ class BatchedBot:
         if hasattr(policy, "__qualname__"):  # so that a file which it decorates a function of can be found
             self.__module__, self.__qualname__, self.__name__ = policy.__module__, policy.__qualname__, name
 
-    def __call__(self, view: "View", rng: object = None, **arguments: Any) -> Choice:
-        menu: Any = view.menu
+    def __call__(self, view: Any, rng: object = None, **arguments: Any) -> Choice:
+        menu = view.menu
         masks = np.array([[choice is not None for choice in menu]])
         rows = np.array([view.observation(self.equity)]), masks, np.array([random_fraction(view._question.key, 0)])
         return menu[self.given(arguments).items(*rows, lambda row: f"bot {self.name!r}")[0]]

@@ -14,6 +14,7 @@ from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_pr
 from holdem_lab.bots.learned.policy import SHIPPED, Learned
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
+from holdem_lab.bots.policy import kind_called as kind_called
 from holdem_lab.bots.python.policy import Python
 from holdem_lab.support.errors import InputError, is_listed, shown, suggestion
 from holdem_lab.support.files import path_in_file
@@ -65,18 +66,14 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
         raise InputError(f"{key}.{error}" if is_about_a_change else f"{where}: {error}") from error.__cause__
 
 
-def kind_called(kind: str, name: str) -> type[Policy]:
-    if kind not in KINDS:
-        raise InputError(f"its {shown(name)} is a kind of bot that this release does not know: {shown(kind)}")
-    return KINDS[kind]
-
-
 def shipped_names() -> list[str]:
     return [*shipped_profiles(), *SHIPPED, *BASELINES]
 
 
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     for kind in KINDS.values():
+        if kind is Mended and (mended := Mended.from_file(bot, policy_in_file)):
+            return mended.changed(changes)
         if (found := kind.read(bot, changes)) is not None:
             return found
     if not isinstance(bot, str):

@@ -178,6 +178,16 @@ class OpenSeat(Policy):
         record["decides"] = ASKS_PYTHON
 
 
+def kind_called(kind: str, name: str) -> type[Policy]:
+    """The class whose KIND that is. `lineup` imports them all."""
+    classes = Policy.__subclasses__()
+    for each in classes:
+        if getattr(each, "KIND", None) == kind:
+            return each
+        classes += each.__subclasses__()
+    raise InputError(f"its {shown(name)} is a kind of bot that this release does not know: {shown(kind)}")
+
+
 def bot_names(policies: Iterable[Policy]) -> list[str]:
     """Each name once, in order."""
     return list(dict.fromkeys(each.name for each in policies))

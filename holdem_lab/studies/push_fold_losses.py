@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from holdem_lab.analysis.estimates import CONFIDENCE
 from holdem_lab.bots.heuristic.policy import Heuristic
@@ -19,7 +18,7 @@ from holdem_lab.game.betting import FOLD, apply_choice, max_raise_to, may_raise
 from holdem_lab.game.hand import seat_players, start_hand
 from holdem_lab.game.table import NOBODY, STAKES
 from holdem_lab.odds.push_fold.evidence import GROUPS
-from holdem_lab.odds.push_fold.game import PushFoldGame, checked_game
+from holdem_lab.odds.push_fold.game import Floats, PushFoldGame, checked_game
 from holdem_lab.odds.push_fold.heads_up import CALLING, OPENING
 from holdem_lab.odds.push_fold.in_chips import PushFold, push_fold, range_losses, share_played
 from holdem_lab.odds.push_fold.result import PushFoldIcm, caption
@@ -39,7 +38,6 @@ _BIG_BLIND = 10_000
 _CALLS_ASKED = 16  # times for each holding, since a call depends on rollouts
 _LEAST_CHANCE = 1e-5  # on a rarer line a bot is taken to play the equilibrium
 _PYTHON_ASKED, _LEAST_PYTHON_CHANCE = 2, 1e-3  # the same for a bot in Python, which is far slower to ask
-Floats = NDArray[np.float64]
 
 
 def push_fold_losses(

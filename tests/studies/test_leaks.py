@@ -10,8 +10,7 @@ from holdem_lab.bots.mended.mend import NO_LIMIT, Mend
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.game.menu import MENU
 from holdem_lab.studies.arena import study_setup
-from holdem_lab.studies.leaks.finder import valued_decisions
-from holdem_lab.studies.leaks.measuring import FALSE_ALARMS, measured
+from holdem_lab.studies.leaks.finder import FALSE_ALARMS, measured, valued_decisions
 from holdem_lab.studies.leaks.spots import promising_spots
 from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
 from holdem_lab.studies.skill import skill_for

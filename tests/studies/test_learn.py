@@ -13,11 +13,9 @@ from holdem_lab.reading.features import FEATURE_COUNT, FEATURES, HABITS_START
 from holdem_lab.studies.learning import learn as learning
 from holdem_lab.studies.learning import rounds
 from holdem_lab.studies.learning.descent import Fitter
-from holdem_lab.studies.learning.disguise import SEEN, as_among_strangers, facing
-from holdem_lab.studies.learning.games import checked_games
-from holdem_lab.studies.learning.lessons import Lessons, joined
+from holdem_lab.studies.learning.games import checked_games, with_quirks
+from holdem_lab.studies.learning.lessons import SEEN, Lessons, as_among_strangers, facing, joined
 from holdem_lab.studies.learning.plan import plan_for
-from holdem_lab.studies.learning.variety import with_quirks
 from tests.stored import snapshot, wait_until
 
 SMALL = {"field": ["caller"], "rules": hl.Rules(stack=200), "budget": 3_000, "seed": 5}

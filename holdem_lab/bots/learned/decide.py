@@ -7,7 +7,7 @@ from holdem_lab.bots.reasons import LEARNED, Decision
 from holdem_lab.game.menu import CALL_ITEM, MENU_SIZE, fill_menu, is_offered
 from holdem_lab.reading.features import observe, usual_equity
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.floats import FLOAT_WIDTH, Floats, scaled, store_floats
+from holdem_lab.support.compiling.floats import FLOAT_WIDTH, Float32s, scaled, store_floats
 from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
 from holdem_lab.support.compiling.streams import random_fraction
 
@@ -36,7 +36,7 @@ NET_SCRATCH = np.dtype(
 
 
 @compiled
-def net_decision(spot: Spot, thinking: Record, bot: Record, extras: Floats, holding: int, key: int) -> Decision:
+def net_decision(spot: Spot, thinking: Record, bot: Record, extras: Float32s, holding: int, key: int) -> Decision:
     net, scratch, menu = bot["net"], thinking["net"], thinking["menu"]
     equity, units = usual_equity(spot, thinking["mind"], bot["reader"], holding, key), scratch["units"]
     for index in range(net["widths"][0] - ROWS_AT_ONCE, net["widths"][0]):
@@ -54,7 +54,7 @@ def net_decision(spot: Spot, thinking: Record, bot: Record, extras: Floats, hold
 
 
 @hot_loop
-def _apply_layer(scratch: Record, inputs: Floats, weights: Floats, outputs: Floats, is_hidden: bool) -> None:
+def _apply_layer(scratch: Record, inputs: Float32s, weights: Float32s, outputs: Float32s, is_hidden: bool) -> None:
     width, rows, factors = np.uint64(len(outputs)), scratch["rows"], scratch["factors"]
     count = _list_rows(scratch, inputs, len(outputs))
     for start in range(0, len(outputs), FLOAT_WIDTH):
@@ -68,7 +68,7 @@ def _apply_layer(scratch: Record, inputs: Floats, weights: Floats, outputs: Floa
 
 
 @inlined
-def _list_rows(scratch: Record, inputs: Floats, width: int) -> int:
+def _list_rows(scratch: Record, inputs: Float32s, width: int) -> int:
     """Most inputs are 0. A group of those is left out, and a lone one takes the biases' row, which is in the cache."""
     count = 0
     for group in range(len(inputs) // ROWS_AT_ONCE):
@@ -83,7 +83,7 @@ def _list_rows(scratch: Record, inputs: Floats, width: int) -> int:
 
 
 @inlined
-def _two_rows(weights: Floats, start: int, rows: NDArray[np.int64], factors: Floats, at: int) -> Floats:
+def _two_rows(weights: Float32s, start: int, rows: NDArray[np.int64], factors: Float32s, at: int) -> Float32s:
     first, second = np.uint64(at), np.uint64(at + 1)
     return scaled(weights, start + rows[first], factors[first]) + scaled(weights, start + rows[second], factors[second])
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from holdem_lab.bots.mended.mend import Mend
-from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name
+from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name, kind_called
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path, check_writable, read_toml, write_text
@@ -53,9 +53,8 @@ class Mended(Policy):
         return cls(checked_name(name), base, (*earlier, *(mend.model_copy(update={"layer": layer}) for mend in mends)))
 
     @classmethod
-    def read(cls, bot: object, changes: Mapping[str, Any]) -> Self | None:
-        from holdem_lab.bots.lineup import policy_in_file
-
+    def from_file(cls, bot: object, read_base: Callable[[str, object, Path], Policy]) -> Self | None:
+        """In place of `read`, as the base may be of any kind. None if `bot` is no mended bot's file."""
         if not isinstance(bot, str | PathLike) or not str(bot).lower().endswith(".toml"):
             return None
         path = as_path("bot", bot)
@@ -68,13 +67,13 @@ class Mended(Policy):
             raise InputError(f"{path}: leads back to this file")
         token = _being_read.set((*_being_read.get(), real))
         try:
-            base = policy_in_file(f"{path}: base", written.base, path.parent)
+            base = read_base(f"{path}: base", written.base, path.parent)
         finally:
             _being_read.reset(token)
         found = cls.of(base, (), path.stem if written.name is None else written.name)
         above = max((mend.layer + 1 for mend in found.mends), default=0)
         own = (mend.model_copy(update={"layer": mend.layer + above}) for mend in written.mends)
-        return replace(found, mends=(*found.mends, *sorted(own, key=lambda mend: mend.layer))).changed(changes)
+        return replace(found, mends=(*found.mends, *sorted(own, key=lambda mend: mend.layer)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .toml file, which then names this bot wherever a profile's file may."""
@@ -123,8 +122,6 @@ class Mended(Policy):
 
     @classmethod
     def restored(cls, name: str, record: Any, supplied: Sequence[Policy]) -> Self:
-        from holdem_lab.bots.lineup import kind_called
-
         kind, base, mends = _parts(name, record)
         bases = [each.base if isinstance(each, Mended) else each for each in supplied]
         return cls(name, kind_called(kind, name).restored(name, base, bases).named("base"), mends)

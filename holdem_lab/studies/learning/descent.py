@@ -13,6 +13,7 @@ from holdem_lab.bots.learned.net import Net
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.reading.features import FEATURE_COUNT
 from holdem_lab.studies.learning.lessons import FEATURE_STEPS, Lessons, joined
+from holdem_lab.support.compiling.floats import Float32s
 
 _WIDTHS = (FEATURE_COUNT, 128, 64, MENU_SIZE)
 BATCH, _BATCHES_AT_ONCE = 512, 64
@@ -23,12 +24,10 @@ _SHRINKING = 0.03  # of the weights, for each unit of the learning rate
 # The net is fitted to features less this, times that, which is folded into its first layer afterwards.
 _MIDDLE, _STRETCH = 0.3, 3.0
 
-Floats = NDArray[np.float32]
-
 _EACH_ITEM = np.ones(MENU_SIZE, dtype=np.float32)
 
 
-def _error(opinions: Floats, batch: Lessons) -> Floats:
+def _error(opinions: Float32s, batch: Lessons) -> Float32s:
     """Weighted, and less each decision's mean error: only the differences between choices count."""
     best = np.where(batch.weights > 0, opinions, -np.inf).max(axis=1, keepdims=True)
     weights = batch.weights * (_LEAST_CARE + 1 / (1 + np.square((best - opinions) / _NEAR_THE_BEST)))
@@ -56,7 +55,7 @@ def _picked(lessons: Lessons, rows: NDArray[np.int64]) -> Lessons:
     return Lessons._make(column.take(rows, axis=0) for column in lessons)
 
 
-def _units(layers: Sequence[NDArray[np.floating]], inputs: Floats) -> list[Floats]:
+def _units(layers: Sequence[NDArray[np.floating]], inputs: Float32s) -> list[Float32s]:
     """The inputs, and then each layer's outputs."""
     units = [inputs]
     for layer in layers:
@@ -67,7 +66,7 @@ def _units(layers: Sequence[NDArray[np.floating]], inputs: Floats) -> list[Float
     return units
 
 
-def opinions_of(net: Net, lessons: Lessons) -> Floats:
+def opinions_of(net: Net, lessons: Lessons) -> Float32s:
     with threadpool_limits(1):
         return _units(net.layers, lessons.features * np.float32(1 / FEATURE_STEPS))[-1]
 
@@ -76,14 +75,14 @@ def opinions_of(net: Net, lessons: Lessons) -> Floats:
 class Fitter:
     """All the weights in one row, with Adam's running moments of their gradients."""
 
-    weights: Floats
-    mean: Floats
-    square: Floats
+    weights: Float32s
+    mean: Float32s
+    square: Float32s
     widths: tuple[int, ...]
     steps: int = 0
 
     @classmethod
-    def starting_from(cls, earlier: Sequence[Floats], generator: np.random.Generator) -> Self:
+    def starting_from(cls, earlier: Sequence[Float32s], generator: np.random.Generator) -> Self:
         if not earlier:
             layers = [
                 generator.normal(0, (2 / inputs) ** 0.5, (inputs + 1, outputs)) for inputs, outputs in pairwise(_WIDTHS)
@@ -116,7 +115,7 @@ class Fitter:
         parts = np.split(row, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
         return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
-    def _find_gradient(self, batch: Lessons, gradient: Floats) -> None:
+    def _find_gradient(self, batch: Lessons, gradient: Float32s) -> None:
         layers, centred = self._layers(self.weights), batch.features * np.float32(_STRETCH / FEATURE_STEPS)
         centred -= np.float32(_STRETCH * _MIDDLE)
         units = _units(layers, centred)
@@ -127,7 +126,7 @@ class Fitter:
                 error = error @ layer[1:].T
                 error *= inputs > 0
 
-    def _step(self, gradient: Floats, rate: float) -> None:
+    def _step(self, gradient: Float32s, rate: float) -> None:
         self.steps += 1
         self.mean += _FORGETTING * (gradient - self.mean)
         self.square += _SLOW_FORGETTING * (gradient * gradient + _TINY - self.square)

@@ -12,9 +12,17 @@ from holdem_lab.bots.policy import Policy
 from holdem_lab.runs.dispatch import cut, hand_out
 from holdem_lab.studies.arena import Means, on_its_own_seed
 from holdem_lab.studies.learning.descent import BATCH, Fitter, opinions_of
-from holdem_lab.studies.learning.disguise import any_looseness, as_among_strangers, disguise, facing, forget_the_unseen
 from holdem_lab.studies.learning.games import TrainingGame
-from holdem_lab.studies.learning.lessons import Lessons, joined, play_lessons
+from holdem_lab.studies.learning.lessons import (
+    Lessons,
+    any_looseness,
+    as_among_strangers,
+    disguise,
+    facing,
+    forget_the_unseen,
+    joined,
+    play_lessons,
+)
 from holdem_lab.studies.learning.plan import BATCH_TOURNAMENTS, Plan
 from holdem_lab.studies.skill import skill_for
 from holdem_lab.support.parallel.workers import Workers

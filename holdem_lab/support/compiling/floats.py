@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from holdem_lab.support.compiling.lanes import address, builtin
 
 FLOAT_WIDTH = 32
-Floats = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 _VECTOR = ir.VectorType(ir.FloatType(), FLOAT_WIDTH)
 
 
@@ -44,7 +44,7 @@ def _lower_scaled(context: Any, builder: ir.IRBuilder, signature: Any, values: A
 
 
 @builtin(_FLOATS, _lower_scaled)
-def scaled(array: Floats, start: int, factor: float) -> Floats:
+def scaled(array: Float32s, start: int, factor: float) -> Float32s:
     """The vector that starts there, times `factor`."""
     return array[start : start + FLOAT_WIDTH] * np.float32(factor)
 
@@ -55,5 +55,5 @@ def _lower_store(context: Any, builder: ir.IRBuilder, signature: Any, values: An
 
 
 @builtin(types.none, _lower_store)
-def store_floats(array: Floats, start: int, value: Floats) -> None:
+def store_floats(array: Float32s, start: int, value: Float32s) -> None:
     array[start : start + FLOAT_WIDTH] = value
