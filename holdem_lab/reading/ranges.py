@@ -16,7 +16,7 @@ from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
 from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, Scores, score_board
 from holdem_lab.reading.charts import CHARTS, HOLDING_ROOM
-from holdem_lab.reading.known_equities import MEMORY, equity_question, range_question, recall, remember
+from holdem_lab.reading.known_equities import MEMORY, equity_question, recall, remember
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.reading.tells import meaning_of, meaning_of_calling
@@ -42,9 +42,6 @@ _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
 _BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
 _CALLERS_BAG = MAX_SEATS * _BAG_ROOM  # it follows the seats' bags
-# Bags read before the flop repeat from hand to hand, so those that are asked for twice are kept, until room runs out.
-_KEPT_BAGS, _KEPT_PLACES = _CALLERS_BAG + _BAG_ROOM, 1 << 11
-_ALL_BAGS_ROOM = _KEPT_BAGS + 40 * _BAG_ROOM
 _SLOT_MASK = (1 << _BAG_ROOM.bit_length()) - 1  # it changes no slot, but saves an instruction
 _UNROLLED = 6  # divides HOLDING_COUNT
 _UNREAD = 0  # no reader has this number
@@ -59,7 +56,6 @@ RANGE = lined_up(
         ("bag_size", np.int64),  # 0 while the bag is out of date
     ]
 )
-_KEPT = np.dtype([("question", np.int64), ("start", np.int32), ("size", np.int32)])  # a size of 0: asked for once
 # The preflop charts, and scratch space, which never changes a result: it only saves working things out twice.
 MIND = lined_up(
     [
@@ -68,9 +64,7 @@ MIND = lined_up(
         ("charts", CHARTS),
         ("ranges", RANGE, MAX_SEATS),
         ("scores", SCORES, RIVER + 1),
-        ("bags", np.uint16, _ALL_BAGS_ROOM),
-        ("kept", _KEPT, _KEPT_PLACES),
-        ("kept_slots", np.int64),
+        ("bags", np.uint16, _CALLERS_BAG + _BAG_ROOM),
         ("callers", np.uint16, HOLDING_ROOM),  # a copy of one range, to narrow by a call that has not been made
     ]
 )
@@ -127,44 +121,24 @@ def equity_of(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: i
     question = equity_question(spot, reader, opponents, holding, key)
     equity = recall(mind["memory"], question)
     if math.isnan(equity):
-        equity = equity_against(spot, mind, reader, opponents, holding, key, True)
+        equity = equity_against(spot, mind, reader, opponents, holding, key)
         remember(mind["memory"], question, equity)
     return equity
 
 
 @inlined
-def equity_against(
-    spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int, as_told: bool
-) -> float:
-    """The same, always rolled out. Unless the ranges are all `as_told`, it heeds `assume_range`."""
+def equity_against(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int) -> float:
+    """The same, always rolled out. It heeds `assume_range`."""
     table, deals = spot["table"], mind["deals"]
     players = 0
     for seat in range(table["seats"]):
         if opponents >> seat & 1:
-            may_keep = as_told and table["street"] == PREFLOP
-            deals["bag_start"][players], deals["bag_size"][players] = _bag_of(spot, mind, reader, seat, may_keep)
+            read_range(spot, mind, reader, seat)
+            deals["bag_start"][players] = seat * _BAG_ROOM
+            deals["bag_size"][players] = mind["ranges"][seat]["bag_size"]
             players += 1
     deals["players"] = players
     return _roll_out(table, mind, reader, holding, key)
-
-
-@inlined
-def _bag_of(spot: Spot, mind: Mind, reader: Reader, seat: int, may_keep: bool) -> tuple[int, int]:
-    """Where the bag of a seat's range starts, and its size."""
-    question = range_question(spot, reader, seat) if may_keep else 0
-    kept = mind["kept"][question & _KEPT_PLACES - 1]
-    if may_keep and kept["question"] == question and kept["size"]:
-        return int(kept["start"]), int(kept["size"])
-    read_range(spot, mind, reader, seat)
-    own, size, start = seat * _BAG_ROOM, mind["ranges"][seat]["bag_size"], _KEPT_BAGS + mind["kept_slots"]
-    if may_keep and not kept["size"]:
-        if kept["question"] == question and start + _BAG_ROOM <= _ALL_BAGS_ROOM:
-            for slot in range(0, size, WIDTH):
-                store(mind["bags"], start + slot, load(mind["bags"], own + slot))
-            kept["start"], kept["size"] = start, size
-            mind["kept_slots"] += size + -size % WIDTH
-        kept["question"] = question
-    return own, size
 
 
 @compiled

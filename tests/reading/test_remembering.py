@@ -3,7 +3,7 @@ import math
 import numpy as np
 
 from holdem_lab.reading.known_equities import MEMORY, equity_question, recall, remember
-from tests.spots import ask, holding, new_mind, seated_bot, spot_after
+from tests.spots import holding, seated_bot, spot_after
 
 FLOP = "60 c c Kd8s3c"
 
@@ -40,13 +40,3 @@ def test_a_full_shelf_forgets_only_its_oldest_answer():
         remember(memory, each, answer)
     assert math.isnan(recall(memory, questions[0]))
     assert [recall(memory, each) for each in questions[1:]] == [1, 2, 3, 4]
-
-
-def test_kept_bags_give_the_equity_of_fresh_ones_even_when_their_room_has_run_out():
-    mind, bot, cards, kept = new_mind(), seated_bot("ada"), holding("AhJh"), []
-    for size in range(40, 340, 2):
-        spot = spot_after((5000, 5000, 5000), f"{size} c")
-        equities = [ask(spot, mind, bot, cards, key)[1] for key in (1, 2, 3)]
-        assert equities[2] == ask(spot, new_mind(), bot, cards, 3)[1]
-        kept.append(int(mind["kept_slots"][0]))
-    assert kept[0] < kept[10] < kept[-10] == kept[-1]

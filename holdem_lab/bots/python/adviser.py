@@ -47,7 +47,7 @@ def _equity_in(spot: One, mind: One, reader: One, given: One, holding: int, key:
         if given[0]["seats"] >> seat & 1:
             assume_range(spot[0], mind[0], reader[0], seat, given[0]["weights"][seat])
     opponents = counted_opponents(spot[0]["table"]) | given[0]["counted"]
-    return equity_against(spot[0], mind[0], reader[0], opponents, holding, key, False)
+    return equity_against(spot[0], mind[0], reader[0], opponents, holding, key)
 
 
 @kernel
