@@ -63,7 +63,7 @@ def test_batches_hold_every_tournament_once_and_in_order(tournaments, bot):
 @pytest.mark.parametrize(("most", "precision", "needed"), [(10**6, 0.01, 10_000), (4_000, 0.01, 4_000), (70, None, 70)])
 def test_rounds_stop_soon_after_the_precision_is_reached_or_at_the_limit(most, precision, needed):
     played = 0  # an interval that reaches 1 / sqrt(played) each way
-    for numbers in dispatch.Goal(most, precision).rounds(100, lambda asked: 1 / played / asked**2, multiple=50):
+    for numbers in dispatch.Goal(most, precision).rounds(100, lambda asked: 1 / played / asked**2, multiple=50):  # noqa: B023
         assert numbers.start == played
         played = numbers.stop
     assert needed <= played <= min(1.1 * needed, most)

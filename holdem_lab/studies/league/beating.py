@@ -7,18 +7,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from holdem_lab.analysis.estimates import CONFIDENCE
+from holdem_lab.engine.score import PRIZE_SHARE
 
 MOST_CYCLES = 20
 FEWEST_TO_CALL = 30  # tournaments; with fewer, a standard error is itself too uncertain to call a winner by
 _ROUNDING = 1e-9
 
 
-def beats(matrix: pd.DataFrame, column: str) -> pd.Series:
+def beats(matrix: pd.DataFrame, column: str = PRIZE_SHARE.column) -> pd.Series:
     """Whether each cell is clearly above a fair share."""
     return _least_edges(matrix, column) > _ROUNDING
 
 
-def cycles(matrix: pd.DataFrame, column: str) -> list[list[str]]:
+def cycles(matrix: pd.DataFrame, column: str = PRIZE_SHARE.column) -> list[list[str]]:
     """Rings of three or more bots in which each beats the next: the shortest first, then by their weakest link.
 
     Their number can grow as a factorial, so only the shortest ones through each link count.
@@ -34,7 +35,7 @@ def cycles(matrix: pd.DataFrame, column: str) -> list[list[str]]:
     return [[names[bot] for bot in ring] for ring in ranked[:MOST_CYCLES]]
 
 
-def unbeaten_mixture(matrix: pd.DataFrame, column: str) -> pd.DataFrame:
+def unbeaten_mixture(matrix: pd.DataFrame, column: str = PRIZE_SHARE.column) -> pd.DataFrame:
     """Heads-up, each bot's `weight` in a mixture that takes at least half against every bot.
 
     Its interval spans the mixtures that no bot clearly beats. The true one is among them whenever every cell is

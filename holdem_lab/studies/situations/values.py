@@ -109,7 +109,7 @@ def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, pr
     pace, played, reach, kinds = _pace(trial.setup), 0, math.inf, Counter[int]()
     sums = np.zeros((4, len(offers) + 1))
     with BotWorkers(jobs, trial.setup.bots) as workers:
-        for numbers in goal.rounds(pace.first_round, lambda precision: (reach / precision) ** 2, pace.batch):
+        for numbers in goal.rounds(pace.first_round, lambda precision: (reach / precision) ** 2, pace.batch):  # noqa: B023
             with progress_bar("Playing each choice", len(numbers), progress, announce=True) as advance:
                 for part, own_kinds in hand_out(workers, trial, zip(cut(numbers, pace.batch))):
                     sums += part
