@@ -36,7 +36,7 @@ for line in sys.stdin:
 """
 # Each takes about a second.
 _JOBS = {
-    "The main job: six seats, logging hands": "hl.simulate(tournaments=1500, rules=hl.Rules(seats=6), **one_core).hands",
+    "The main job, at six seats": "hl.simulate(tournaments=1500, rules=hl.Rules(seats=6), **one_core).hands",
     "A comparison of `bluff` ± 0.04": "hl.compare(*bluffing, tournaments=1000, **one_core).to_frame()",
     "`leaks` of Dara": 'hl.leaks("dara", tournaments=200, **one_core).holdout.to_frame()',
     "The vector environment, 256 tables": "stepped(250)",

@@ -40,7 +40,7 @@ class ForkArrays(NamedTuple):
     forks: NDArray[np.void]  # by table
     copies: NDArray[np.void]  # by table: the state of the branch in play
     found: NDArray[np.void]  # a FORKED row for each fork that has closed
-    count: NDArray[np.int64]  # of those rows
+    written: NDArray[np.int64]  # how many of those
     skills: NDArray[np.float64]  # by level
     learner: NDArray[np.void]  # one LEARNER, or none
     situation: NDArray[np.void]  # one SITUATION, or none
@@ -91,7 +91,7 @@ def _move(
     state, space = states[table], REAL
     if forks is not None:
         arrays = ForkArrays(*forks)
-        if arrays.count[0] == len(arrays.found):
+        if arrays.written[0] == len(arrays.found):
             return NEEDS_ROOM
         if arrays.forks[table]["is_open"]:
             state, space = arrays.copies[table], BRANCH
@@ -157,8 +157,8 @@ def _follow_fork(real: State, table: int, thinking: Record, setup: CompiledSetup
         return
     fork["is_open"] = begin_next_branch(real, arrays.copies[table:], fork)
     if not fork["is_open"]:
-        arrays.found[arrays.count[0]] = fork["row"]
-        arrays.count[0] += 1
+        arrays.found[arrays.written[0]] = fork["row"]
+        arrays.written[0] += 1
         if is_situation:  # the deal was for this one decision
             real["tournament"], real["in_tournament"] = real["tournament"] + 1, False
     elif is_situation:

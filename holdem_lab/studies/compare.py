@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import InitVar, asdict, dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,9 @@ class Comparison:
     high: float
     tournaments: int
     diverged: int
-    _score: InitVar[Score] = PRIZE_SHARE  # no field, as it follows from the rules: it is neither stored nor a column
+    # The score follows from the rules, so it is no field: it is neither stored nor a column.
+    _scored_by: InitVar[Score] = PRIZE_SHARE
+    _score: ClassVar[Score] = PRIZE_SHARE
 
     def __post_init__(self, score: Score) -> None:
         if score != PRIZE_SHARE:
@@ -190,4 +193,4 @@ def holdout_of(
     """What a study made, against the candidate of `setup`. A `stored` result only takes today's names."""
     names = made.name, original_name if original_name != made.name else f"the original {original_name}"
     result = stored or Pairs(names, seating(setup, made), setup).play_up_to(tournaments, workers, advance)
-    return replace(result, first=names[0], second=names[1], _score=setup.score)
+    return replace(result, first=names[0], second=names[1], _scored_by=setup.score)

@@ -31,7 +31,7 @@ class _ForkedTables(Tables):
             forks=np.zeros(len(self.states), dtype=FORK),
             copies=np.zeros(len(self.states), dtype=STATE),
             found=np.zeros(room, dtype=FORKED),
-            count=np.zeros(1, dtype=np.int64),
+            written=np.zeros(1, dtype=np.int64),
             skills=np.ones(1),
             learner=np.zeros(0, dtype=LEARNER),
             situation=np.zeros(0, dtype=SITUATION),
@@ -42,7 +42,7 @@ class _ForkedTables(Tables):
         """Plays to the end, and gives a FORKED row for each decision."""
         with self:
             self.play()
-        return self._by_tournament(self._arrays.found[: self._arrays.count[0]])
+        return self._by_tournament(self._arrays.found[: self._arrays.written[0]])
 
     def _use(self, **arrays: NDArray) -> None:
         self._arrays = self._arrays._replace(**arrays)
@@ -54,7 +54,7 @@ class _ForkedTables(Tables):
 
     def _make_room(self, table: int) -> None:
         super()._make_room(table)
-        if self._arrays.count[0] == len(found := self._arrays.found):
+        if self._arrays.written[0] == len(found := self._arrays.found):
             self._use(found=np.concatenate([found, np.zeros_like(found)]))
 
 
