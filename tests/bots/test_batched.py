@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.bots.batched import BatchedBot
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.engine import driver
 from holdem_lab.engine.forks.tables import TournamentForks
@@ -108,7 +109,7 @@ def test_leaks_forks_it_on_hundreds_of_tables_and_the_mended_bot_is_batched_too(
 
     found = hl.leaks(hl.batched(folding), field=["maniac"], rules=hl.Rules(stack=100), tournaments=800, jobs=1)
     assert np.average(sizes, weights=sizes) > 200
-    assert found.bot.mends and found.bot.batched() and found.holdout.difference > 0
+    assert found.bot.mends and isinstance(found.bot.player, BatchedBot) and found.holdout.difference > 0
 
 
 def test_a_stored_run_refuses_a_model_with_other_weights(tmp_path):
@@ -192,7 +193,11 @@ def test_the_policys_keyword_arguments_are_the_bots_parameters(policy):
     bot = policy_of(hl.batched(policy), "mine")
     assert list(bot.parameters()) == ["needs"]
     changed = policy_of(bot.changed({"needs": 0.2}).bot)
-    assert changed.name == "mine" and changed.batched() and changed.values(["needs"]) == {"needs": 0.2}
+    assert (
+        changed.name == "mine"
+        and isinstance(changed.player, BatchedBot)
+        and changed.values(["needs"]) == {"needs": 0.2}
+    )
     assert_same_frames(play([changed, "ada"]), play({"mine": hl.batched(Calling(0.2)), "ada": "ada"}))
 
 
