@@ -68,6 +68,8 @@ class Tables:
         if is_watched:
             weakref.finalize(self, _close_all, self.seats)
         self._asking: list[int] = []  # the tables whose questions have been handed out
+        # By table, while no array is replaced: making the arguments anew would slow a quick Python bot by a tenth.
+        self._repeated: dict[int, tuple[Any, ...]] = {}
         self._buffers, self._unwatched = _new_buffers(setup, len(numbers)), History(())
         self._forks: tuple[Any, ...] | None = None
         self._compiled_setup, self._desk = self._least_to_compile(self.desk.is_used)
@@ -118,10 +120,14 @@ class Tables:
 
     def advance(self, first: int, stop: int, steps: int, thread: int = 0) -> int:
         """One call of the compiled loop."""
+        if call := self._repeated.get(first):
+            return advance(*call)
         history = self.seats[first].history if self.seats else self._unwatched
         tables, logs = self._tables[thread], (*self._buffers, history.hands, history.actions)
-        scratch, which = self._scratch[thread], (first, stop, steps)
-        return call_in_turn(advance, tables, scratch, self._compiled_setup, logs, self._desk, self._forks, which)
+        call = tables, self._scratch[thread], self._compiled_setup, logs, self._desk, self._forks, (first, stop, steps)
+        if (status := call_in_turn(advance, *call)) == NEEDS_ANSWER:
+            self._repeated[first] = call
+        return status
 
     def rows(self) -> Rows:
         """What has been recorded so far, by tournament. For agents, the standings are those of the seats now."""
@@ -178,6 +184,7 @@ class Tables:
             status = self.advance(first, stop, self._steps, thread)
             if status == NEEDS_ANSWER:
                 return status
+            self._repeated.clear()
             if status == NEEDS_ROOM:
                 self._make_room(first)
             elif status == NEW_TOURNAMENT:

@@ -7,15 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.python.history import SEEN_ACTION, SEEN_HAND
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS, DECK_SIZE, UNKNOWN_CARD, mask_of
 from holdem_lab.cards.evaluator import evaluate_masks
 from holdem_lab.cards.holdings import HOLDING_OF
 from holdem_lab.engine import scripted
 from holdem_lab.engine.frames import Columns, columns_of
-from holdem_lab.engine.rows import LOG_ACTIONS, ROW_TYPES, UNKNOWN_HOLDING, Rows
-from holdem_lab.engine.state import STATE
-from holdem_lab.engine.transcript import Transcript
+from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
 from holdem_lab.game.betting import CALL, FOLD
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS, NOBODY, STREETS
 from holdem_lab.histories.amounts import Amount, amount_text
@@ -45,15 +42,7 @@ def play_entries(entries: Sequence[Entry], bot_numbers: dict[str, int]) -> Playe
     moves = list(map(_moves, entries))
     scripts, all_moves = _scripts(entries, bot_numbers), np.array(list(chain(*moves)), dtype=scripted.MOVE)
     scripts["moves"] = list(map(len, moves))
-    states = np.zeros(1, dtype=STATE)
-    states["settings"]["log"] = LOG_ACTIONS
-    sizes = 0, len(entries), MAX_SEATS * len(entries), len(all_moves)
-    rows = Rows(*(np.zeros(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
-    mucked, verdicts = np.zeros((len(entries), MAX_SEATS), dtype=np.int64), np.zeros(len(entries), scripted.VERDICT)
-    transcript = Transcript(np.zeros(0, SEEN_HAND), np.zeros(0, SEEN_ACTION))  # nobody is watching
-    scripted.play_scripts(states, scripts, all_moves, mucked, verdicts, rows, transcript)
-
-    rows = Rows(*(buffer[:count] for buffer, count in zip(rows, states["written"].item(), strict=True)))
+    verdicts, mucked, rows = scripted.ScriptedTable().play(scripts, all_moves, is_logged=True)
     is_legal = verdicts["fault"] == scripted.LEGAL
     legal = list(compress(entries, is_legal))
     refusals = {entries[at].serial: _refusal(entries[at], verdicts[at]) for at in np.flatnonzero(~is_legal).tolist()}
