@@ -105,6 +105,22 @@ def test_folds_and_every_earlier_action_narrow_a_range():
     assert (hands[1] == "AA").mean() == pytest.approx(2 / 3, abs=4 * 0.032)  # from 48 askings of kings
 
 
+def test_in_a_crowded_pot_a_bot_is_asked_in_full_only_where_it_wavers():
+    asked = []
+
+    def picky(view, rng):
+        asked.append(view.starting_hand)
+        return hl.CALL if rng.random() < {"AA": 1, "KK": 0.5}.get(view.starting_hand, 0) else hl.FOLD
+
+    scene = hl.Situation([1000] * 6, actions=["shove"] * 5)._scene
+    setup = scene.setup(scene.field(picky), 0)
+    weights = ranges_held(scene, setup, "7c2d", dict.fromkeys(range(4), "random"))[0][4]
+    hands = np.take(STARTING_HANDS, STARTING_HAND_OF)
+    assert (weights[hands == "AA"] == 1).all() and not weights[~np.isin(hands, ["AA", "KK"])].any()
+    assert weights[hands == "KK"].mean() == pytest.approx(0.5, abs=4 * 0.073)  # from 48 askings
+    assert (asked.count("QQ"), asked.count("KK")) == (6 * 2, 6 * (2 + 8))
+
+
 def test_hands_are_dealt_together_so_that_each_blocks_the_others():
     hands = held(FACING_A_RAISE, "2c2d", "ada", {"BTN": "AA,KK", 1: "AA"})
     assert (hands[0] == "AA").mean() == pytest.approx(1 / 7, abs=4 * np.sqrt(6 / 49 / len(hands)))
