@@ -56,7 +56,29 @@ def parse_range(text: object) -> Weights:
                 f"In {shown(text)}, {label['percent']}% adds the best {label['percent']}% of hands to those listed; "
                 "leave it out if it only gives their width"
             )
+    if swallowed := _swallowed(spelt):
+        notify(
+            f"In {shown(text)}, {swallowed[0]} is every such hand with that top card or a higher one, so it swallows "
+            f"{swallowed[1]} before it; leave out its + for that top card alone"
+        )
     return weights
+
+
+def _swallowed(spelt: str) -> tuple[str, str] | None:
+    """A term such as 7x+, and one before it that lists only part of a row that it covers. Some tools mean 7x by it."""
+    terms = list(_TERM.finditer(spelt))
+    wide = {term[0]: place for place, term in enumerate(terms) if term["upwards"]}
+    parts = {term[0]: place for place, term in reversed(list(enumerate(terms))) if term["hand"] and not term["weight"]}
+    for later in wide.values():
+        upwards = _holdings(terms[later]) * (RANKS.index(terms[later]["top"].replace("10", "t").upper()) < _HIGH_RANK)
+        for place in sorted(parts.values()) if not terms[later]["weight"] else ():
+            if place < later and not (_holdings(terms[place]) > upwards).any():
+                return _as_typed(terms[later]), _as_typed(terms[place])
+    return None
+
+
+def _as_typed(term: re.Match[str]) -> str:
+    return term[0].rstrip(" ,;").translate(str.maketrans(RANKS.lower(), RANKS))
 
 
 def _read(spelt: str, text: str) -> Weights:
@@ -126,6 +148,8 @@ def _holdings(term: re.Match[str]) -> NDArray[np.bool_] | Weights:
         last_high, last_low = (len(RANKS) - 1, len(RANKS) - 1) if high == low else (high, high - 1)
     elif term["last"]:
         last_high, last_low, last_kind = _ranks_and_kind(term["last"])
+        if not (kind and last_kind):  # KQ-T9s has one suffix for both ends
+            kind = last_kind = kind or last_kind
         shares_top_card = high == last_high and high not in (low, last_low)
         if kind != last_kind or not (shares_top_card or high - low == last_high - last_low):
             raise InputError("the two ends of a span must be alike, as in 22-66, A2s-A5s or 65s-T9s")

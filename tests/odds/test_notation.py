@@ -144,3 +144,16 @@ def test_random_text_gives_a_range_or_an_input_error():
         assert weights.min() >= 0
         assert 0 < weights.max() <= 1
     assert read > 200
+
+
+def test_one_suffix_serves_both_ends_of_a_span():
+    for span, hands in {"KQ-T9s": "KQs QJs JTs T9s", "T9o-QJ": "QJo JTo T9o", "A2-A4s": "A2s A3s A4s"}.items():
+        assert (parse_range(span) == parse_range(hands)).all()
+
+
+def test_an_x_plus_that_swallows_the_partial_rows_before_it_gets_a_note():
+    with pytest.warns(Notice, match=r"7x\+ is every such hand .* swallows T2s\+ before it"):
+        assert (parse_range("22+ Jx+ T2s+ T6o+ 92s+ 96o+ 82s+ 85o+ 7x+") == parse_range("22+ 7x+")).all()
+    with warnings.catch_warnings(action="error"):
+        for text in ("22+ Jx+ T2s+ T6o+ 7x", "7x+ T6o+", "T6o+ 7xs+", "Q2s+ Kx+", "AK Kx+:0.5"):
+            parse_range(text)
