@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from holdem_lab.analysis import chips, groups, played_hands, results, styles
+from holdem_lab.analysis import chips, groups, results, styles
 from holdem_lab.analysis.groups import HandFilter
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, one_of, yes_or_no
@@ -86,8 +86,8 @@ class Statistics:
         These are `vpip` and `pfr`, over the hands whose cards are known. The arguments are those of `styles`.
         """
         kept, split = HandFilter(min_players, max_players, min_depth, max_depth), _groups(by, groups.GROUPINGS)
-        parts = self._player_hands(played_hands.COLUMNS, kept, split)
-        return played_hands.played_hands(parts, split, self._source.unit)
+        parts = self._player_hands(styles.PLAYED_COLUMNS, kept, split)
+        return styles.played_hands(parts, split, self._source.unit)
 
     def bluffs(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
         """Bets and raises after the flop, by bot and kind of hand held. It needs `log="actions"`.

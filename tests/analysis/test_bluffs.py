@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.analysis.bet_kinds import bet_kinds
+from holdem_lab.analysis.bluffs import bet_kinds
 
 
 @pytest.fixture(scope="module")

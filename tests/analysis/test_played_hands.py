@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.analysis.played_hands import played_hands
+from holdem_lab.analysis.styles import played_hands
 
 
 def test_walks_and_unknown_cards_are_left_out():

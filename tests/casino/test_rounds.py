@@ -4,9 +4,8 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.cards.deck import parse_cards
-from holdem_lab.casino.rounds import play_rounds
+from holdem_lab.casino.rounds import play_rounds, policy_of
 from holdem_lab.casino.rules import checked_rule
-from holdem_lab.casino.strategies import policy_of
 
 # The player's cards and the board, which beat the dealer's 3c2d; and what the ante wins under each rule.
 WINS = {
