@@ -7,7 +7,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import ModuleType
 
 _PACKAGE = __name__.partition(".")[0]
@@ -16,24 +16,33 @@ _STATED_LIBRARY = sysconfig.get_path("stdlib")
 _REAL_LIBRARY = tuple(
     os.path.realpath(folder) + os.sep for folder in (Path(pkgutil.__file__).parent, Path(sys.base_exec_prefix, "DLLs"))
 )
-_follows_links = ContextVar("follows_links", default=True)
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_judging_as: ContextVar[str | None] = ContextVar("release", default=None)
 
 
 def is_installed(module_name: str, file: str) -> bool:
     """This package counts as installed, wherever it lies."""
-    if module_name.partition(".")[0] == _PACKAGE or file.startswith(_STATED_LIBRARY) or "-packages" in file:
+    release = _judging_as.get()
+    if module_name.partition(".")[0] == _PACKAGE or _LIBRARY_FOLDERS.intersection(PurePath(file).parts):
         return True
-    return _follows_links.get() and os.path.realpath(file).startswith(_REAL_LIBRARY)
+    if release and (file.startswith(_STATED_LIBRARY) or "-packages" in file):
+        return True
+    if file == _STATED_LIBRARY or file.startswith(_STATED_LIBRARY + os.sep):
+        return True
+    return release != "0.2" and os.path.realpath(file).startswith(_REAL_LIBRARY)
 
 
 @contextmanager
-def as_release_0_2() -> Iterator[None]:
-    """That release took a standard library behind a symlink for the user's code, and stored bots' hashes to match."""
-    token = _follows_links.set(False)
+def as_release(release: str) -> Iterator[None]:
+    """Judges what is installed as 0.2 or 0.3 did, whose stored hashes of bots rest on that.
+
+    Both took a folder such as my-packages for a library's, and 0.2 a standard library behind a symlink for the user's.
+    """
+    token = _judging_as.set(release)
     try:
         yield
     finally:
-        _follows_links.reset(token)
+        _judging_as.reset(token)
 
 
 def users_modules() -> list[ModuleType]:

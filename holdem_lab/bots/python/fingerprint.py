@@ -24,7 +24,8 @@ from pydantic import BaseModel
 
 from holdem_lab.bots.heuristic.profile import Profile, as_released
 from holdem_lab.bots.policy import RELEASE
-from holdem_lab.support.modules import is_installed
+from holdem_lab.support.modules import as_release, is_installed
+from holdem_lab.support.notices import notify
 
 _MAX_DEPTH = 40
 _MOST_SEARCHED = 100_000
@@ -35,6 +36,21 @@ _CHANGING_METHODS = {"add", "append", "appendleft", "clear", "extend", "insert",
 def fingerprint(bot: Callable[..., Any], release: str = RELEASE) -> str:
     """SHA-256, in hexadecimal. Profiles that the bot holds count as `release` would have made them."""
     return _digest([bot, _source_if_installed(bot)], {}, 0, release)
+
+
+def is_same_hash(hashed: Callable[[], str], release: str, stored: str, name: str) -> bool:
+    """Whether a bot's hash is the stored one, taken as it is today or as an earlier release took it."""
+    if hashed() == stored:
+        return True
+    with as_release("0.3"):
+        matches = hashed() == stored
+    if matches:
+        notify(
+            f"The stored hash of {name} leaves out some of your code, whose folder was then taken for an installed "
+            "library's, so a change there cannot be noticed. If you have changed it, choose a new folder."
+        )
+    with as_release("0.2"):
+        return matches or (release == "0.2" and hashed() == stored)
 
 
 def globals_written(bot: Callable[..., Any]) -> list[str]:

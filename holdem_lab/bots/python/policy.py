@@ -26,7 +26,6 @@ from holdem_lab.bots.python.arguments import (
 from holdem_lab.bots.python.files import FileBot, defined_in, failure_text, file_bot, names_python_file, written_bot
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.modules import as_release_0_2
 from holdem_lab.support.notices import notify
 
 
@@ -203,10 +202,9 @@ class Python(Policy):
             yield _other_code(self.name, given_as)
 
     def _has_hash(self, sha256: str) -> bool:
-        if self.record()["sha256"] == sha256:
-            return True
-        with as_release_0_2():
-            return self.release == "0.2" and self.record()["sha256"] == sha256
+        from holdem_lab.bots.python.fingerprint import is_same_hash
+
+        return is_same_hash(lambda: self.record()["sha256"], self.release, sha256, python_name(self.call))
 
     @classmethod
     def typed(cls, name: str, record: Any, spare_name: str) -> tuple[str, str]:
