@@ -7,7 +7,6 @@ import tomllib
 from pathlib import Path
 
 import holdem_lab as hl
-from holdem_lab.bots.lineup import policy_of
 
 from .facts import arithmetic, checksum, figures, frame_checksums, printed, run_checksums
 from .games import played
@@ -35,6 +34,8 @@ _SIMULATIONS = {
     "interrupted": {"seed": 17, "log": "standings"},
 }
 if offers("0.3"):
+    from holdem_lab.bots.lineup import policy_of
+
     from .inputs.more_bots import Holds, Model
 
     BOT_FILES += ["leaks.toml", "leaks_of_a_batched_bot.toml", "finished_learning/bot.npz"]
