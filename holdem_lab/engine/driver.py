@@ -68,7 +68,7 @@ class Tables:
         if is_watched:
             weakref.finalize(self, _close_all, self.seats)
         self._asking: list[int] = []  # the tables whose questions have been handed out
-        # By table, while no array is replaced: making the arguments anew would slow a quick Python bot by a tenth.
+        # By table, while no array is replaced: making the arguments anew would slow a quick Python bot.
         self._repeated: dict[int, tuple[Any, ...]] = {}
         self._buffers, self._unwatched = _new_buffers(setup, len(numbers)), History(())
         self._forks: tuple[Any, ...] | None = None
@@ -93,9 +93,11 @@ class Tables:
 
     def play(self) -> None:
         """Until every table is over, or waits for an agent."""
-        while waiting := self.questions():
-            for seats in waiting:
-                seats.ask_the_bot()
+        while self.questions():
+            for table in self._asking:
+                self._seats_in_play(table).ask_the_bot()
+                while self._play_tables(table, table + 1) == NEEDS_ANSWER:
+                    self._seats_in_play(table).ask_the_bot()
 
     def questions(self) -> list[PythonSeats]:
         """Plays on as far as it can, and gives the seats of every table that needs an answer to a view.
