@@ -9,7 +9,7 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import EARLIER_RELEASES
 
 from . import stored
-from .facts import arithmetic, departures, less_the_recounted
+from .facts import departures, less_the_recounted
 from .releases import HERE, RELEASES
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*was begun by release")
@@ -62,10 +62,7 @@ def test_the_call_that_began_a_search_gives_the_same_profile_and_holdout(release
 
 
 @each("learning")
-def test_the_call_that_began_a_learning_gives_the_same_bot_and_holdout(release, name, then, request):
-    if name == "unfinished_learning" and release.number in EARLIER_RELEASES and arithmetic() in then:
-        reason = "learn takes the holdout's game before the folder has said whose bots it holds"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True, raises=AssertionError))
+def test_the_call_that_began_a_learning_gives_the_same_bot_and_holdout(release, name, then):
     assert departures(stored.learning(name), then) == []
 
 

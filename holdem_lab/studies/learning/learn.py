@@ -81,7 +81,7 @@ def learn(
     temperature = real_number("temperature", usual if temperature is None else temperature, 0, 1)
     plan = plan_for(whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS), temperature, self_play > 0)
     mixture = checked_games(games, first, field, rules, seed, self_play)
-    bots, checked_in = [bot for game in mixture for bot in game.setup.bots], mixture[0].setup
+    bots = [bot for game in mixture for bot in game.setup.bots]
     with BotWorkers(jobs, bots, resumable=out is not None) as workers, learning_store(out, mixture, plan) as store:
         state = store.resumed() or first_progress(mixture, first, plan)
         with progress_bar("Learning", plan.rounds * plan.tournaments, progress) as advance:
@@ -92,7 +92,7 @@ def learn(
         assert state.settled is not None
         bot = Learned(name, state.settled, temperature)
         with progress_bar("Checking on unseen seeds", 2 * plan.holdout, progress) as advance:
-            holdout = holdout_of(bot, first.name, checked_in, plan.holdout, workers, advance, store.holdout)
+            holdout = holdout_of(bot, first.name, mixture[0].setup, plan.holdout, workers, advance, store.holdout)
         history = pd.DataFrame(state.history).rename_axis("round")
         store.finish(bot, history, holdout)
     return Learning(bot, history, holdout)
