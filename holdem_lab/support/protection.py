@@ -81,8 +81,6 @@ def refuse_protected(path: Path, revises: Collection[str] = ()) -> None:
         raise InputError(f"{path}: was read as an input, so it is not written over; name another file")
     if suffix not in revises and suffix in _INPUT_SUFFIXES:
         raise InputError(f"{path}: a {suffix} file is not written over with another kind of output; name another file")
-    if suffix == ".npz":
-        refuse_another_kind(path, "a bot", format_of)
 
 
 def refuse_stored_work(path: Path) -> None:

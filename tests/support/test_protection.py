@@ -102,6 +102,14 @@ def test_a_learned_bot_is_saved_over_a_bot_but_not_over_a_data_set(tmp_path):
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.parametrize("text", ["[project]\nname = 'mine'", "base = 'ada'\nmends = []", "half = typed"])
+def test_a_profile_is_not_saved_over_other_toml(tmp_path, text):
+    (path := tmp_path / "other.toml").write_text(text)
+    with pytest.raises(hl.InputError, match="holds something other than a profile"):
+        hl.profile("ada").to_toml(path)
+    assert path.read_text() == text
+
+
 @needs_posix
 def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
     os.mkfifo(tmp_path / "pipe")

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 from holdem_lab.bots.policy import EARLIER_RELEASES, checked_name
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import PathLike, as_path, offer_encoding, read_toml, write_text
+from holdem_lab.support.protection import refuse_another_kind
 from holdem_lab.support.settings import Number, Settings, Whole
 
 PERSONALITIES = ("ada", "bruno", "cleo", "dara", "emil")
@@ -99,6 +100,7 @@ class Profile(Settings):
 
         text = tomli_w.dumps(self.model_dump())
         if path is not None:
+            refuse_all_but_a_profile(as_path("path", path))
             write_text(path, text, revises=[".toml"])
         return text
 
@@ -183,3 +185,9 @@ def _from_table(values: dict[str, Any], source: object) -> Profile:
         return profile(start, **values)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+def refuse_all_but_a_profile(path: Path) -> None:
+    """Experiments, mended bots and other programs' settings are TOML too."""
+    if path.suffix.lower() == ".toml":
+        refuse_another_kind(path, "a profile", lambda path: set(read_toml(path)) <= {"name", "base", *PARAMETERS})

@@ -11,11 +11,11 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from holdem_lab.bots.learned.net import MAX_BYTES, Layer, Net, packed, unpacked
+from holdem_lab.bots.learned.net import MAX_BYTES, NET_FILE, Layer, Net, packed, unpacked
 from holdem_lab.bots.policy import PLAYS_A_NET, Extras, Parameter, Policy, checked_name
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.files import as_path, read_bytes, replacing
+from holdem_lab.support.files import read_bytes
 from holdem_lab.support.settings import Number, Settings
 
 _FOLDER = Path(__file__).with_name("shipped")
@@ -46,10 +46,7 @@ class Learned(Policy):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .npz file, which then names this bot wherever a profile's file may."""
-        if as_path("path", path).suffix.lower() != ".npz":
-            raise InputError(f"{path}: a learned bot's file must end in .npz")
-        with replacing(path, revises=[".npz"]) as scratch:
-            scratch.write_bytes(self.file_bytes())
+        NET_FILE.save(path, self.file_bytes())
 
     def file_bytes(self) -> bytes:
         return packed(self.net, self.name, self.temperature)

@@ -17,6 +17,7 @@ from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name, kind
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path, check_writable, read_toml, write_text
+from holdem_lab.support.protection import refuse_another_kind
 from holdem_lab.support.settings import Settings
 from holdem_lab.support.text import counted
 
@@ -146,8 +147,7 @@ def checked_file(given: object) -> Path:
     path = as_path("path", given)
     if path.suffix.lower() != ".toml":
         raise InputError(f"{path}: a mended bot's file must end in .toml")
-    if os.path.lexists(path) and "mends" not in read_toml(path):
-        raise InputError(f"{path}: holds something other than a mended bot, so it is not written over")
+    refuse_another_kind(path, "a mended bot", lambda path: "mends" in read_toml(path))
     check_writable("path", path, revises=[".toml"])
     return path
 

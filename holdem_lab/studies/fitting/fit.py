@@ -1,7 +1,6 @@
 """`fit`: the profile whose choices best match a recorded player's."""
 
 import math
-import os
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from joblib import parallel_config
 from numpy.typing import NDArray
 
-from holdem_lab.bots.heuristic.profile import PARAMETERS, Profile, shipped_profiles
+from holdem_lab.bots.heuristic.profile import Profile, refuse_all_but_a_profile, shipped_profiles
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Policy, derived_name
 from holdem_lab.bots.python.adviser import usual_reader
@@ -29,7 +28,7 @@ from holdem_lab.studies.leaks.words import spot_words, took_words
 from holdem_lab.studies.tune import changes_of
 from holdem_lab.support.compiling.kernel import One, kernel
 from holdem_lab.support.errors import InputError, checked_seed, shown
-from holdem_lab.support.files import PathLike, as_path, check_writable, read_toml
+from holdem_lab.support.files import PathLike, as_path, check_writable
 from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import progress_bar
@@ -100,8 +99,7 @@ def checked_profile_file(given: object) -> Path:
     if path.suffix.lower() != ".toml":
         raise InputError(f"out: {path} must end in .toml, as a profile's file does")
     check_writable("out", path, revises=[".toml"])
-    if os.path.lexists(path) and not set(read_toml(path)) <= {"name", "base", *PARAMETERS}:
-        raise InputError(f"out: {path} holds something other than a profile, so it is not written over; name another")
+    refuse_all_but_a_profile(path)
     return path
 
 
