@@ -28,7 +28,7 @@ from .studies.arena import objective as objective
 from .studies.compare import compare as compare
 from .studies.experiment import run_experiment as run_experiment
 from .studies.fitting.fit import fit as fit
-from .studies.league.playing import league as league
+from .studies.league.league import league as league
 from .studies.leaks.finder import leaks as leaks
 from .studies.learning.learn import learn as learn
 from .studies.matchups import matchups as matchups

@@ -11,9 +11,7 @@ import typer
 from holdem_lab import __version__
 from holdem_lab.cli import (
     experiment,
-    fit,
     histories,
-    league,
     mathematics,
     play,
     replay,
@@ -32,7 +30,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 _FAILED_WRITES = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (simulate, report, replay, play, histories, mathematics, studies, situation, league, fit, experiment):
+for module in (simulate, report, replay, play, histories, mathematics, studies, situation, experiment):
     app.add_typer(module.commands)
 
 

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption, whole_option
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
 from holdem_lab.cli.saving import GridPlotOption, check_outputs, save_grids
+from holdem_lab.support.display import Section
 from holdem_lab.support.errors import InputError
 
 _EXACT_FORMATS = {"house_edge": ".5%", "return_to_player": ".3%", "advertised": ".2%"}

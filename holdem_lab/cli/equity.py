@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
+from holdem_lab.support.display import Section
 
 
 def equity(

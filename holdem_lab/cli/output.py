@@ -3,11 +3,11 @@
 import json
 import math
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from holdem_lab.cli.options import Format
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import printable, spreadsheet_cell
 
 if TYPE_CHECKING:
@@ -16,14 +16,10 @@ if TYPE_CHECKING:
 _NEVER_WRAP = 10_000
 
 
-@dataclass(frozen=True)
-class Section:
-    """One table of a result. `formats` maps a column to a format spec such as ".1%"; only the table form uses it."""
-
-    key: str
-    title: str
-    frame: "pd.DataFrame"
-    formats: Mapping[str, str] = field(default_factory=dict)
+def print_display(display: Callable[[bool], Display], form: Format) -> None:
+    """`display` is told whether it is for people."""
+    shown = display(form is Format.TABLE)
+    print_result(form, *shown.sections, facts=shown.facts, note=shown.note)
 
 
 def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | None = None, note: str = "") -> None:
@@ -46,7 +42,7 @@ def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | No
             print(("\n" if number else "") + printable(section.title))
             _print_table(section)
         if note:
-            print("\n" + printable(note))
+            print("\n" * bool(sections) + printable(note))
 
 
 def _csv_cell(value: object) -> object:

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
 from holdem_lab.cli.saving import GridPlotOption, check_outputs, save_grids
+from holdem_lab.support.display import Section
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.text import counted
 

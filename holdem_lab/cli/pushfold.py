@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
 from holdem_lab.cli.pushfold_output import by_hand, print_equilibrium
 from holdem_lab.cli.rule_options import listed_numbers
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
+from holdem_lab.support.display import Section
 from holdem_lab.support.errors import InputError
 
 if TYPE_CHECKING:

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from holdem_lab.cli.options import Format
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
+from holdem_lab.support.display import Section
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +43,14 @@ def print_equilibrium(
         print_result(form, *sections, *measured, facts={"prizes": solved.prizes.tolist(), **facts})
 
 
-def print_losses(losses: "pd.DataFrame", form: Format) -> None:
-    print_result(form, _loss_section(losses), facts=losses.attrs, note=f"{losses.attrs['push_fold']}.")
+def print_push_fold(result: "PushFoldIcm | pd.DataFrame", form: Format) -> None:
+    """What an experiment file asks for: the equilibrium, or its bots' losses."""
+    import pandas as pd
+
+    if isinstance(result, pd.DataFrame):
+        print_result(form, _loss_section(result), facts=result.attrs, note=f"{result.attrs['push_fold']}.")
+    else:
+        print_equilibrium(result, form)
 
 
 def by_hand(solved: "PushFoldIcm", position: str | None = None, after: str | None = None) -> "pd.DataFrame":

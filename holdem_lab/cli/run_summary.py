@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from holdem_lab.cli.options import Format
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
+from holdem_lab.support.display import Section
 
 if TYPE_CHECKING:
     from holdem_lab.runs.run import Run

@@ -4,7 +4,8 @@ import sys
 from typing import TYPE_CHECKING
 
 from holdem_lab.cli.options import Format
-from holdem_lab.cli.output import Section, print_result
+from holdem_lab.cli.output import print_result
+from holdem_lab.support.display import Section
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,26 +1,33 @@
-"""`holdem-lab compare`, `sweep`, `tune`, `leaks` and `learn`."""
+"""A command for each study."""
 
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from holdem_lab.cli.options import BOT_HELP, Format, FormatOption, JobsOption, SchedulerOption, SeedOption, whole_option
+from holdem_lab.cli.options import (
+    BOT_HELP,
+    BotsArgument,
+    EncodingOption,
+    Format,
+    FormatOption,
+    JobsOption,
+    SchedulerOption,
+    SeedOption,
+    whole_option,
+)
+from holdem_lab.cli.output import print_display
 from holdem_lab.cli.rule_options import listed, with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
-from holdem_lab.cli.study_output import (
-    print_comparison,
-    print_example,
-    print_leaks,
-    print_learning,
-    print_shares,
-    print_tuning,
-)
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
 from holdem_lab.support.text import printable
+
+if TYPE_CHECKING:
+    from holdem_lab.studies.leaks.finder import Leaks
 
 commands = typer.Typer()
 
@@ -28,6 +35,12 @@ BaseArgument = Annotated[
     str,
     typer.Argument(
         help="A profile or a Python bot, with any changes, such as emil:bluff=0.3 or bots.py:Bubble:fear=2."
+    ),
+]
+KindOption = Annotated[
+    str,
+    typer.Option(
+        help="heads-up, or table: each bot against a table full of another, with six seats unless --seats says."
     ),
 ]
 FieldOption = Annotated[
@@ -62,7 +75,7 @@ def compare(
     bots, game = (first, second), _game(field, seed, rules, jobs)
     with on_cluster(scheduler):
         comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
-    print_comparison(comparison, form)
+    print_display(comparison._display, form)
     if precision is not None and not comparison.high - comparison.difference <= precision:
         print(f"The limit on tournaments came before a precision of {precision:g}.", file=sys.stderr)
 
@@ -87,6 +100,7 @@ def sweep(
 ) -> None:
     """Measure a bot over a grid of parameters."""
     import holdem_lab as hl
+    from holdem_lab.studies.arena import scores_display
 
     axes: dict[str, Any] = {}
     for axis in grid:
@@ -102,7 +116,7 @@ def sweep(
         raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
     with on_cluster(scheduler):
         frame = hl.sweep(base, axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
-    print_shares(frame, form)
+    print_display(partial(scores_display, frame), form)
     save_plot(plot, "sweep", frame, measure="difference" if plot_gains else "prize")
 
 
@@ -129,6 +143,7 @@ def tune(
     out: Annotated[
         Path | None, typer.Option(help="A folder for the search and its result. The same command resumes it.")
     ] = None,
+    plot: PlotOption = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
     form: FormatOption = Format.TABLE,
@@ -137,10 +152,12 @@ def tune(
     """Search for better parameters, and check them on unseen seeds."""
     import holdem_lab as hl
 
+    check_outputs(None, plot)
     search: dict[str, Any] = {"budget": budget, "tournaments": tournaments, "name": name, "out": out}
     with on_cluster(scheduler):
         tuning = hl.tune(base, _bounds(parameters) if parameters else None, **search, **_game(field, seed, rules, jobs))
-    print_tuning(tuning, form)
+    print_display(tuning._display, form)
+    save_plot(plot, "tuning", tuning.history)
     from holdem_lab.bots.lineup import policy_of, split_changes
     from holdem_lab.bots.policy import with_changes
     from holdem_lab.studies.result_files import holds
@@ -186,10 +203,10 @@ def leaks(
         raise InputError("--example replays a hand as text; leave out --format")
     with on_cluster(scheduler):
         found = hl.leaks(bot, tournaments=tournaments, name=name, out=out, **_game(field, seed, rules, jobs))
-    print_leaks(found, form)
+    print_display(found._display, form)
     save_plot(plot, "leaks", found.table)
     for rank in example or ():
-        print_example(found, rank)
+        _print_example(found, rank)
     print(
         printable(f"The mended bot is in {out}.") if out else "To save the mended bot, add --out FILE.toml.",
         file=sys.stderr,
@@ -229,11 +246,108 @@ def learn(
     learner: dict[str, Any] = {"self_play": self_play, "temperature": temperature, "start": start, "budget": budget}
     with on_cluster(scheduler):
         learning = hl.learn(name=name, out=out, **learner, **_game(field, seed, rules, jobs))
-    print_learning(learning, form)
+    print_display(learning._display, form)
     save_plot(plot, "learning", learning.history)
     print(
         printable(f"The bot is in {out / 'bot.npz'}.") if out else "To save the bot, add --out FOLDER.", file=sys.stderr
     )
+
+
+@commands.command(epilog="Example: holdem-lab matchups ada cleo maniac --plot matchups.png")
+@with_rule_options
+def matchups(
+    *,
+    bots: BotsArgument = None,
+    kind: KindOption = "heads-up",
+    tournaments: Annotated[int, whole_option(help="For each pairing.")] = 10_000,
+    seed: SeedOption = 0,
+    plot: PlotOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Measure every bot against every other."""
+    import holdem_lab as hl
+    from holdem_lab.studies.arena import scores_display
+
+    check_outputs(None, plot)
+    with on_cluster(scheduler):
+        frame = hl.matchups(bots or None, kind=kind, tournaments=tournaments, seed=seed, rules=rules, jobs=jobs)
+    print_display(partial(scores_display, frame), form)
+    save_plot(plot, "matchups", frame)
+
+
+@commands.command(epilog="Example: holdem-lab league champion ada@0.2 maniac --plot league.png")
+@with_rule_options
+def league(
+    *,
+    bots: BotsArgument = None,
+    kind: KindOption = "heads-up",
+    tournaments: Annotated[int, whole_option(help="For each pairing.")] = 10_000,
+    exploit: Annotated[
+        bool, typer.Option("--exploit", help="Add what a fresh learner takes from each bot. Minutes for each.")
+    ] = False,
+    budget: Annotated[
+        int | None, whole_option(help="Tournaments that each learner learns from.  [default: that of learn]")
+    ] = None,
+    seed: SeedOption = 0,
+    plot: PlotOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    form: FormatOption = Format.TABLE,
+    rules: Any,
+) -> None:
+    """Rank bots against each other, and find who beats whom."""
+    import holdem_lab as hl
+
+    check_outputs(None, plot)
+    game: dict[str, Any] = {"kind": kind, "tournaments": tournaments, "seed": seed, "rules": rules, "jobs": jobs}
+    with on_cluster(scheduler):
+        result = hl.league(bots or None, exploit=exploit, budget=budget, **game)
+    print_display(result._display, form)
+    save_plot(plot, "league", result)
+
+
+@commands.command(epilog="Example: holdem-lab fit histories/ Hero --out hero.toml")
+def fit(
+    paths: Annotated[
+        list[Path], typer.Argument(help="Hand histories, folders of them, or one stored run.", show_default=False)
+    ],
+    player: Annotated[str, typer.Argument(help="The player's name in those hands.", show_default=False)],
+    skip_invalid: Annotated[
+        bool, typer.Option("--skip-invalid", help="Leave out illegal, cut-off and unsupported hands.")
+    ] = False,
+    seed: SeedOption = 0,
+    name: Annotated[str | None, typer.Option(help="Of the fitted profile.  [default: PLAYER-fitted]")] = None,
+    out: Annotated[Path | None, typer.Option(help="Save the fitted profile in this .toml file.")] = None,
+    plot: PlotOption = None,
+    jobs: JobsOption = None,
+    encoding: EncodingOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Find the profile that plays most like a recorded player."""
+    import holdem_lab as hl
+    from holdem_lab.runs.opening import opened_run
+    from holdem_lab.studies.fitting.fit import checked_profile_file
+
+    check_outputs(None, plot)
+    out = None if out is None else checked_profile_file(out)
+    found = hl.fit(opened_run(paths, skip_invalid, encoding), player, seed=seed, name=name, out=out, jobs=jobs)
+    print_display(found._display, form)
+    save_plot(plot, "fit", found.agreement)
+    saved = f"The fitted profile is in {out}." if out else "To save the fitted profile, add --out FILE.toml."
+    print(printable(saved), file=sys.stderr)
+
+
+def _print_example(leaks: "Leaks", rank: int) -> None:
+    from holdem_lab.studies.arena import CANDIDATE
+
+    replay, leak = leaks.replay(rank), leaks.table.loc[rank]
+    heading = f"Leak {rank}" if leak.holds else f"Spot {rank}, which did not hold up as a leak"
+    print(f"\n{heading}: {leak.spot}")
+    print(f'The bot, called "{CANDIDATE}" here, {leak.took}. The choice to weigh against that is {leak.better}.')
+    print(replay)
 
 
 def _bounds(words: list[str]) -> dict[str, Any]:

@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.driver import play_in_turn
-from holdem_lab.engine.score import Score
+from holdem_lab.engine.score import PRIZE_SHARE, Score
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.support.compiling.streams import root_stream
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import MAX_SEED, InputError
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
@@ -89,6 +91,21 @@ def column_for(parameter: str, score: Score) -> str:
     """A parameter's name, kept apart from those of the results beside it."""
     taken = ("tournaments", "generation", score.column, "se", "low", "high")
     return f"parameter_{parameter}" if parameter in taken or parameter.startswith("difference") else parameter
+
+
+def score_formats(score: Score) -> dict[str, str]:
+    """For a `Section`: how to print the columns that hold a score, and those that hold a gain."""
+    spec = ".2%" if score.sign == "%" else ".2f"
+    levels = score.column, "first_prize", "second_prize", "fair_share", "se", "low", "high", "difference_se"
+    return dict.fromkeys((*estimate_columns("difference"), "gain"), f"+{spec}") | dict.fromkeys(levels, spec)
+
+
+def scores_display(frame: pd.DataFrame, for_people: bool, score: Score = PRIZE_SHARE) -> Display:
+    """Of a sweep or of matchups, which are plain frames."""
+    formats = dict.fromkeys(frame.select_dtypes("float"), "g") | score_formats(score)
+    section = Section("results", f"Shares of {score.whole}, luck taken out (95% intervals)", frame, formats)
+    note = "The difference is the gain over the unchanged bot, on the same cards." if "difference" in frame else ""
+    return Display([section], note=note)
 
 
 @dataclass

@@ -13,7 +13,8 @@ from holdem_lab.engine.score import PRIZE_SHARE, Score
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers, Goal
-from holdem_lab.studies.arena import Means, play_candidates, seating, study_setup
+from holdem_lab.studies.arena import Means, play_candidates, score_formats, seating, study_setup
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
@@ -98,6 +99,16 @@ class Comparison:
     def to_frame(self) -> pd.DataFrame:
         """All of the figures as one row."""
         return pd.DataFrame([asdict(self) | {"settled": self.settled, "tournaments_needed": self.tournaments_needed}])
+
+    def _section(self, key: str, title: str, for_people: bool) -> Section:
+        frame, formats = self.to_frame(), score_formats(self._score)
+        if for_people:
+            frame = frame.drop(columns=["settled", "tournaments_needed"])  # the verdict gives these in words
+        return Section(key, title, frame, formats | dict.fromkeys(("low", "high"), formats["difference"]))
+
+    def _display(self, for_people: bool) -> Display:
+        section = self._section("comparison", f"Shares of {self._score.whole} on the same cards", for_people)
+        return Display([section], {"verdict": self.verdict}, self.verdict)
 
     def __repr__(self) -> str:
         first, second = (self._score.text(each, 2) for each in (self.first_prize, self.second_prize))

@@ -1,38 +1,30 @@
 """`run_experiment`: does what one TOML file describes.
 
-The file's top level holds what every kind of experiment shares. A table named after a study makes it that study; with
-none, it simulates. To add a kind, subclass `Study` in `experiment_tables.py`, and give `Experiment` a field
-of that type.
+The file's top level holds what every kind of experiment shares. A section named after a row of `STUDIES` makes it that
+study, and holds the rest of its function's arguments. With none, it simulates.
 """
 
+import inspect
+import os
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, create_model, model_validator
 
+from holdem_lab.bots.policy import Bot, Bots
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
 from holdem_lab.game.rules import Rules
-from holdem_lab.studies.experiment_tables import (
-    Compare,
-    ExperimentFiles,
-    Fitting,
-    LeaguePlay,
-    LeakFinding,
-    Learn,
-    Matchups,
-    PushFoldStudy,
-    Simulation,
-    SituationStudy,
-    Study,
-    Sweep,
-    Tune,
-)
+from holdem_lab.runs.simulate import simulate
+from holdem_lab.studies.table import STUDIES, ExperimentFiles
 from holdem_lab.support.errors import MAX_SEED, InputError
 from holdem_lab.support.files import PathLike, as_path, offer_encoding, read_toml
 from holdem_lab.support.parallel.workers import checked_jobs
-from holdem_lab.support.settings import Settings, Whole
+from holdem_lab.support.settings import Number, Settings, Whole
+
+_NOT_IN_FILES = ("jobs", "progress", "files")
 
 
-class Experiment(Settings):
+class _TopLevel(Settings):
     """A key that is left out keeps the default of the function that runs the experiment."""
 
     bots: Any = None
@@ -43,16 +35,6 @@ class Experiment(Settings):
     luck: bool | None = None
     preflop_table: str | None = None
     out: str | None = None
-    compare: Compare | None = None
-    sweep: Sweep | None = None
-    tune: Tune | None = None
-    matchups: Matchups | None = None
-    situation: SituationStudy | None = None
-    leaks: LeakFinding | None = None
-    learn: Learn | None = None
-    league: LeaguePlay | None = None
-    fit: Fitting | None = None
-    pushfold: PushFoldStudy | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -62,27 +44,60 @@ class Experiment(Settings):
             if key in Rules.model_fields:
                 raise ValueError(f"{key}: belongs under [rules]")
             for inner in value if key in cls.model_fields and key != "bots" and isinstance(value, dict) else ():
-                if inner in Simulation.shared_keys:
+                if inner in _TopLevel.model_fields:
                     raise ValueError(f"{key}.{inner}: belongs at the top of the file, above [{key}]")
         return values
 
     @model_validator(mode="after")
     def _one_study(self) -> Self:
-        if len(names := list(self._studies())) > 1:
+        if len(names := self.sections()) > 1:
             raise ValueError(f"[{names[0]}] and [{names[1]}]: a file describes one study; give each its own")
         return self
 
-    def _studies(self) -> dict[str, Study]:
-        return {key: value for key, value in self if isinstance(value, Study)}
+    def sections(self) -> list[str]:
+        return [key for key, value in self if key in STUDIES and value is not None]
 
-    def study(self) -> Study:
-        return next(iter(self._studies().values()), Simulation())
+    def run(self, files: ExperimentFiles, overrides: dict[str, Any], **working: Any) -> Any:
+        """This is when its Python bots' files are run."""
+        name = next(iter(self.sections()), None)
+        function: Callable[..., Any] = STUDIES[name].function if name else simulate
+        takes = inspect.signature(function).parameters
+        readers = {"bots": files.bots, "preflop_table": files.path, "out": files.path}
+        shared = {key: value for key, value in self if value is not None and key not in STUDIES}
+        given = {key: readers[key](key, value) if key in readers else value for key, value in shared.items()}
+        for key in given | overrides:
+            if key not in takes:
+                raise InputError(f"{key}: this kind of experiment has no use for it; leave it out")
+        for key, value in getattr(self, name) if name else ():
+            if value is not None:
+                read = _reader(takes[key], files)
+                given[key] = read(f"{name}.{key}", value) if read else value
+        return function(**given | overrides, **working, **{"files": files} if "files" in takes else {})
 
-    def shared(self, files: ExperimentFiles) -> dict[str, Any]:
-        """The top-level keys that the file gives, as arguments. This is when its Python bots' files are run."""
-        resolvers = {"bots": files.bots, "preflop_table": files.path, "out": files.path}
-        given = {key: value for key, value in self if value is not None and not isinstance(value, Study)}
-        return {key: resolvers[key](key, value) if key in resolvers else value for key, value in given.items()}
+
+def _reader(argument: inspect.Parameter, files: ExperimentFiles) -> Callable[[str, Any], Any] | None:
+    """For an argument that holds bots, whose paths start at the file's folder."""
+    if argument.name == "games":
+        return files.games
+    if argument.annotation in (Bot, Bot | None):
+        return files.bot
+    return files.bots if argument.annotation in (Bots, Bots | None) else None
+
+
+def _section(name: str, function: Callable[..., Any]) -> type[Settings]:
+    """A key for each argument that is the study's own. Plain types are read here, and the function checks the rest."""
+    plain = {int: Whole, float: Number, bool: bool, str: str}
+    keys: dict[str, Any] = {}
+    for key, argument in inspect.signature(function).parameters.items():
+        if key not in (*_TopLevel.model_fields, *_NOT_IN_FILES) and argument.kind is not argument.VAR_KEYWORD:
+            kinds = (read_as for kind, read_as in plain.items() if argument.annotation in (kind, kind | None))
+            kind: Any = next(kinds, list[dict[str, Any]] if key == "games" else Any)
+            keys[key] = (kind, ...) if argument.default is argument.empty else (kind | None, None)
+    return create_model(name, __base__=Settings, **keys)
+
+
+_SECTIONS: dict[str, Any] = {name: (_section(name, study.function) | None, None) for name, study in STUDIES.items()}
+Experiment = create_model("Experiment", __base__=_TopLevel, **_SECTIONS)
 
 
 def run_experiment(
@@ -99,9 +114,20 @@ def run_experiment(
     `tournaments` and `out` replace the file's own. A file that names a Python bot runs that bot's code. `encoding` is
     that of a file that is not UTF-8.
     """
+    return study_and_result(path, tournaments, jobs, out, progress, encoding)[1]
+
+
+def study_and_result(
+    path: PathLike,
+    tournaments: int | None,
+    jobs: int | None,
+    out: PathLike | None,
+    progress: bool,
+    encoding: str | None,
+) -> tuple[str, Any]:
+    """The name of the file's study, or "simulate", and what it returns."""
     path = as_path("path", path)
     experiment = Experiment.from_mapping(read_toml(path, encoding, offer_encoding), path)
-    study, files = experiment.study(), ExperimentFiles(path.parent)
     overrides: dict[str, Any] = {}
     if tournaments is not None:
         overrides["tournaments"] = checked_tournaments(tournaments)
@@ -109,11 +135,17 @@ def run_experiment(
         overrides["out"] = as_path("out", out)
     jobs = checked_jobs(jobs)
     try:
-        shared = experiment.shared(files) | overrides
-        for key in shared:
-            if key not in study.shared_keys:
-                raise InputError(f"{key}: this kind of experiment has no use for it; leave it out")
-        return study.run(files, jobs=jobs, progress=progress, **shared)
+        result = experiment.run(ExperimentFiles(path.parent), overrides, jobs=jobs, progress=progress)
     except InputError as error:
-        error.args = (f"{path}: {error}",)  # the same error, so that a bot's traceback stays with it
+        if not _is_about(overrides, str(error)):
+            error.args = (f"{path}: {error}",)  # the same error, so that a bot's traceback stays with it
         raise
+    return next(iter(experiment.sections()), "simulate"), result
+
+
+def _is_about(overrides: dict[str, Any], message: str) -> bool:
+    """Then the caller is at fault, and not the file. An error starts with the argument or the path that it is about."""
+    starts = [f"{key}:" for key in overrides]
+    if out := overrides.get("out"):
+        starts += [f"{path}{after}" for path in (out, out.absolute()) for after in (":", os.sep)]
+    return message.startswith(tuple(starts))

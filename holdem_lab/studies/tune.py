@@ -18,6 +18,7 @@ from holdem_lab.studies.arena import Means, column_for, on_its_own_seed, play_ca
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
 from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, is_flat_list, is_listed, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
@@ -59,6 +60,16 @@ class Tuning:
     def verdict(self) -> str:
         """The result in plain words."""
         return f"{'A gain' if self.improved else 'No gain was shown'} on unseen seeds. {self.holdout.verdict}"
+
+    def _display(self, for_people: bool) -> Display:
+        name, changes = self.holdout.first, self.changes.rename(columns={"after": "tuned"})
+        formats = {"before": "g", "tuned": "g", "change": "+.4g", "share_of_range": "+.0%"}
+        sections = [
+            self.holdout._section("holdout", "On seeds that the search never saw", for_people),
+            Section("parameters", f"The parameters of {name}, the largest moves first", changes, formats),
+        ]
+        profile = {"name": name} | {key: each.value for key, each in policy_of(self.bot).parameters().items()}
+        return Display(sections, {"improved": self.improved, "verdict": self.verdict, "profile": profile}, self.verdict)
 
     def __repr__(self) -> str:
         moved = self.changes[self.changes["change"] != 0]

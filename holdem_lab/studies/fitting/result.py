@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.analysis.estimates import estimates, ratio_sums
 from holdem_lab.bots.heuristic.profile import Profile
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import NO_TYPESETTING, printable
 
 FITTED = "fitted"
 _MOST_TOLD = 5
+_MOST_ROWS = 8  # of each longer table, for people
 Agreed = dict[str, NDArray[np.float64]]  # by bot, whether it agreed at each decision
 
 
@@ -70,6 +72,23 @@ class Fit:
 
     def _heading(self) -> str:
         return "They differ most here:" if len(self.differences) else "They differ clearly in no kind of spot."
+
+    def _display(self, for_people: bool) -> Display:
+        agreement, changes, differences = self.agreement, self.changes, self.differences
+        if for_people:
+            agreement = agreement[["agreement", "low", "high"]]
+            changes = changes[["before", "after"]].head(_MOST_ROWS)
+            differences = differences[["choice", "player", "fitted", "decisions", "spot"]].head(_MOST_ROWS)
+        formats = dict.fromkeys(agreement, ".1%") | {"before": "g", "after": "g", "player": ".0%", "fitted": ".0%"}
+        sections = [
+            Section("agreement", "Choices that agree, in the hands kept out (95% intervals)", agreement, formats),
+            Section("changes", f"The fit is {self.base} with these changes, the largest first", changes, formats),
+            Section("differences", "Where the player makes a choice more often than the fit", differences, formats),
+        ]
+        names = "verdict", "cautions", "nearest", "alike", "base", "hands", "kept_out"
+        facts = {name: getattr(self, name) for name in names}
+        told = [section for section in sections if not for_people or len(section.frame)]
+        return Display(told, facts | {"profile": self.bot.model_dump()}, self.verdict)
 
     def __repr__(self) -> str:
         ranked = (f"{rank}. {text}" for rank, text in enumerate(self._sentences(), 1))

@@ -7,9 +7,11 @@ import pandas as pd
 
 from holdem_lab.bots.policy import Bot
 from holdem_lab.studies.league.beating import FEWEST_TO_CALL, MOST_CYCLES
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import NO_TYPESETTING
 
 _MOST_TOLD = 5
+_WIDEST_MATRIX = 12
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,6 +55,18 @@ class League:
         if (untold := len(self.cycles) - len(lines)) > 0:
             lines.append(f"And {'at least ' * (len(self.cycles) == MOST_CYCLES)}{untold} more.")
         return lines or ["There is no clear cycle, in which A beats B, B beats C and C beats A."]
+
+    def _display(self, for_people: bool) -> Display:
+        table, matrix, names = self.table, self.matrix, list(self.table.index)
+        if not for_people:
+            facts = {"verdict": self.verdict, "cycles": self.cycles}
+            return Display([Section("table", "", table), Section("matrix", "", matrix)], facts)
+        sections = [Section("table", caption(table), readable(table))]
+        if len(names) <= _WIDEST_MATRIX:
+            cells = matrix["prize"].map("{:.1%}".format) + matrix["beats"].map({True: "*", False: ""})
+            square = cells.unstack(fill_value="-").loc[names, names].set_axis(names, axis=1)
+            sections.append(Section("matrix", "Against each opponent (* clearly above a fair share)", square))
+        return Display(sections, note=self.verdict)
 
     def __repr__(self) -> str:
         return f"{caption(self.table)}\n{readable(self.table).to_string(index_names=False)}\n{self.verdict}"

@@ -22,12 +22,13 @@ from holdem_lab.reading.description import PRICE
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.arena import Means, mean_scores, on_its_own_seed, study_setup
+from holdem_lab.studies.arena import Means, mean_scores, on_its_own_seed, score_formats, study_setup
 from holdem_lab.studies.compare import MIN_DIVERGED, Comparison, holdout_of
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
 from holdem_lab.studies.skill import skill_for
 from holdem_lab.support import memory
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
@@ -96,6 +97,18 @@ class Leaks:
             for row in self.table[self.table["holds"]].head(_MOST_TOLD).itertuples()
         ]
 
+    def _display(self, for_people: bool) -> Display:
+        table, score = self.table, self.holdout._score
+        if for_people:
+            if not table["holds"].any():  # so nothing was mended either
+                return Display([], note=self.verdict)
+            table = table.loc[table["holds"], ["took", "times", "better", "gain", "low", "high", "spot"]]
+        formats = score_formats(score)
+        formats |= {"times": ".2f", "low": formats["gain"], "high": formats["gain"]}
+        title = f"Leaks that held up: times a tournament, and the gain in share of {score.whole} (95% intervals)"
+        holdout = self.holdout._section("holdout", "The mended bot, on seeds that the finder never saw", for_people)
+        return Display([Section("leaks", title, table, formats), holdout], {"verdict": self.verdict}, self.verdict)
+
     def __repr__(self) -> str:
         return "\n".join([*(f"{rank}. {text}" for rank, text in enumerate(self._sentences(), 1)), self.verdict])
 
@@ -133,10 +146,10 @@ def leaks(
     with BotWorkers(jobs, setup.bots) as workers:
         with progress_bar(f"Forking {original.name}'s decisions", count, progress) as advance:
             skill = _skill(search, range(count, count + int(_PILOT_SHARE * count)), workers)
-            forking = partial(_forked, replace(search, luck=False), skill, workers, advance)
-            choosing = [decisions for _, decisions in forking(range(count // 2))]
+            decisions_in = partial(_forked, replace(search, luck=False), skill, workers, advance)
+            choosing = [decisions for _, decisions in decisions_in(range(count // 2))]
             spots = list(promising_spots(Decisions(*map(np.concatenate, zip(*choosing, strict=True)))))
-            table = measured(spots, forking(range(count // 2, count)))
+            table = measured(spots, decisions_in(range(count // 2, count)))
         table = table.sort_values(["holds", "gain"], ascending=False, kind="stable")
         mended = Mended.of(original, [spots[index] for index in table.index[table["holds"]]], name)
         with progress_bar("Proving the mends", 2 * count, progress) as advance:

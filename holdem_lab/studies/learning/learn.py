@@ -12,11 +12,13 @@ from holdem_lab.bots.policy import Bot, Bots, checked_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
+from holdem_lab.studies.arena import score_formats
 from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.plan import plan_for
 from holdem_lab.studies.learning.rounds import first_progress, play_round
 from holdem_lab.studies.learning.store import learning_store
+from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import real_number, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
@@ -45,6 +47,17 @@ class Learning:
         score = self.holdout._score
         share = f"{score.text(self.holdout.first_prize)} of {score.whole}"
         return f"On unseen seeds {self.bot.name} takes {share}. {self.holdout.verdict}"
+
+    def _display(self, for_people: bool) -> Display:
+        history, score = self.history, self.holdout._score
+        if for_people:  # a few rounds show the curve
+            history = history.iloc[:: -max(len(history) // 8, 1)].iloc[::-1]
+        title = f"Its share of {score.whole} while it learnt, with some choices made at random"
+        sections = [
+            self.holdout._section("holdout", "On seeds that the learner never saw", for_people),
+            Section("history", title, history, score_formats(score)),
+        ]
+        return Display(sections, {"verdict": self.verdict}, self.verdict)
 
     def __repr__(self) -> str:
         return self.verdict
