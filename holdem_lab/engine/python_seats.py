@@ -47,6 +47,9 @@ class PythonSeats:
     def _sit_at(self, states: One) -> None:
         self._state, self._spot = states[0], states["spot"]
         self._question, self._answer = states["question"], states["answer"]
+        # Read after every step, where reading a record's fields one by one would be slow.
+        self._progress = states[["in_hand", "seen_hands", "seen_actions"]]
+        self._street_dealt = self._spot["table"]["street"]
         self._seated: dict[int, tuple[PythonBot, np.random.Generator]] = {}
         self._to_close: list[int] = []
         self._branch: tuple[int, PythonSeats] | None = None
@@ -116,31 +119,38 @@ class PythonSeats:
 
     def tell_the_news(self) -> None:
         """Call this after every step. A player hears of each hand that it is dealt into."""
-        players = self._state["spot"]["table"]["players"]
         for event in self._news() if self._observers else ():
-            for seat in self._observers:
-                if players[seat]["stack_before"]:
-                    cards = HOLDING_NAMES[self._state["holding"][seat]]
-                    self._call(seat, "observe", event._replace(cards=cards) if isinstance(event, HandStart) else event)
+            if isinstance(event, HandStart):
+                self._hearing = [seat for seat in self._observers if event.stacks[seat]]
+                for seat in self._hearing:
+                    self._call(seat, "observe", event._replace(cards=HOLDING_NAMES[self._state["holding"][seat]]))
+            else:
+                for seat in self._hearing:
+                    self._call(seat, "observe", event)
 
-    def _news(self) -> Iterator[Event]:
-        state, table = self._state, self._state["spot"]["table"]
-        hands, actions = int(state["seen_hands"]), int(state["seen_actions"])
-        if state["in_hand"] and self._hand != hands:
+    def _news(self) -> list[Event]:
+        (in_hand, hands, actions), street = self._progress.item(), self._street_dealt.item()
+        news: list[Event] = []
+        if in_hand and self._hand != hands:
             self._hand, self._street, self._has_ended = hands, PREFLOP, False
             self._actions = actions - len(self.history.actions_of(hands, actions))  # a situation begins within a hand
+            table = self._state["spot"]["table"]
             stakes = (int(table[name]) for name in ("button", "small_blind", "big_blind", "ante"))
-            yield HandStart(hands, "", tuple(table["players"]["stack_before"][: self._setup.seats].tolist()), *stakes)
+            stacks = tuple(table["players"]["stack_before"][: self._setup.seats].tolist())
+            news.append(HandStart(hands, "", stacks, *stakes))
         if self._has_ended:
-            return
+            return news
         for action in self.history.actions_between(self._actions, actions):
-            yield from self._streets_up_to(STREETS.index(action.street))
-            yield action
+            if self._street < street:
+                news += self._streets_up_to(STREETS.index(action.street))
+            news.append(action)
         self._actions = actions
-        yield from self._streets_up_to(int(table["street"]))
-        if not state["in_hand"]:
+        if self._street < street:
+            news += self._streets_up_to(street)
+        if not in_hand:
             self._has_ended = True
-            yield self.history.hands_before(hands, actions)[-1]
+            news.append(self.history.hands_before(hands, actions)[-1])
+        return news
 
     def _streets_up_to(self, street: int) -> Iterator[Street]:
         while self._street < street:
