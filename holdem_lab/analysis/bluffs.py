@@ -11,10 +11,9 @@ from holdem_lab.analysis.columns import side_by_side
 from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums
 from holdem_lab.analysis.parts import HAND_KEY, in_step, rows_of
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS, CARD_NAMES
-from holdem_lab.cards.hand_value import category_numbers, evaluate
 from holdem_lab.cards.holdings import HOLDING_MASKS, HOLDING_NAMES
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, FLOP, STREETS
-from holdem_lab.reading.draws import has_draw
+from holdem_lab.reading.draws import has_draw, has_made_hand
 from holdem_lab.support.compiling.kernel import kernel
 
 GROUPINGS = ("street", "action", "reason")
@@ -31,12 +30,14 @@ _MASK_OF_LETTERS = np.zeros(2**16, dtype=np.int64)
 _MASK_OF_LETTERS[np.array(CARD_NAMES, dtype="S2").view(np.uint16)] = CARD_MASKS
 
 
-def bluffs(actions: Parts, player_hands: Parts, hands: Parts, by: Sequence[str], unit: Sequence[str]) -> pd.DataFrame:
+def bluffs(
+    actions: Parts, player_hands: Parts, hands: Parts, by: Sequence[str], unit: Sequence[str], board_makes_a_hand: bool
+) -> pd.DataFrame:
     """A row for each bot, kind of hand and group."""
     groups = ["bot", "kind", *by]
 
     def sums(frames: tuple[pd.DataFrame, ...]) -> pd.DataFrame:
-        bets = _bets(*frames).dropna(subset=groups)
+        bets = _bets(board_makes_a_hand, *frames).dropna(subset=groups)
         ratios = {"worked": (bets["worked"], 1), "earned": in_big_blinds(bets["gain"], bets["big_blind"])}
         return ratio_sums(bets, groups, ratios, unit)
 
@@ -45,7 +46,9 @@ def bluffs(actions: Parts, player_hands: Parts, hands: Parts, by: Sequence[str],
     return side_by_side(estimates(total, is_share), "bets", "worked", "earned")
 
 
-def _bets(actions: pd.DataFrame, player_hands: pd.DataFrame, hands: pd.DataFrame) -> pd.DataFrame:
+def _bets(
+    board_makes_a_hand: bool, actions: pd.DataFrame, player_hands: pd.DataFrame, hands: pd.DataFrame
+) -> pd.DataFrame:
     """Each bet or raise after the flop, with its kind, whether it ended the hand, and the gain from then on."""
     moves = actions[actions["action"] != "fold"]
     hand_row, player_row = rows_of(hands, moves), rows_of(player_hands, moves, _PLAYER_KEY)
@@ -59,14 +62,16 @@ def _bets(actions: pd.DataFrame, player_hands: pd.DataFrame, hands: pd.DataFrame
     bets, player, hand = moves[is_bet], player_hands.iloc[player_row[is_bet]], hands.iloc[hand_row[is_bet]]
     stack_then = (player["stack_before"] - player["ante"]).to_numpy() - spent[is_bet]
     return bets.assign(
-        kind=bet_kinds(player["cards"], hand["board"], bets["street"]),
+        kind=bet_kinds(player["cards"], hand["board"], bets["street"], board_makes_a_hand),
         worked=is_last[is_bet] & ~hand["showdown"].to_numpy(),
         gain=player["stack_after"].to_numpy() - stack_then,
         big_blind=player["big_blind"].to_numpy(),
     )
 
 
-def bet_kinds(cards: pd.Series, final_boards: pd.Series, streets: pd.Series) -> pd.Categorical:
+def bet_kinds(
+    cards: pd.Series, final_boards: pd.Series, streets: pd.Series, board_makes_a_hand: bool = False
+) -> pd.Categorical:
     """What each bettor held on that street; missing where a card is unknown."""
     holdings = pd.Categorical(cards, categories=HOLDING_NAMES).codes
     letters = final_boards.to_numpy(f"S{2 * BOARD_SIZE}").view(np.uint16).reshape(-1, BOARD_SIZE)
@@ -75,14 +80,18 @@ def bet_kinds(cards: pd.Series, final_boards: pd.Series, streets: pd.Series) -> 
         seen = np.bitwise_or.reduce(_MASK_OF_LETTERS[letters[:, :size]], axis=1)
         rows = (streets == street).to_numpy() & (holdings >= 0) & (np.bitwise_count(seen) == size)
         holes, boards = HOLDING_MASKS[holdings[rows]], seen[rows]
-        draws = np.empty(len(holes), dtype=np.bool_)
-        _find_draws(holes, boards, draws)
-        is_made = category_numbers(evaluate(holes | boards)) > 0
-        kinds[rows] = np.select([is_made, draws], [_MADE_HAND, _SEMI_BLUFF], _BLUFF)
+        found = np.empty(len(holes), dtype=np.int64)
+        _sort_hands(holes, boards, board_makes_a_hand, found)
+        kinds[rows] = found
     return pd.Categorical.from_codes(kinds, dtype=KINDS)
 
 
 @kernel
-def _find_draws(holes: NDArray[np.int64], boards: NDArray[np.int64], draws: NDArray[np.bool_]) -> None:
+def _sort_hands(
+    holes: NDArray[np.int64], boards: NDArray[np.int64], board_makes_a_hand: bool, kinds: NDArray[np.int64]
+) -> None:
     for row in range(len(holes)):
-        draws[row] = has_draw(holes[row], boards[row])
+        if has_made_hand(holes[row], boards[row], board_makes_a_hand):
+            kinds[row] = _MADE_HAND
+        else:
+            kinds[row] = _SEMI_BLUFF if has_draw(holes[row], boards[row]) else _BLUFF

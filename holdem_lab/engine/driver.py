@@ -1,5 +1,6 @@
 """`Tables`: the one driver of the engine. Most work is its smallest case, one table."""
 
+import os
 import weakref
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from holdem_lab.bots.player import observes
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.desk import NO_ITEM, SEES_A_VIEW, Desk, Some
+from holdem_lab.engine.global_random import DrawWatch
 from holdem_lab.engine.loop import advance
 from holdem_lab.engine.machine import NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, OVER, SCRATCH, WAITING
 from holdem_lab.engine.python_seats import PythonSeats, players_of, seats_of_tables
@@ -83,6 +85,8 @@ class Tables:
         self._tables = [(self.states, self.desk.slips, np.zeros(1, dtype=ROW_COUNTS)) for _ in self._shares]
         self._written = self._tables[0][-1]
         self._pool: ThreadPoolExecutor | None = None
+        self._pool_owner = os.getpid()  # a forked child has the pool, but not its threads
+        self._draws = DrawWatch(setup.bots[: len(setup.bots) - agents.number])
 
     def start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
         """Begins an agent's tournament at each. Whatever they were playing is given up."""
@@ -93,11 +97,12 @@ class Tables:
 
     def play(self) -> None:
         """Until every table is over, or waits for an agent."""
-        while self.questions():
-            for table in self._asking:
-                self._seats_in_play(table).ask_the_bot()
-                while self._play_tables(table, table + 1) == NEEDS_ANSWER:
+        with self._draws.watching():
+            while self.questions():
+                for table in self._asking:
                     self._seats_in_play(table).ask_the_bot()
+                    while self._play_tables(table, table + 1) == NEEDS_ANSWER:
+                        self._seats_in_play(table).ask_the_bot()
 
     def questions(self) -> list[PythonSeats]:
         """Plays on as far as it can, and gives the seats of every table that needs an answer to a view.
@@ -173,7 +178,8 @@ class Tables:
         if len(self._shares) == 1:
             self._play_tables(*self._shares[0])
             return
-        self._pool = self._pool or ThreadPoolExecutor(len(self._shares) - 1)
+        if not self._pool or self._pool_owner != os.getpid():
+            self._pool, self._pool_owner = ThreadPoolExecutor(len(self._shares) - 1), os.getpid()
         others = [self._pool.submit(self._play_tables, *share, at) for at, share in enumerate(self._shares) if at]
         try:
             self._play_tables(*self._shares[0])
@@ -250,6 +256,7 @@ def _blank_state(setup: Setup, is_watched: bool) -> One:
     settings["seed"], settings["stop"], settings["log"] = setup.seed, _NEVER, LOG_LEVELS.index(setup.log)
     settings["luck"], settings["pin_last"], settings["is_watched"] = setup.luck, setup.pin_last, is_watched
     settings["hands_per_level"], settings["max_hands"] = setup.rules.hands_per_level, setup.rules.max_hands
+    settings["board_makes_a_hand"] = setup.board_makes_a_hand
     settings["stacks"][: setup.seats] = setup.rules.stack
     settings["chips"] = settings["stacks"].sum()
     return states

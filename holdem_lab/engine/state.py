@@ -25,6 +25,7 @@ SETTINGS = np.dtype(
         ("log", np.int64),
         ("is_watched", np.bool_),  # by Python, which reads the transcript
         ("luck", np.bool_),
+        ("board_makes_a_hand", np.bool_),  # in the count of bluffs
         ("pin_last", np.bool_),  # the last bot always plays, in seat `tournament % seats`
         ("only_last", np.bool_),  # and the other bots' results are not wanted
     ],

@@ -62,7 +62,9 @@ def _act(state: State, rows: Rows, transcript: Transcript) -> None:
     action, owed = action_of(table, seat, choice), to_call(table, seat)
     amount = choice if choice > CALL else table["players"][seat]["bet"] + owed * (choice == CALL)
     if state["settings"]["log"] >= LOG_HANDS:
-        tally_action(state["tallies"][seat], table, action, state["holding"][seat])
+        tally_action(
+            state["tallies"][seat], table, action, state["holding"][seat], state["settings"]["board_makes_a_hand"]
+        )
     if state["settings"]["log"] >= LOG_ACTIONS:
         row = rows.actions[state["written"]["actions"]]
         state["written"]["actions"] += 1

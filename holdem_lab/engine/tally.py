@@ -9,7 +9,7 @@ from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 
 @compiled
-def tally_action(tally: Record, table: Table, action: int, holding: int) -> None:
+def tally_action(tally: Record, table: Table, action: int, holding: int, board_makes_a_hand: bool) -> None:
     """Call this before the action is applied to the table."""
     seat = table["to_act"]
     if table["street"] == PREFLOP:
@@ -26,7 +26,7 @@ def tally_action(tally: Record, table: Table, action: int, holding: int) -> None
         tally["postflop_raises"] += action == BET
         if table["street"] == FLOP and table["preflop_raiser"] == seat:
             tally["cbet_chances"], tally["cbet"] = 1, action == BET
-        if holding != UNKNOWN_HOLDING and has_nothing(HOLDING_MASKS[holding], table["board"]):
+        if holding != UNKNOWN_HOLDING and has_nothing(HOLDING_MASKS[holding], table["board"], board_makes_a_hand):
             tally["bluff_chances"] += 1
             tally["bluffs"] += action == BET
 

@@ -1,7 +1,7 @@
 """Flush and straight draws that use a hole card."""
 
 from holdem_lab.cards.deck import ALL_RANKS, SUIT_BITS
-from holdem_lab.cards.evaluator import evaluate_suits, with_cards, with_low_ace
+from holdem_lab.cards.evaluator import CLASS_SHIFT, evaluate_suits, with_cards, with_low_ace
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import compiled, inlined
 from holdem_lab.support.compiling.lanes import Lanes, lane_max, splat
@@ -42,10 +42,20 @@ def has_draw(hole: int, board: int) -> bool:
 
 
 @compiled
-def has_nothing(hole: int, board: int) -> bool:
-    """No pair or better, on the board or not, and no draw."""
-    cards, empty = hole | board, splat(0)
-    if count_bits(ranks_in(cards)) < count_bits(cards) or has_draw(hole, board):
-        return False
-    made, _ = evaluate_suits(with_cards((empty, empty, empty, empty), cards), 5)
-    return lane_max(made) == 0
+def has_made_hand(hole: int, board: int, board_makes_a_hand: bool) -> bool:
+    """A better class of hand than the board alone makes. Runs of 0.2 and 0.3 count the board's own pairs too."""
+    return _class_of(hole | board) > (0 if board_makes_a_hand else _class_of(board))
+
+
+@compiled
+def has_nothing(hole: int, board: int, board_makes_a_hand: bool) -> bool:
+    return not has_made_hand(hole, board, board_makes_a_hand) and not has_draw(hole, board)
+
+
+@compiled
+def _class_of(cards: int) -> int:
+    """0 for a high card, 1 for a pair, and so on, for three to seven cards."""
+    empty = splat(0)
+    high, _ = evaluate_suits(with_cards((empty, empty, empty, empty), cards), 5)  # the count only picks the kickers
+    made = lane_max(high)
+    return (made >> CLASS_SHIFT) + (made != 0)

@@ -12,6 +12,7 @@ from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.policy import cautions_for_workers
 from holdem_lab.engine.driver import MOST_TABLES, play_batch
 from holdem_lab.engine.frames import Columns, columns_of
+from holdem_lab.engine.global_random import with_warnings
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.support.errors import InputError
@@ -45,7 +46,15 @@ class BotWorkers(Workers):
 
 def hand_out(workers: Workers, work: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
     """`work(*task)` for each task, in order. All that plays hands on workers goes through here."""
-    return workers.map(partial(_work_if_alike, BEHAVIOUR_VERSION, work), tasks)
+    results = workers.map(partial(with_warnings, _work_if_alike, BEHAVIOUR_VERSION, work), tasks)
+    return (_once_told(workers, *each) for each in results)
+
+
+def _once_told(workers: Workers, result: Result, warnings: set[str]) -> Result:
+    for warning in sorted(warnings - workers.warned):
+        workers.warned.add(warning)
+        notify(warning)
+    return result
 
 
 def _work_if_alike(asked: int, work: Callable[..., Result], task: tuple[Any, ...]) -> Result:

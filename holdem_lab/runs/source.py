@@ -26,6 +26,7 @@ class Source(ABC):
     seed: int | None = None
     luck: bool = False
     partial: bool = False
+    board_makes_a_hand: bool = False  # in its count of bluffs, as 0.2 and 0.3 had it
     files: tuple[Path, ...] = ()  # the hand histories that it was read from
     skipped: tuple[str, ...] = ()
     mismatches: tuple[str, ...] = ()

@@ -8,6 +8,12 @@ from holdem_lab.analysis import chips, groups, results, styles
 from holdem_lab.analysis.groups import HandFilter
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, one_of, yes_or_no
+from holdem_lab.support.notices import notify
+
+_OLD_COUNT = (
+    "this run was begun by release 0.2 or 0.3, so its bluff_rate and kinds of bet take a pair on the board for a made "
+    "hand; for today's count, simulate or import it again into a new folder"
+)
 
 
 class Statistics:
@@ -51,6 +57,7 @@ class Statistics:
         row for each statistic instead, with count, chances, value, se, low and high.
         """
         kept, split = HandFilter(min_players, max_players, min_depth, max_depth), _groups(by, groups.GROUPINGS)
+        self._note_an_old_count_of_bluffs()
         details = styles.style_details(self._player_hands(styles.COLUMNS, kept, split), split, self._source.unit)
         return details if yes_or_no("detail", detail) else styles.one_column_each(details)
 
@@ -92,18 +99,21 @@ class Statistics:
     def bluffs(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
         """Bets and raises after the flop, by bot and kind of hand held. It needs `log="actions"`.
 
-        The kind is "made hand" (a pair or better), "semi-bluff" (only a draw) or "bluff" (neither). The columns are
-        bets, the share to which everyone folded (worked, se, low, high), and the big blinds gained from just before
-        the bet to the end of the hand (earned, earned_se...). `by` splits the rows by "street", "action" or "reason".
+        The kind is "made hand" (a better class of hand than the board alone makes), "semi-bluff" (only a draw) or
+        "bluff" (neither). The columns are bets, the share to which everyone folded (worked, se, low, high), and the
+        big blinds gained from just before the bet to the end of the hand (earned, earned_se...). `by` splits the rows
+        by "street", "action" or "reason".
         """
         from holdem_lab.analysis import bluffs
 
+        self._note_an_old_count_of_bluffs()
         return bluffs.bluffs(
             self._parts("actions", bluffs.ACTION_COLUMNS),
             self._parts("player_hands", bluffs.PLAYER_COLUMNS),
             self._parts("hands", bluffs.HAND_COLUMNS),
             _groups(by, bluffs.GROUPINGS),
             self._source.unit,
+            self._source.board_makes_a_hand,
         )
 
     def chip_flow(self) -> pd.DataFrame:
@@ -113,6 +123,10 @@ class Statistics:
         """
         players = self._parts("player_hands", chips.FLOW_COLUMNS)
         return chips.chip_flow(players, self._parts("hands", chips.FLOW_HAND_COLUMNS), self._source.unit)
+
+    def _note_an_old_count_of_bluffs(self) -> None:
+        if self._source.board_makes_a_hand and self._source.has("player_hands"):
+            notify(_OLD_COUNT)
 
     def _parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         self._source.require(name)

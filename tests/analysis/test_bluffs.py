@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,7 +23,15 @@ def test_a_bet_is_named_by_the_cards_seen_on_its_street():
             ("AhKh", "2h7h9s3cJd", "river", "bluff"),
             ("Th8d", "2c7d9s", "flop", "semi-bluff"),
             ("Ah7h", "2h7d9h", "flop", "made hand"),
-            ("AhKh", "7c7d9s", "flop", "made hand"),
+            ("AhKh", "7c7d9s", "flop", "bluff"),
+            ("6s5c", "TsThKs", "flop", "bluff"),
+            ("6s5s", "TsThKs", "flop", "semi-bluff"),
+            ("Kd5c", "TsThKs", "flop", "made hand"),
+            ("2d2c", "TsThKs", "flop", "made hand"),
+            ("Ad5c", "TsThTdTc", "turn", "bluff"),
+            ("2d2c", "TsThKsKd4h", "river", "bluff"),
+            ("2d2c", "5s6h7s8d9h", "river", "bluff"),
+            ("2s3s", "5s6h7s8s9h", "river", "made hand"),
             (None, "2c7d9s", "flop", None),
             ("AhKh", "2c??9s", "flop", None),
         ],
@@ -66,3 +77,23 @@ def test_nobody_bluffs_a_caller():
     found = hl.simulate(["bruno", "caller"], tournaments=20, log="actions").bluffs()
     assert found.index.tolist() == [("bruno", "bluff"), ("bruno", "semi-bluff"), ("bruno", "made hand")]
     assert np.all(found["worked"] == 0)
+
+
+def opening_bluffs(run):
+    """By the frame of bets, and by the stored counts."""
+    bets = run.bluffs(by="action").xs(("bluff", "bet"), level=["kind", "action"])["bets"]
+    return bets.sum(), run.player_hands["bluffs"].sum()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_run_of_an_earlier_release_counts_bluffs_one_way_throughout_and_says_so(tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "released/0.3/files/actions", tmp_path / "old")
+    game = {"seed": 13, "log": "actions", "rules": hl.Rules(seats=4, ante=20, big_blind_ante=True), "tournaments": 60}
+    for folder in (old, tmp_path / "new"):
+        hl.simulate(**game, out=folder)
+    today = opening_bluffs(hl.load(tmp_path / "new"))
+    with pytest.warns(UserWarning, match="take a pair on the board for a made hand"):
+        then = opening_bluffs(hl.load(old))
+    assert then[0] == then[1] < today[0] == today[1]
+    with pytest.warns(UserWarning, match="its bluff_rate"):
+        hl.load(old).styles()

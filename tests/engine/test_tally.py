@@ -58,7 +58,7 @@ def recount(hand, players, actions):
         if action.street == "flop" and preflop_raisers[-1:] == [action.seat]:
             chance("cbet")
         board = hand.board[: {"flop": 6, "turn": 8, "river": 10}[action.street]]
-        if has_nothing(mask_of(parse_cards(player.cards)), mask_of(parse_cards(board))):
+        if has_nothing(mask_of(parse_cards(player.cards)), mask_of(parse_cards(board)), False):
             chance("bluffs", "bluff_chances")
     folded = {each.seat: each.street for each in actions if each.action == "fold"}
     for seat, count in counts.items():

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -140,7 +141,12 @@ def test_draws_agree_with_trying_every_next_card(size):
         hole, board, category = cards[:2], cards[2:], naive.hand_value(cards)[0]
         if category < 4:
             assert has_draw(mask_of(hole), mask_of(board)) == naive_has_draw(hole, board)
-        assert has_nothing(mask_of(hole), mask_of(board)) == (category == 0 and not naive_has_draw(hole, board))
+        on_board = {(1,): 0, (2,): 1, (2, 2): 2, (3,): 3, (4,): 7}[
+            tuple(count for count in Counter(card // 4 for card in board).values() if count > 1) or (1,)
+        ]
+        is_air = category == on_board and not naive_has_draw(hole, board)
+        assert has_nothing(mask_of(hole), mask_of(board), False) == is_air
+        assert has_nothing(mask_of(hole), mask_of(board), True) == (is_air and category == 0)
 
 
 def test_the_scored_draws_are_those_that_a_bot_would_see_in_its_own_hand():

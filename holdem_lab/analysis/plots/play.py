@@ -34,7 +34,7 @@ MEANINGS = {
     "cbet": "flop bets by the preflop raiser",
     "fold_to_bet": "folds to a bet after the flop",
     "check_raise": "raises after checking",
-    "bluff_rate": "bets with no pair and no draw",
+    "bluff_rate": "bets with no made hand or draw",
     "wtsd": "flops taken to a showdown",
     "wsd": "showdowns won",
 }

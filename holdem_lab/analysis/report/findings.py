@@ -87,7 +87,7 @@ class Findings:
         for is_clear, verdict in ((ranges["low"] > 0, "more"), (ranges["high"] < 0, "less")):
             if is_clear.any():
                 bots = _names(ranges.index[is_clear])
-                yield f"Bets with no pair and no draw earn {verdict} than giving up the pot for {bots}."
+                yield f"Bets with no made hand or draw earn {verdict} than giving up the pot for {bots}."
 
     def _ranges(self, frame: pd.DataFrame, column: str, count: str, fewest: int) -> pd.DataFrame:
         """value, and a low and high that hold for all rows at once (Bonferroni). A thin row has NaN for both."""

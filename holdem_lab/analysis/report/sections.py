@@ -78,8 +78,9 @@ def bluffs(frame: pd.DataFrame) -> Section:
         "Earned": cells(listed, "earned", "+z.2f"),
     }
     text = (
-        "A made hand is a pair or better, a semi-bluff has only a draw, and a bluff has neither. A bet works when "
-        "everyone folds to it. It earns the big blinds gained from then to the end of the hand; giving up earns 0."
+        "A made hand is of a better class than the board alone makes, a semi-bluff has only a draw, and a bluff has "
+        "neither. A bet works when everyone folds to it. It earns the big blinds gained from then to the end of the "
+        "hand; giving up earns 0."
     )
     pictures = [
         picture(play.bluffs, frame, _rows_height(frame, 0.45), measure=measure) for measure in ("worked", "earned")

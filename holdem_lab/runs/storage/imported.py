@@ -29,6 +29,7 @@ class _Manifest(BaseModel):
     format: str = _FORMAT
     format_version: Literal[1] = 1
     written_by: str
+    board_makes_a_hand: bool = True  # as in a run's manifest
     players: list[str]
     columns: dict[str, list[str]]
     part: Part
@@ -84,6 +85,7 @@ def store_imported(folder: ImportFolder, source: ImportedHands) -> None:
     part = write_part(folder.path, numbers, source.frames)
     folder.index = _Manifest(
         written_by=f"holdem-lab {__version__}",
+        board_makes_a_hand=source.board_makes_a_hand,
         players=list(source.names),
         columns={name: list(frame) for name, frame in source.frames.items()},
         part=part,
@@ -101,7 +103,9 @@ def load_imported(folder: Path, tournaments: Iterable[int] | None) -> ImportedHa
     frames = {name: read_part(folder, manifest.part, name, None, blanks[name]) for name in _FRAMES}
     if tournaments is not None:
         frames = _only(frames, tournaments)
-    return ImportedHands(frames, (), manifest.skipped, manifest.mismatches)
+    source = ImportedHands(frames, (), manifest.skipped, manifest.mismatches)
+    source.board_makes_a_hand = manifest.board_makes_a_hand
+    return source
 
 
 def _only(frames: dict[str, pd.DataFrame], tournaments: object) -> dict[str, pd.DataFrame]:

@@ -73,6 +73,7 @@ class Manifest(_Record):
     behaviour_version: int
     written_by: str
     profiles_of: str = "0.2"  # the release whose profiles names such as "ada" meant
+    board_makes_a_hand: bool = True  # whether its count of bluffs leaves out air on a paired board
     tournaments: Annotated[int, Field(ge=1, le=MAX_TOURNAMENTS)]
     seed: int
     log: str

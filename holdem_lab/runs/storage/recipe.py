@@ -26,6 +26,7 @@ def new_manifest(setup: Setup, tournaments: int) -> Manifest:
         behaviour_version=BEHAVIOUR_VERSION,
         written_by=f"holdem-lab {__version__}",
         profiles_of=setup.release,
+        board_makes_a_hand=setup.board_makes_a_hand,
         tournaments=tournaments,
         seed=setup.seed,
         log=setup.log,
@@ -49,8 +50,12 @@ class PlayedFolder(WorkFolder[Index]):
 
     def as_it_began(self, setups: Sequence[Setup]) -> list[Setup]:
         """As the release that began the folder understood them, so that the same call carries on with the same bots."""
-        release = self.recipes(begun)[0].profiles_of if (begun := self.begun()) else RELEASE
-        return [setup.as_released(release) if release in EARLIER_RELEASES else setup for setup in setups]
+        if not (begun := self.begun()):
+            return list(setups)
+        recipe = self.recipes(begun)[0]
+        if recipe.profiles_of in EARLIER_RELEASES:
+            setups = [setup.as_released(recipe.profiles_of) for setup in setups]
+        return [replace(setup, board_makes_a_hand=recipe.board_makes_a_hand) for setup in setups]
 
     @contextmanager
     def playing(self, setups: Sequence[Setup], asked: Index) -> Iterator[Self]:
@@ -122,6 +127,6 @@ def restored_setup(manifest: Manifest, folder: Path, supplied: Sequence[Policy])
             luck=manifest.luck,
             preflop_table=pd.DataFrame(manifest.preflop_table),
         )
-        return replace(setup, release=manifest.profiles_of)
+        return replace(setup, release=manifest.profiles_of, board_makes_a_hand=manifest.board_makes_a_hand)
     except InputError as error:
         raise InputError(f"{folder} cannot be played again: {error}") from None

@@ -27,7 +27,7 @@ class Stored(Source):
         self, folder: Path, manifest: Manifest, selected: Sequence[int] | None, make_setup: Callable[[], Setup]
     ) -> None:
         self.folder, self.manifest, self._make_setup = folder, manifest, make_setup
-        self.names = manifest.names
+        self.names, self.board_makes_a_hand = manifest.names, manifest.board_makes_a_hand
         self.log, self.luck, self.seed = manifest.log, manifest.luck, manifest.seed
         self.rules, self.behaviour_version = stored_rules(manifest, folder), manifest.behaviour_version
         self.numbers = _all_numbers(manifest.parts) if selected is None else selected

@@ -47,6 +47,7 @@ class Workers:
         self._stack = ExitStack()
         self._stopped = threading.Event()
         self._cluster: ClusterPool | None = None
+        self.warned: set[str] = set()  # what its tasks have had to say, so that each thing is said once
 
     def __enter__(self) -> Self:
         from joblib import Parallel, cpu_count, effective_n_jobs, parallel_config

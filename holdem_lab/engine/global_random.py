@@ -1,0 +1,54 @@
+"""Notices bots that draw from the global generators, whose play no seed repeats."""
+
+import pickle
+import random
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+import numpy as np
+
+from holdem_lab.bots.policy import Policy, bot_names
+from holdem_lab.support.errors import shown
+from holdem_lab.support.notices import notify
+
+Result = TypeVar("Result")
+_MOST_LOOKS = 200  # a batch of tournaments takes one, but an environment would take one at every step
+
+_tell: ContextVar[Callable[[str], None]] = ContextVar("who is told of a draw", default=notify)
+
+
+class DrawWatch:
+    """Compares the generators before and after a stretch of play, so that a decision costs nothing."""
+
+    def __init__(self, bots: Iterable[Policy]) -> None:
+        self._suspects = bot_names(bot for bot in bots if bot.runs_python)
+        self._looks = _MOST_LOOKS if self._suspects else 0
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        before = _states() if self._looks else None
+        yield
+        if before:
+            self._looks -= 1
+            if before != _states():
+                self._looks = 0
+                _tell.get()(
+                    f"bot {' or '.join(map(shown, self._suspects))} draws from the global random or numpy.random, so "
+                    "the same seed may give other results; have it draw from the rng, or the randoms, that it is given"
+                )
+
+
+def with_warnings(work: Callable[..., Result], *arguments: Any) -> tuple[Result, set[str]]:
+    """For a worker, whose own warnings nobody would see: its result, and what the caller is to be told."""
+    found: set[str] = set()
+    token = _tell.set(found.add)
+    try:
+        return work(*arguments), found
+    finally:
+        _tell.reset(token)
+
+
+def _states() -> tuple[object, bytes]:
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
