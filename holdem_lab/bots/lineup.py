@@ -72,8 +72,8 @@ def shipped_names() -> list[str]:
 
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     for kind in KINDS.values():
-        if kind is Mended and (mended := Mended.from_file(bot, policy_in_file)):
-            return mended.changed(changes)
+        if kind is Mended and (mended := Mended.from_file(bot, changes, policy_in_file)):
+            return mended
         if (found := kind.read(bot, changes)) is not None:
             return found
     if not isinstance(bot, str):

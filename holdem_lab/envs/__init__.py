@@ -34,11 +34,18 @@ def aec_env(
     adjust: bool = False,
     equity: bool = True,
     render_mode: str | None = None,
+    dict_observations: bool = False,
+    end_together: bool = False,
 ) -> "SitAndGoAEC":
     """A PettingZoo environment for self-play, in which an episode is a tournament.
 
     The table has `seats`: six, unless `rules` says. Each bot of `field` takes one, and the agents "player_0",
-    "player_1" and so on take the rest. The other arguments are those of `SitAndGo-v0`.
+    "player_1" and so on take the rest. Tianshou needs both of these:
+
+    - `dict_observations`: an observation is a dict of "observation" and "action_mask".
+    - `end_together`: no agent is terminated until all are out or the tournament is over.
+
+    The other arguments are those of `SitAndGo-v0`.
     """
     try:
         from holdem_lab.envs.aec import SitAndGoAEC
@@ -56,7 +63,8 @@ def aec_env(
     names = [f"player_{number}" for number in range((rules.seats or count) - len(bots))]
     if not names:
         raise InputError(f"field: its {len(bots)} bots leave none of {rules.seats} seats for an agent; add seats")
-    return SitAndGoAEC(*game_of(bots, names, rules, reward, adjust, equity), checked_render_mode(render_mode))
+    game = game_of(bots, names, rules, reward, adjust, equity)
+    return SitAndGoAEC(*game, checked_render_mode(render_mode), dict_observations, end_together)
 
 
 with suppress(ImportError):

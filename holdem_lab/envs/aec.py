@@ -11,25 +11,29 @@ from pettingzoo import AECEnv
 from holdem_lab.engine.machine import WAITING
 from holdem_lab.engine.rewards import Agents
 from holdem_lab.engine.setup import Setup
-from holdem_lab.envs.episodes import Episodes, checked_item, seed_if_given
+from holdem_lab.envs.episodes import Episodes, checked_item, seed_if_given, table_seed
 from holdem_lab.envs.single import Observation, SitAndGo, spaces_of
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.runs.replay.tournament import Replay
-from holdem_lab.support.errors import InputError, one_of
+from holdem_lab.support.errors import InputError, one_of, yes_or_no
 
 
 class SitAndGoAEC(AECEnv):
-    """What `aec_env` makes. An agent is terminated once it is out or has won. Only the agent to act sees anything."""
+    """What `aec_env` makes. Only the agent to act sees anything."""
 
     metadata = SitAndGo.metadata | {"name": "sit_and_go_v0", "is_parallelizable": False}
 
-    def __init__(self, setup: Setup, agents: Agents, render_mode: str | None) -> None:
+    def __init__(
+        self, setup: Setup, agents: Agents, render_mode: str | None, dict_observations: bool, end_together: bool
+    ) -> None:
         super().__init__()
+        self._gives_dicts = yes_or_no("dict_observations", dict_observations)
+        self._ends_together = yes_or_no("end_together", end_together)
         self._episodes, self.render_mode = Episodes(setup, agents), render_mode
         self.possible_agents = [bot.name for bot in setup.bots[-agents.number :]]
         self.agents: list[str] = []
         spaces = {agent: spaces_of(self._episodes) for agent in self.possible_agents}
-        self.observation_spaces = {agent: each[0] for agent, each in spaces.items()}
+        self.observation_spaces = {agent: self._space_of(each[0]) for agent, each in spaces.items()}
         self.action_spaces = {agent: each[1] for agent, each in spaces.items()}
         self.observation_names, self._generator = self._episodes.names, np_random()[0]
         self._to_act: str | None = None
@@ -44,7 +48,7 @@ class SitAndGoAEC(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begins tournament 0 of `seed`, or with none, the next one. `options={"tournament": 7}` picks another."""
-        self._episodes.reset(seed_if_given(seed), options, self._generator)
+        self._episodes.reset(table_seed(seed_if_given(seed)), options, self._generator)
         self.agents, self._skip_agent_selection = list(self.possible_agents), None
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
@@ -72,12 +76,14 @@ class SitAndGoAEC(AECEnv):
         self._episodes.require_a_reset()
         return super().last(observe)
 
-    def observe(self, agent: str) -> Observation:
+    def observe(self, agent: str) -> Observation | dict[str, NDArray[Any]]:
         """Zeros, unless the agent is to act."""
         self._episodes.require_a_reset()
-        if one_of("agent", agent, self.possible_agents) == self._to_act:
-            return self._episodes.observations()[0]
-        return np.zeros(len(self.observation_names), dtype=np.float32)
+        is_to_act = one_of("agent", agent, self.possible_agents) == self._to_act
+        seen = self._episodes.observations()[0] if is_to_act else np.zeros(len(self.observation_names), np.float32)
+        if not self._gives_dicts:
+            return seen
+        return {"observation": seen, "action_mask": (self._episodes.desk.masks[0] & is_to_act).astype(np.int8)}
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Whether each action is on offer to the selected agent."""
@@ -97,13 +103,20 @@ class SitAndGoAEC(AECEnv):
         """Closes the field's players."""
         self._episodes.close()
 
+    def _space_of(self, observations: gymnasium.Space) -> gymnasium.Space:
+        if not self._gives_dicts:
+            return observations
+        masks = gymnasium.spaces.Box(0, 1, (MENU_SIZE,), np.int8)
+        return gymnasium.spaces.Dict({"observation": observations, "action_mask": masks})
+
     def _take_stock(self) -> None:
         episodes, numbers = self._episodes, {agent: self.possible_agents.index(agent) for agent in self.agents}
         slip, is_in = episodes.desk.slips[0], episodes.desk.accounts[0]["is_in"].tolist()
         self._to_act = episodes.tables.setup.bots[slip["bot"]].name if slip["status"] == WAITING else None
         rewards = episodes.collect_rewards()[0].tolist()
         self.rewards = {agent: rewards[number] for agent, number in numbers.items()}
-        self.terminations = {agent: not is_in[number] for agent, number in numbers.items()}
+        all_stay = self._ends_together and any(is_in)
+        self.terminations = {agent: not (is_in[number] or all_stay) for agent, number in numbers.items()}
         self.infos = {agent: episodes.info(number, not is_in[number]) for agent, number in numbers.items()}
         for agent in numbers.keys() - {self._to_act}:
             self.infos[agent] |= {"action_mask": np.zeros(MENU_SIZE, dtype=np.int8), "random": 0.0}

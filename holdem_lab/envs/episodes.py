@@ -22,7 +22,8 @@ from holdem_lab.runs.replay.text import line_text, name_width
 from holdem_lab.runs.replay.tournament import Replay, departures, standings_lines
 from holdem_lab.support.errors import MAX_SEED, InputError, checked_seed, shown, whole_number
 
-_USUAL_DECISIONS = 128
+NO_SEED = -1
+_USUAL_DECISIONS, _LARGEST_SEED = 128, 2**256 - 1
 # Where an episode has got to. With the agents' actions, that is enough to play it again and see that it is the same.
 _MARK = np.dtype(
     [*((name, np.int64) for name in ("seed", "tournament", "decisions", "hand")), ("stacks", np.int64, MAX_SEATS)]
@@ -40,21 +41,21 @@ class Episodes:
         self._items, self._decisions = np.zeros((count, _USUAL_DECISIONS), np.int8), np.zeros(count, np.intp)
         self._finished_items, self._finished = self._items.copy(), np.zeros(count, dtype=_MARK)
         self._hands_told, self._is_over = np.zeros(count, np.intp), np.zeros(count, dtype=np.bool_)
-        self._has_begun = self._is_sound = self._is_closed = False
+        self.has_begun = self._is_sound = self._is_closed = False
 
     def reset(
-        self, seeds: ArrayLike | None, options: object, generator: np.random.Generator, tables: Some = slice(None)
+        self, seeds: ArrayLike, options: object, generator: np.random.Generator, tables: Some = slice(None)
     ) -> None:
-        """With no `seeds`, each table goes on to its next tournament, or at first takes a seed from `generator`."""
+        """A table with `NO_SEED` goes on to its next tournament, or at first takes a seed from `generator`."""
         if options is not None and not isinstance(options, Mapping):
             raise InputError(f'options: must be a dict, such as {{"tournament": 3}}, not {shown(options)}')
-        states = self.tables.states
-        tournaments = states["tournament"][tables] + 1 if seeds is None and self._has_begun else 0
+        states, is_unseeded = self.tables.states, np.equal(seeds, NO_SEED)
+        tournaments: ArrayLike = np.where(is_unseeded & self.has_begun, states["tournament"][tables] + 1, 0)
         if options and "tournament" in options:
             tournaments = whole_number("options: tournament", options["tournament"], 0, MAX_TOURNAMENTS - 1)
-        if seeds is None:
-            seeds = states["settings"]["seed"] if self._has_begun else generator.integers(MAX_SEED, size=len(states))
-            seeds = seeds[tables].copy()  # starting a table wipes its state
+        if is_unseeded.any():
+            own = states["settings"]["seed"] if self.has_begun else generator.integers(MAX_SEED, size=len(states))
+            seeds = np.where(is_unseeded, own[tables], seeds)
         self._start(tables, seeds, tournaments)
         self._play()
 
@@ -77,7 +78,7 @@ class Episodes:
 
     def require_a_reset(self) -> None:
         if not self._is_sound:
-            cause = "the last call was cut short" if self._has_begun else "no episode has begun"
+            cause = "the last call was cut short" if self.has_begun else "no episode has begun"
             raise InputError(f"{cause}; call reset() first")
 
     def observations(self, tables: Some = slice(None)) -> NDArray[np.float32]:
@@ -138,7 +139,7 @@ class Episodes:
         if self._decisions[tables].size:  # a mask may name none
             self.tables.forget_rows()
         self.masked_actions[tables] = self._decisions[tables] = self._hands_told[tables] = self._is_over[tables] = 0
-        self._has_begun = True
+        self.has_begun = True
 
     def _play(self) -> None:
         self._is_sound = False  # a bot's error, or Ctrl-C, leaves tables between decisions
@@ -177,7 +178,19 @@ def checked_item(action: Any) -> NDArray[np.intp]:
 
 
 def seed_if_given(seed: object) -> int | None:
-    return None if seed is None else checked_seed(seed)
+    """Gymnasium's own seeds have 128 bits."""
+    is_large = isinstance(seed, int) and MAX_SEED < seed <= _LARGEST_SEED
+    return seed if seed is None or is_large else checked_seed(seed)  # type: ignore[return-value]
+
+
+def table_seed(seed: int | None) -> int:
+    return NO_SEED if seed is None else seed & MAX_SEED
+
+
+def seed_to_play(seed: object, episodes: Episodes, env: Any) -> int | None:
+    """An environment that is never seeded plays its `np_random_seed`, so that this repeats it. -1 is not known."""
+    is_first = seed is None and not episodes.has_begun and env.np_random_seed >= 0
+    return seed_if_given(env.np_random_seed if is_first else seed)
 
 
 def _as_text(tables: Tables, agent: int, first_hand: int) -> str:

@@ -12,6 +12,10 @@ from holdem_lab.support.errors import InputError, one_of, shown, yes_or_no
 RENDER_MODES = ["ansi", "human"]
 
 
+class _RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 asks for "rgb_array", and tries again without it only after a `TypeError`."""
+
+
 def game_for_one(field: object, rules: object, reward: object, adjust: object, equity: object) -> tuple[Setup, Agents]:
     """The draw is `simulate`'s if that seats everyone once. If not, the agent is seated as a study's candidate is."""
     bots = lineup(field, "field")
@@ -21,7 +25,10 @@ def game_for_one(field: object, rules: object, reward: object, adjust: object, e
 
 
 def checked_render_mode(render_mode: object) -> str | None:
-    return None if render_mode is None else one_of("render_mode", render_mode, RENDER_MODES)
+    try:
+        return None if render_mode is None else one_of("render_mode", render_mode, RENDER_MODES)
+    except InputError as error:
+        raise _RenderModeError(str(error)) from None
 
 
 def game_of(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.machine import OVER
-from holdem_lab.envs.episodes import Episodes, checked_item, seed_if_given
+from holdem_lab.envs.episodes import Episodes, checked_item, seed_to_play, table_seed
 from holdem_lab.envs.making import RENDER_MODES, checked_render_mode, game_for_one
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.game.rules import Rules
@@ -53,8 +53,8 @@ class SitAndGo(gymnasium.Env[Observation, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict]:
         """Begins tournament 0 of `seed`, or with none, the next one. `options={"tournament": 7}` picks another."""
-        super().reset(seed=(seed := seed_if_given(seed)))
-        self._episodes.reset(seed, options, self.np_random)
+        super().reset(seed=(seed := seed_to_play(seed, self._episodes, self)))
+        self._episodes.reset(table_seed(seed), options, self.np_random)
         self._has_ended = False
         return self._seen()
 

@@ -13,14 +13,14 @@ from holdem_lab.bots.batched import is_an_item
 from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.machine import OVER
 from holdem_lab.engine.state import STATE
-from holdem_lab.envs.episodes import Episodes, seed_if_given
+from holdem_lab.envs.episodes import NO_SEED, Episodes, seed_if_given, seed_to_play, table_seed
 from holdem_lab.envs.making import checked_render_mode, game_for_one
 from holdem_lab.envs.single import Observation, SitAndGo, spaces_of
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.replay.tournament import Replay
 from holdem_lab.support import memory
-from holdem_lab.support.errors import MAX_SEED, InputError, checked_seed, is_flat_list, one_of, shown, whole_number
+from holdem_lab.support.errors import MAX_SEED, InputError, is_flat_list, one_of, shown, whole_number
 from holdem_lab.support.parallel.workers import checked_jobs
 
 Flags = NDArray[np.bool_]
@@ -42,7 +42,10 @@ class SitAndGoVector(VectorEnv):
         jobs: int | None = None,
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
+        is_endless = max_episode_steps in (None, -1)  # as `gymnasium.make` takes it
+        self._most_steps = MAX_SEED if is_endless else whole_number("max_episode_steps", max_episode_steps, 1, MAX_SEED)
         self.num_envs = whole_number("num_envs", num_envs, 1, _MOST_TABLES)
         if lack := memory.shortage(2 * self.num_envs * STATE.itemsize):
             raise InputError(f"num_envs: {self.num_envs:,} tables need {lack}; ask for fewer")
@@ -55,18 +58,19 @@ class SitAndGoVector(VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_names, self._has_ended = self._episodes.names, np.zeros(self.num_envs, dtype=np.bool_)
+        self._steps = np.zeros(self.num_envs, dtype=np.int64)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict]:
         """Table i takes `seed` + i, or the ith of a list. `options={"reset_mask": flags}` resets only some."""
-        seeds, which = self._seeds(seed), np.ones(self.num_envs, dtype=np.bool_)
+        (first, seeds), which = self._seeds(seed), np.ones(self.num_envs, dtype=np.bool_)
         if isinstance(options, Mapping) and "reset_mask" in options:
             self._episodes.require_a_reset()
             which = np.asarray(options["reset_mask"])
             if which.shape != (self.num_envs,) or which.dtype != np.bool_:
                 raise InputError(f"options: reset_mask must be an array of {self.num_envs:,} bools, not {shown(which)}")
-        super().reset(seed=None if seeds is None else int(seeds[0]))
-        self._episodes.reset(None if seeds is None else seeds[which], options, self.np_random, which)
-        self._has_ended[which] = False
+        super().reset(seed=first)
+        self._episodes.reset(seeds[which], options, self.np_random, which)
+        self._has_ended[which], self._steps[which] = False, 0
         return self._seen(self._info(which))
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict]:
@@ -77,14 +81,17 @@ class SitAndGoVector(VectorEnv):
         episodes.step(items, restarting)
         # A table that has just begun keeps any reward, or its end, for its first step.
         rewards, terminated = episodes.collect_rewards(restarting)[:, 0], (episodes.desk.status == OVER) & ~restarting
+        self._steps += ~restarting
+        truncated = self._steps >= self._most_steps
+        self._steps[ended := terminated | truncated] = 0
         final: dict[str, Any] = {}
         if self._mode != AutoresetMode.SAME_STEP:
-            self._has_ended = terminated.copy()
-        elif terminated.any():
-            final = self._final(terminated)
-            episodes.reset(None, None, self.np_random, terminated)
-        observations, info = self._seen(self._info(np.ones_like(terminated), self._has_ended) | final)
-        return observations, rewards, terminated, np.zeros_like(terminated), info
+            self._has_ended = ended
+        elif ended.any():
+            final = self._final(ended, terminated)
+            episodes.reset(NO_SEED, None, self.np_random, ended)
+        observations, info = self._seen(self._info(np.ones_like(ended), self._has_ended & terminated) | final)
+        return observations, rewards, terminated, truncated, info
 
     def action_masks(self) -> Flags:
         """Whether each action is on offer, by table."""
@@ -119,19 +126,21 @@ class SitAndGoVector(VectorEnv):
                 info[name][tables] = values
         return info
 
-    def _final(self, ended: Flags) -> dict[str, Any]:
+    def _final(self, ended: Flags, terminated: Flags) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, dtype=object)
         observations[ended] = np.fromiter(self._episodes.observations(ended), dtype=object)
-        final = {"final_obs": observations, "final_info": self._info(ended, ended)}
+        final = {"final_obs": observations, "final_info": self._info(ended, terminated)}
         return final | {f"_{name}": ended.copy() for name in final}
 
-    def _seeds(self, seed: object) -> NDArray[np.int64] | None:
+    def _seeds(self, seed: object) -> tuple[int | None, NDArray[np.int64]]:
+        """For the environment's own generator, and for each table."""
         if not is_flat_list(seed):
-            first = seed_if_given(seed)
-            return None if first is None else (first + np.arange(self.num_envs)) & MAX_SEED
-        if len(seeds := [checked_seed(each) for each in seed]) != self.num_envs:
+            if (first := seed_to_play(seed, self._episodes, self)) is None:
+                return None, np.full(self.num_envs, NO_SEED)
+            return first, (table_seed(first) + np.arange(self.num_envs)) & MAX_SEED
+        if len(seeds := [seed_if_given(each) for each in seed]) != self.num_envs:
             raise InputError(f"seed: give one number, or one for each of {self.num_envs:,} tables, not {len(seeds):,}")
-        return np.array(seeds)
+        return seeds[0], np.array([table_seed(each) for each in seeds])
 
     def _checked(self, actions: object) -> NDArray[np.intp]:
         try:

@@ -48,7 +48,9 @@ def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collectio
             return
         # A new name alone may replace it, if there is no comment to lose.
         is_renamed = holds(path, tuned.named(earlier_name), recorded)
-        if not is_renamed or (path.suffix == ".toml" and _text(path) != tomli_w.dumps(read_toml(path))):
+        if not is_renamed or (
+            path.suffix == ".toml" and _text(path) != tomli_w.dumps(read_toml(path, max_bytes=_MAX_BYTES))
+        ):
             _tell_kept(path)
             return
     with replacing(path) as scratch:
@@ -60,7 +62,7 @@ def holds(path: Path, bot: Policy, required: Collection[str] = ()) -> bool:
     try:
         if path.suffix != ".toml":
             return policy_of(path) == bot
-        expected, found = tomllib.loads(bot.file_text()), read_toml(path)
+        expected, found = tomllib.loads(bot.file_text()), read_toml(path, max_bytes=_MAX_BYTES)
     except InputError:
         return False
     return found == {key: value for key, value in expected.items() if key in found or key in (*required, "name")}

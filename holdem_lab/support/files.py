@@ -134,9 +134,11 @@ def _sample(text: str) -> str:
     return f"line {line} has {shown(words.strip())}"
 
 
-def read_toml(path: PathLike, encoding: str | None = None, on_guess: OnGuess = advise_utf8) -> dict[str, Any]:
+def read_toml(
+    path: PathLike, encoding: str | None = None, on_guess: OnGuess = advise_utf8, max_bytes: int = MAX_SETTINGS_BYTES
+) -> dict[str, Any]:
     """A file of settings. One that sets nothing is refused, since it was most likely never saved."""
-    text = read_text(path, MAX_SETTINGS_BYTES, encoding, on_guess)
+    text = read_text(path, max_bytes, encoding, on_guess)
     try:
         values = parse_toml(text, written_float)
     except InputError as error:

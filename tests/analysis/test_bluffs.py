@@ -31,7 +31,7 @@ def test_a_bet_is_named_by_the_cards_seen_on_its_street():
             ("Ad5c", "TsThTdTc", "turn", "bluff"),
             ("2d2c", "TsThKsKd4h", "river", "bluff"),
             ("2d2c", "5s6h7s8d9h", "river", "bluff"),
-            ("2s3s", "5s6h7s8s9h", "river", "made hand"),
+            ("3s2s", "5s6h7s8s9h", "river", "made hand"),
             (None, "2c7d9s", "flop", None),
             ("AhKh", "2c??9s", "flop", None),
         ],

@@ -1,6 +1,6 @@
 """The PettingZoo environment."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
@@ -87,3 +87,23 @@ def test_bad_arguments_are_named(game, message):
 def test_it_asks_for_a_reset_before_an_episode(call):
     with pytest.raises(hl.InputError, match="no episode has begun; call reset"):
         getattr(hl.envs.aec_env(2), call)()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # it has advice for any dict that is not one of its own games'
+def test_tianshous_conventions_pass_pettingzoos_tests():
+    api_test(hl.envs.aec_env(**GAMES[1], dict_observations=True, end_together=True), num_cycles=300)
+
+
+@pytest.mark.parametrize("game", [{"rules": hl.Rules(stack=300, payouts=(5, 3, 2))}, GAMES[1]])
+def test_a_trainer_that_stops_at_the_first_termination_gets_every_mask_and_reward(game):
+    env = hl.envs.aec_env(**game, dict_observations=True, end_together=True)
+    for seed in range(3):
+        env.reset(seed=seed)
+        totals, (seen, _, terminated, _, info) = Counter(env.rewards), env.last()
+        while not terminated:
+            np.testing.assert_array_equal(seen["action_mask"], info["action_mask"])
+            env.step(mixing(seen["observation"][None], seen["action_mask"][None], np.array([info["random"]]))[0])
+            totals.update(env.rewards)
+            seen, _, terminated, _, info = env.last()
+        assert dict(totals) == pytest.approx(dict(play(hl.envs.aec_env(**game), seed)[0]))
+        assert all(env.terminations.values()) and any(totals.values())

@@ -1,6 +1,7 @@
 """`SitAndGo-v0` at one table."""
 
 import copy
+import random
 import subprocess
 import sys
 
@@ -279,3 +280,16 @@ aec_env()
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
     assert result.stderr.endswith('aec_env needs gymnasium; install it with: pip install "holdem-lab[envs]"\n')
+
+
+@pytest.mark.filterwarnings("ignore:.*not in the possible render_modes")
+def test_a_request_for_pictures_is_a_type_error_as_stable_baselines3_expects():
+    with pytest.raises(TypeError, match="choose from ansi, human"):
+        make(render_mode="rgb_array")
+
+
+def test_a_field_that_draws_from_a_global_generator_is_named():
+    env = make(field={"dicey": lambda view, rng: random.choice([hl.CALL, hl.FOLD])}, rules=SHORT)
+    with pytest.warns(UserWarning, match="bot 'dicey' draws from the global") as warned:
+        episode(env, seed=0)
+    assert len(warned) == 1

@@ -1,5 +1,7 @@
 """`SitAndGo-v0` at many tables."""
 
+import multiprocessing
+
 import gymnasium
 import numpy as np
 import pytest
@@ -18,16 +20,26 @@ def steps(envs, count, seed):
     for _ in range(count):
         observations, info = returned[-1][0], returned[-1][-1]
         returned.append(envs.step(mixing(observations, info["action_mask"], info["random"])))
-        if envs.metadata["autoreset_mode"] == AutoresetMode.DISABLED and returned[-1][2].any():
-            observations, fresh = envs.reset(options={"reset_mask": returned[-1][2].copy()})
+        if (
+            envs.metadata["autoreset_mode"] == AutoresetMode.DISABLED
+            and (ended := returned[-1][2] | returned[-1][3]).any()
+        ):
+            observations, fresh = envs.reset(options={"reset_mask": ended.copy()})
             for name in ("action_mask", "random"):
-                fresh[name][~returned[-1][2]] = returned[-1][-1][name][~returned[-1][2]]
+                fresh[name][~ended] = returned[-1][-1][name][~ended]
             returned.append((observations, {name: fresh[name] for name in ("action_mask", "random")}))
     return returned
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("game", [GAME, {"field": ["caller"], "rules": hl.Rules(stack=(15, 30)), "reward": "chips"}])
+@pytest.mark.parametrize(
+    "game",
+    [
+        GAME,
+        GAME | {"max_episode_steps": 3},
+        {"field": ["caller"], "rules": hl.Rules(stack=(15, 30)), "reward": "chips"},
+    ],
+)
 def test_it_returns_what_gymnasiums_own_vector_of_single_tables_does(mode, game):
     ours = gymnasium.make_vec(ID, 4, autoreset_mode=mode, **game)
     theirs = gymnasium.make_vec(ID, 4, "sync", {"autoreset_mode": mode}, **game)
@@ -122,3 +134,30 @@ def test_wrong_sizes_and_a_missing_reset_are_named():
     with pytest.raises(hl.InputError, match="is over; call reset"):
         for _ in range(50):
             envs.step([1, 1])
+
+
+def test_a_table_with_no_seed_in_the_list_goes_on_as_in_gymnasiums_own_vector():
+    seen = []
+    for envs in (gymnasium.make_vec(ID, 2, **GAME), gymnasium.make_vec(ID, 2, "sync", **GAME)):
+        envs.reset(seed=[2**100, 7])
+        seen.append([envs.reset(seed=seeds) for seeds in ([None, 3], [1, None])])
+    assert data_equivalence(*seen, exact=True)
+    assert gymnasium.make_vec(ID, 2, **GAME).reset(seed=[1, None])[1]["tournament"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("made", [lambda: make(**GAME), lambda: gymnasium.make_vec(ID, 3, **GAME)])
+def test_its_own_np_random_seed_repeats_an_environment_that_was_never_seeded(made):
+    env = made()
+    first = env.reset()
+    assert data_equivalence(first, made().reset(seed=env.np_random_seed), exact=True)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_steps_on_threads_of_its_own():
+    envs, context = gymnasium.make_vec(ID, 64, jobs=2, **GAME), multiprocessing.get_context("fork")
+    envs.reset(seed=0)
+    results = context.Queue()
+    child = context.Process(target=lambda: results.put(envs.step([1] * 64)[0]), daemon=True)
+    child.start()
+    np.testing.assert_array_equal(results.get(timeout=60), envs.step([1] * 64)[0])

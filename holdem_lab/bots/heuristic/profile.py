@@ -1,5 +1,6 @@
 """`Profile`: the numbers that turn the one decision procedure into a personality."""
 
+import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -142,7 +143,7 @@ def as_released(made: Profile, release: str) -> Profile:
 @cache
 def shipped_profiles() -> dict[str, Profile]:
     """Today's, then each as earlier releases shipped it. One that has not changed since needs no second file."""
-    files = {path.stem: Profile.from_mapping(read_toml(path), path) for path in sorted(_FOLDER.glob("*.toml"))}
+    files = {path.stem: Profile(**tomllib.loads(path.read_text("utf-8"))) for path in sorted(_FOLDER.glob("*.toml"))}
     todays = {name: found for name, found in files.items() if "@" not in name}
     earlier = {
         f"{name}@{release}": files.get(f"{name}@{release}") or profile(found, name=f"{name}@{release}")

@@ -6,24 +6,26 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 
-from holdem_lab.bots.mended.mend import Mend
+from holdem_lab.bots.mended.mend import TOP_LAYER, Mend
 from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name, kind_called
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.files import as_path, check_writable, read_toml, write_text
+from holdem_lab.support.files import as_path, check_writable, offer_encoding, read_toml, write_text
+from holdem_lab.support.notices import notify
 from holdem_lab.support.protection import refuse_another_kind
 from holdem_lab.support.settings import Settings
 from holdem_lab.support.text import counted
 
 FORMAT, FORMAT_VERSION = "holdem-lab mended bot", 1
-MAX_MENDS = 2_000
+MAX_MENDS = 20_000
+MAX_BYTES = 25_000_000  # room for that many, above the largest net
 
+ReadBase = Callable[[str, object, Path], Policy]
 _being_read: ContextVar[tuple[str, ...]] = ContextVar("mended files", default=())
 
 
@@ -34,7 +36,7 @@ class _Written(Settings):
     format_version: Literal[1] = 1
     name: Any = None
     base: Any
-    mends: Annotated[list[Mend], Field(max_length=MAX_MENDS)]
+    mends: list[Mend]
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,27 +56,26 @@ class Mended(Policy):
         return cls(checked_name(name), base, (*earlier, *(mend.model_copy(update={"layer": layer}) for mend in mends)))
 
     @classmethod
-    def from_file(cls, bot: object, read_base: Callable[[str, object, Path], Policy]) -> Self | None:
+    def from_file(cls, bot: object, changes: Mapping[str, Any], read_base: ReadBase) -> Self | None:
         """In place of `read`, as the base may be of any kind. None if `bot` is no mended bot's file."""
         if not isinstance(bot, str | PathLike) or not str(bot).lower().endswith(".toml"):
             return None
-        path = as_path("bot", bot)
-        if "mends" not in (values := read_toml(path, on_guess=lambda guess: None)):  # a profile, which is read again
+        path, changes, guesses = as_path("bot", bot), dict(changes), list[str]()
+        values = read_toml(path, changes.pop("encoding", None), guesses.append, MAX_BYTES)
+        if "mends" not in values and values.get("format") != FORMAT:  # a profile, which is read again
             return None
-        if (version := values.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise InputError(f"{path}: has format version {shown(version)}, and this release reads {FORMAT_VERSION}")
-        written = _Written.from_mapping(values, path)
-        if (real := os.path.realpath(path)) in _being_read.get():
-            raise InputError(f"{path}: leads back to this file")
-        token = _being_read.set((*_being_read.get(), real))
-        try:
-            base = read_base(f"{path}: base", written.base, path.parent)
-        finally:
-            _being_read.reset(token)
-        found = cls.of(base, (), path.stem if written.name is None else written.name)
+        for guess in guesses:
+            offer_encoding(guess)
+        written = _checked_values(values, path)
+        for number, mend in enumerate(written.mends):
+            for doubt in mend.doubts():
+                notify(f"{path}: mends[{number}].{doubt}")
+        found = cls.of(_base_of(path, written.base, read_base), (), path.stem if written.name is None else written.name)
         above = max((mend.layer + 1 for mend in found.mends), default=0)
         own = (mend.model_copy(update={"layer": mend.layer + above}) for mend in written.mends)
-        return replace(found, mends=(*found.mends, *sorted(own, key=lambda mend: mend.layer)))
+        mends = (*found.mends, *sorted(own, key=lambda mend: mend.layer))
+        _refuse_too_many(mends, path)
+        return replace(found, mends=mends).changed(changes)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .toml file, which then names this bot wherever a profile's file may."""
@@ -113,7 +114,9 @@ class Mended(Policy):
         import tomli_w
 
         heading = {"format": FORMAT, "format_version": FORMAT_VERSION, "name": self.name}
-        return tomli_w.dumps(heading | {"base": self.base.written(folder), "mends": self._plain_mends()})
+        values = heading | {"base": self.base.written(folder), "mends": self._plain_mends()}
+        _checked_values(values, f"{shown(self.name)} cannot be saved")
+        return tomli_w.dumps(values)
 
     def record(self) -> dict[str, Any]:
         return {"base": {self.base.KIND: self.base.record()}, "mends": self._plain_mends()}
@@ -147,9 +150,47 @@ def checked_file(given: object) -> Path:
     path = as_path("path", given)
     if path.suffix.lower() != ".toml":
         raise InputError(f"{path}: a mended bot's file must end in .toml")
-    refuse_another_kind(path, "a mended bot", lambda path: "mends" in read_toml(path))
+    refuse_another_kind(path, "a mended bot", lambda path: "mends" in read_toml(path, max_bytes=MAX_BYTES))
     check_writable("path", path, revises=[".toml"])
     return path
+
+
+def _checked_values(values: Mapping[str, Any], source: object) -> _Written:
+    """Those of a file, to be read or written. A stored run is not held to this, since it must always open."""
+    if (form := values.get("format", FORMAT)) != FORMAT:
+        raise InputError(f'{source}: format: is {shown(form)}, not "{FORMAT}"; correct it, or name another file')
+    if (version := values.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise InputError(f"{source}: has format version {shown(version)}, and this release reads {FORMAT_VERSION}")
+    written = _Written.from_mapping(values, source)
+    _refuse_too_many(written.mends, source)
+    for number, mend in enumerate(written.mends):
+        if fault := next(mend.impossible_bounds(), None):
+            raise InputError(f"{source}: mends[{number}].{fault}")
+    return written
+
+
+def _refuse_too_many(mends: Sequence[Mend], source: object) -> None:
+    if len(mends) > MAX_MENDS or any(mend.layer > TOP_LAYER for mend in mends):
+        raise InputError(
+            f"{source}: mends: with those of its base, there may be {MAX_MENDS:,}, in layers up to {TOP_LAYER:,}; "
+            "leave some out"
+        )
+
+
+def _base_of(path: Path, base: object, read_base: ReadBase) -> Policy:
+    if (real := os.path.realpath(path)) in (above := _being_read.get()):
+        raise InputError(f"{path}: leads back to this file")
+    token = _being_read.set((*above, real))
+    try:
+        return read_base(f"{path}: base", base, path.parent)
+    except RecursionError:
+        if above:
+            raise
+        raise InputError(
+            f"{path}: base: too many files each name the next; put their mends in one, as layers"
+        ) from None
+    finally:
+        _being_read.reset(token)
 
 
 def _parts(name: str, record: object) -> tuple[str, Any, tuple[Mend, ...]]:

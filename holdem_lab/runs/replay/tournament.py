@@ -1,6 +1,6 @@
 """`Replay`: one tournament in full."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -33,6 +33,7 @@ class Replay:
     _standings: list[Any] | None  # imported hands have none
     _thoughts: Thoughts | None = None
     _only: HandRecord | None = None
+    _everyone: Sequence[str] = ()  # the run's players, whose order gives each its colour
 
     def hand(self, number: int) -> "Replay":
         """Just one of its hands, by its number in the `hand` column."""
@@ -56,7 +57,7 @@ class Replay:
                 before = player.stack_before if is_tournament else totals.get(label, 0)
                 totals[label] = before + player.stack_after - player.stack_before
                 chips.setdefault(label, {}).update({played: before, played + 1: totals[label]})
-        return stack_chart(chips, ax, title=self._title, measure="Chips" if is_tournament else "Chips won")
+        return stack_chart(chips, ax, self._title, "Chips" if is_tournament else "Chips won", everyone=self._everyone)
 
     def to_html(self, path: PathLike | None = None) -> str:
         """One self-contained page. With `path`, it is saved there too."""
@@ -128,6 +129,7 @@ def replay(source: Source, tournament: int) -> Replay:
     number = checked_tournament("tournament", source, tournament)
     records = list(hand_records(source, [number]))
     if not source.has("standings"):
-        return Replay(f"Imported hands, tournament {number}", records, None)
+        return Replay(f"Imported hands, tournament {number}", records, None, _everyone=source.names)
     standings = list(source.tournament("standings", number).itertuples())
-    return Replay(f"Tournament {number} of seed {source.seed}", records, standings, thoughts_in(source, records))
+    title = f"Tournament {number} of seed {source.seed}"
+    return Replay(title, records, standings, thoughts_in(source, records), _everyone=source.names)
