@@ -51,9 +51,10 @@ def hand_out(workers: Workers, work: Callable[..., Result], tasks: Iterable[tupl
 
 
 def _once_told(workers: Workers, result: Result, warnings: set[str]) -> Result:
-    for warning in sorted(warnings - workers.warned):
-        workers.warned.add(warning)
-        notify(warning)
+    for warning in sorted(warnings):
+        if warning not in workers.warned:
+            workers.warned.add(warning)
+            notify(warning)
     return result
 
 
