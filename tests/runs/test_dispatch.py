@@ -18,7 +18,7 @@ class EagerWorkers:
 
     def map(self, function, tasks):
         results = [function(task) for task in tasks]
-        waiting = sum(dispatch.bytes_of(played) for _, played, _ in results)
+        waiting = sum(dispatch.bytes_of(played) for (_, played, _), _ in results)
         self.most_bytes_waiting = max(self.most_bytes_waiting, waiting)
         return iter(results)
 
