@@ -1,9 +1,12 @@
 from . import casino as casino
 from . import envs as envs
+from . import events as events
 from .analysis import plots as plots
 from .bots.batched import batched as batched
+from .bots.guests.inviting import guest as guest
 from .bots.heuristic.profile import Profile as Profile
 from .bots.heuristic.profile import profile as profile
+from .bots.player import Player as Player
 from .bots.python.choices import CALL as CALL
 from .bots.python.choices import FOLD as FOLD
 from .bots.python.choices import Choice as Choice

@@ -9,6 +9,7 @@ from typing import Any
 
 from holdem_lab.bots.baselines import BASELINES, Baseline
 from holdem_lab.bots.batched import Batched
+from holdem_lab.bots.guests.policy import Guest
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
 from holdem_lab.bots.learned.policy import SHIPPED, Learned
@@ -21,7 +22,9 @@ from holdem_lab.support.files import path_in_file
 
 MAX_BOTS = 100
 # In the order in which they are asked to read a bot.
-KINDS: dict[str, type[Policy]] = {kind.KIND: kind for kind in (Baseline, Batched, Python, Learned, Mended, Heuristic)}
+KINDS: dict[str, type[Policy]] = {
+    kind.KIND: kind for kind in (Baseline, Batched, Python, Learned, Mended, Guest, Heuristic)
+}
 
 _WITH_CHANGES = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
 _NAMES_A_FILE = re.compile(r"\.(toml|npz|py\s*(:[^:]*)?)$", re.IGNORECASE)
@@ -54,6 +57,11 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
     for kind in KINDS.values():
         if isinstance(value, dict) and (found := kind.from_table(value)):
             return policy_of(found, name)
+    try:
+        if isinstance(value, dict) and (guest := Guest.from_values(value, folder, policy_in_file)):
+            return policy_of(guest, name)
+    except InputError as error:
+        raise InputError(f"{key}.{error}") from None
     changes = dict(value) if isinstance(value, dict) else {}
     base, where = (changes.pop("base", Profile()), f"{key}.base") if isinstance(value, dict) else (value, key)
     base, typed_changes = split_changes(base)
@@ -72,10 +80,10 @@ def shipped_names() -> list[str]:
 
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     for kind in KINDS.values():
-        if kind is Mended and (mended := Mended.from_file(bot, changes, policy_in_file)):
-            return mended
+        if issubclass(kind, Mended | Guest) and (over_another := kind.from_file(bot, changes, policy_in_file)):
+            return over_another
         if (found := kind.read(bot, changes)) is not None:
-            return found
+            return Guest.if_needed(found)
     if not isinstance(bot, str):
         raise InputError(f"a bot is a name, a profile file, a Profile or a callable, not {shown(bot)}")
     files = (os.path.join(bot, str(kind.FILE)) for kind in (Heuristic, Learned, Mended))  # noqa: PTH118

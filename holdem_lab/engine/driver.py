@@ -11,13 +11,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from holdem_lab.bots.guests.policy import guests_among
 from holdem_lab.bots.player import observes
+from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.desk import NO_ITEM, SEES_A_VIEW, Desk, Some
 from holdem_lab.engine.global_random import DrawWatch
+from holdem_lab.engine.guest_seats import GuestSeats, Hosted, SharedAdviser, answer_at_once, tables_for_guests
+from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.loop import advance
 from holdem_lab.engine.machine import NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, OVER, SCRATCH, WAITING
-from holdem_lab.engine.python_seats import PythonSeats, players_of, seats_of_tables
+from holdem_lab.engine.python_seats import Players, PythonSeats, players_of
 from holdem_lab.engine.rewards import Agents
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_COUNTS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
@@ -41,7 +45,8 @@ _USUAL_ROWS = (12, 48, 96)
 
 
 class Tables:
-    """`count` tables share out the tournaments `numbers`. By default that is one, or many for a batched bot.
+    """`count` tables share out the tournaments `numbers`. By default that is one, or many for a batched bot
+    or a concurrent guest.
 
     `play` has the bots play them all. To answer for Python's seats in another way, call `questions` until there are
     none. With `agents`, call `start`, and then `play` and `desk.answer` in turn.
@@ -56,8 +61,9 @@ class Tables:
         agents: Agents = _NO_AGENTS,
         threads: int = 1,
         scratch: NDArray[np.void] | None = None,
+        journal: Journal | None = None,
     ) -> None:
-        count = count or (min(len(numbers), MOST_TABLES) if setup.is_batched else 1)
+        count = count or max(min(len(numbers), _usual_tables(setup)), 1)
         self.setup, self.agents, self.desk = setup, agents, Desk(setup, count, agents)
         players = players_of(setup, self.desk.sees == SEES_A_VIEW)
         is_watched, self._is_observed = any(each is not None for each in players), any(map(observes, players))
@@ -66,9 +72,10 @@ class Tables:
         if not agents.number:
             firsts = numbers.start + len(numbers) * np.arange(count + 1) // count
             self.states["tournament"], self.states["settings"]["stop"] = firsts[:-1], firsts[1:]
-        self.seats = seats_of_tables(setup, self.states, players) if is_watched else []
+        self._hosted = Hosted(setup) if guests_among(setup.bots) else None
+        self.seats = self._new_seats(players, journal) if is_watched else []
         if is_watched:
-            weakref.finalize(self, _close_all, self.seats)
+            weakref.finalize(self, _close_all, self.seats, self._hosted)
         self._asking: list[int] = []  # the tables whose questions have been handed out
         # By table, while no array is replaced: making the arguments anew would slow a quick Python bot.
         self._repeated: dict[int, tuple[Any, ...]] = {}
@@ -99,6 +106,9 @@ class Tables:
         """Until every table is over, or waits for an agent."""
         with self._draws.watching():
             while self.questions():
+                if self._hosted and tables_for_guests(self.setup) > 1:
+                    answer_at_once(self._asking, self._seats_in_play, self._asks_again)
+                    continue
                 for table in self._asking:
                     self._seats_in_play(table).ask_the_bot()
                     while self._play_tables(table, table + 1) == NEEDS_ANSWER:
@@ -151,7 +161,7 @@ class Tables:
         if self._pool:
             self._pool.shutdown()
         self._pool = None
-        _close_all(self.seats)
+        _close_all(self.seats, self._hosted)
 
     def __enter__(self) -> Self:
         return self
@@ -163,6 +173,16 @@ class Tables:
         if self.seats:
             raise TypeError("a table with Python bots cannot be copied; make another, and start it from the same seed")
         return vars(self) | {"_pool": None}
+
+    def _new_seats(self, players: Players, journal: Journal | None) -> list[PythonSeats]:
+        setup, each_state = self.setup, [self.states[table:][:1] for table in range(len(self.states))]
+        adviser = (SharedAdviser if self._hosted else Adviser)(setup.charts, setup.release)
+        if self._hosted:
+            return [GuestSeats(setup, state, players, adviser, journal, self._hosted) for state in each_state]
+        return [PythonSeats(setup, state, players, adviser, journal) for state in each_state]
+
+    def _asks_again(self, table: int) -> bool:
+        return self._play_tables(table, table + 1) == NEEDS_ANSWER
 
     def _least_to_compile(self, needs_everything: bool) -> tuple[tuple[Any, ...], tuple[Any, ...] | None]:
         """The `CompiledSetup` and the desk of one of three loops: plain play, that with luck, or any bots at all."""
@@ -220,8 +240,8 @@ class Tables:
                 self._buffers = self._buffers._replace(**{name: np.concatenate([buffer, np.empty_like(buffer)])})
 
 
-def play_batch(setup: Setup, numbers: range) -> Rows:
-    with Tables(setup, numbers) as tables:
+def play_batch(setup: Setup, numbers: range, journal: Journal | None = None) -> Rows:
+    with Tables(setup, numbers, journal=journal) as tables:
         tables.play()
         return tables.rows()
 
@@ -249,6 +269,11 @@ def new_scratch(setup: Setup, count: int = 1, long_memory: bool = False) -> NDAr
     return scratch
 
 
+def _usual_tables(setup: Setup) -> int:
+    has_programs = any(each.is_program for each in guests_among(setup.bots))
+    return MOST_TABLES if setup.is_batched and not has_programs else min(tables_for_guests(setup), MOST_TABLES)
+
+
 def _blank_state(setup: Setup, is_watched: bool) -> One:
     states = np.zeros(1, dtype=STATE)
     table, settings = states[0]["spot"]["table"], states[0]["settings"]
@@ -268,7 +293,9 @@ def _new_buffers(setup: Setup, tournaments: int) -> Rows:
     return Rows(*(np.empty(size, dtype=kind) for size, kind in zip(sizes, ROW_TYPES, strict=True)))
 
 
-def _close_all(tables: Sequence[PythonSeats]) -> None:
+def _close_all(tables: Sequence[PythonSeats], hosted: Hosted | None) -> None:
     with ExitStack() as stack:
+        if hosted:
+            stack.callback(hosted.close)
         for seats in tables:
             stack.callback(seats.close)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from copy import copy, deepcopy
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.bots.guests.faults import kept_text
 from holdem_lab.bots.player import Event, HandStart, Player, Seating, Street, observes
 from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.choices import Choice, number_of
@@ -16,6 +18,7 @@ from holdem_lab.bots.python.view import View, Watched
 from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES
 from holdem_lab.engine.addresses import PYTHON_BOT_STREAM, tournament_key
+from holdem_lab.engine.journal import Journal, Kept
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, PREFLOP, STREETS
 from holdem_lab.support.compiling.kernel import One
@@ -30,15 +33,11 @@ def players_of(setup: Setup, see_a_view: Iterable[bool]) -> Players:
     return [player.loaded() if isinstance(player, FileBot) else player for player in players]
 
 
-def seats_of_tables(setup: Setup, states: NDArray[np.void], players: Players) -> list["PythonSeats"]:
-    adviser = Adviser(setup.charts, setup.release)
-    return [PythonSeats(setup, states[table:][:1], players, adviser) for table in range(len(states))]
-
-
 class PythonSeats:
     """The seats of one table that Python answers for."""
 
-    def __init__(self, setup: Setup, states: One, players: Players, adviser: Adviser) -> None:
+    def __init__(self, setup: Setup, states: One, players: Players, adviser: Adviser, journal: Journal | None) -> None:
+        self._journal = journal
         self._setup, self._players, self._adviser, self.history = setup, players, adviser, History(())
         self._original: PythonSeats | None = None
         self._observers: tuple[int, ...] = ()
@@ -109,13 +108,16 @@ class PythonSeats:
             raise self._fault(f"raised {failure_text(error)}", view) from error
         self.answer(view, choice)
 
-    def answer(self, view: View, choice: object) -> None:
+    def answer(self, view: View, choice: object, is_kept: bool = False) -> None:
         if not isinstance(choice, Choice):
             raise self._fault(f"returned {shown(choice)}, which is not a choice", view)
         if choice.amount and not (view.can_raise and view.min_raise_to <= choice.amount <= view.max_raise_to):
             raise self._fault(f"chose {choice!r}, which is not legal", view)
         number = number_of(choice)
         self._answer[0] = (number, *view._grounds_for(number), True, False)
+        if (is_kept or choice.note) and self._journal and (is_kept or self._setup.log == "actions"):
+            place = self._tournament, view.hand, int(self._state["step"])
+            self._journal.choices.append(Kept(*place, number, *view._grounds_for(number), kept_text(choice.note)))
 
     def tell_the_news(self) -> None:
         """Call this after every step. A player hears of each hand that it is dealt into."""
@@ -168,14 +170,19 @@ class PythonSeats:
     def _sit_down(self, seat: int) -> tuple[PythonBot, np.random.Generator]:
         """A fresh copy and a generator of its own, so that nothing depends on which tournaments share a batch."""
         if self._original and seat in self._original._seated:
-            self._seated[seat] = deepcopy(self._original._seated[seat])
+            self._seated[seat] = self._copy(seat, *self._original._seated[seat])
         else:
             seed, player = int(self._state["settings"]["seed"]), self._players[self._state["bot"][seat]]
             key = substream(substream(tournament_key(seed, self._tournament), PYTHON_BOT_STREAM), seat)
-            self._seated[seat] = deepcopy(player), np.random.Generator(np.random.PCG64(key % 2**64))
+            self._seated[seat] = self._copy(seat, player, None)[0], np.random.Generator(np.random.PCG64(key % 2**64))
         if isinstance(self._seated[seat][0], Player):
             self._to_close.append(seat)
         return self._seated[seat]
+
+    def _copy(self, seat: int, player: Any, rng: Any) -> tuple[Any, Any]:
+        """Together, as a player may hold its generator."""
+        memo: dict[int, Any] = {}
+        return deepcopy(player, memo), deepcopy(rng, memo)
 
     def _fault(self, what: str, view: View) -> InputError:
         place = f"tournament {self._tournament}, hand {view.hand}"

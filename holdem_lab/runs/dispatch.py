@@ -1,18 +1,26 @@
 """Hands out work: cuts it into batches, and plays them on the workers that its bots need."""
 
 import math
+import os
+import platform
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from holdem_lab.bots.guests.faults import Tally
+from holdem_lab.bots.guests.hosting import end_work_for, hosting, working_for
+from holdem_lab.bots.guests.policy import guests_among
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.policy import cautions_for_workers
 from holdem_lab.engine.driver import MOST_TABLES, play_batch
 from holdem_lab.engine.frames import Columns, columns_of
 from holdem_lab.engine.global_random import with_warnings
+from holdem_lab.engine.guest_seats import batch_for_guests
+from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.support.errors import InputError
@@ -27,13 +35,21 @@ _FEWEST_BATCHES, _LARGEST_BATCH = 16, 100
 _BATCH_SECONDS, _BATCH_BYTES = 0.2, 2_000_000
 _FEWEST_TABLES, _WIDE_BATCH_HANDS = 200, 200_000  # in a batch for a batched bot
 _UNREAD_BYTES, _UNREAD_BATCHES = 128_000_000, 8  # the workers may be this far ahead, or this many each
+_MOST_FAREWELLS, _FAREWELL_SECONDS = 50, 0.02
 
 
 class BotWorkers(Workers):
-    """Threads for compiled bots, and processes once any runs Python."""
+    """Threads for compiled bots, and processes once any runs Python.
+
+    A guest's `concurrency` holds in each worker, and may be all that a service allows, so by default it gets one.
+    """
 
     def __init__(self, jobs: object, bots: Iterable[Policy], *, resumable: bool = False) -> None:
+        bots = list(bots)
         self._python_bots = [bot.player for bot in bots if bot.player is not None]
+        self.guests, self._hosting = guests_among(bots), ExitStack()
+        self._with_programs: set[str] = set()  # the workers that have any running
+        jobs = 1 if jobs is None and any(each.terms.concurrency > 1 for each in self.guests) else jobs
         super().__init__(jobs, processes=bool(self._python_bots), resumable=resumable)
 
     def __enter__(self) -> Self:
@@ -41,12 +57,33 @@ class BotWorkers(Workers):
         if self._python_bots and self.are_elsewhere():
             for caution in dict.fromkeys(each for bot in self._python_bots for each in cautions_for_workers(bot)):
                 notify(caution)
+        if self.guests:
+            self._visit = self._hosting.enter_context(hosting())
         return self
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        self._hosting.push(super().__exit__)
+        if error is None:
+            self._hosting.callback(self._end_programs)
+        self._hosting.__exit__(kind, error, traceback)
+
+    def map_with_guests(self, work: Callable[[Any], Result], tasks: Iterable[Any]) -> Iterator[Result]:
+        for result, faults, worker in self.map(partial(_work_for_guests, self._visit.host.token, work), tasks):
+            self._visit.faults.add(faults)
+            self._with_programs |= {worker} if worker and self.are_elsewhere() else set()
+            yield result
+
+    def _end_programs(self) -> None:
+        """Workers outlast the work. No task can be addressed to one, so all are asked until each has answered."""
+        for _ in range(_MOST_FAREWELLS):
+            if self._with_programs:
+                self._with_programs -= set(self.map(_farewell, [self._visit.host.token] * self.count()))
 
 
 def hand_out(workers: Workers, work: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
     """`work(*task)` for each task, in order. All that plays hands on workers goes through here."""
-    results = workers.map(partial(with_warnings, _work_if_alike, BEHAVIOUR_VERSION, work), tasks)
+    mapped = workers.map_with_guests if isinstance(workers, BotWorkers) and workers.guests else workers.map
+    results = mapped(partial(with_warnings, _work_if_alike, BEHAVIOUR_VERSION, work), tasks)
     return (_once_told(workers, *each) for each in results)
 
 
@@ -56,6 +93,21 @@ def _once_told(workers: Workers, result: Result, warnings: set[str]) -> Result:
             workers.warned.add(warning)
             notify(warning)
     return result
+
+
+def _work_for_guests(token: str, work: Callable[[Any], Result], task: Any) -> tuple[Result, list[Tally], str | None]:
+    with working_for(token) as visit:
+        return work(task), visit.faults.tallies(), _this_worker() if visit.host.processes else None
+
+
+def _farewell(token: str) -> str:
+    end_work_for(token)
+    sleep(_FAREWELL_SECONDS)  # so that the next goes to another worker
+    return _this_worker()
+
+
+def _this_worker() -> str:
+    return f"{platform.node()} {os.getpid()}"
 
 
 def _work_if_alike(asked: int, work: Callable[..., Result], task: tuple[Any, ...]) -> Result:
@@ -72,8 +124,10 @@ def cut(numbers: range, size: int) -> Iterator[range]:
 def batches_of(numbers: range, setups: Sequence[Setup]) -> Iterator[range]:
     """Even batches for each of `setups` to play. Stored searches add up by batch, so these must never change.
 
-    They are wide for a batched bot, which is called on all of a batch's tables at once.
+    They are wide for a batched bot, which is called on all of a batch's tables at once, and for a concurrent guest.
     """
+    if numbers and (least := max(map(batch_for_guests, setups))) > 1:
+        return cut(numbers, math.ceil(len(numbers) / max(len(numbers) // least, 1)))
     if numbers and any(setup.is_batched for setup in setups):
         return cut(numbers, math.ceil(len(numbers) / math.ceil(len(numbers) / MOST_TABLES)))
     return cut(numbers, min(math.ceil(len(numbers) * len(setups) / _FEWEST_BATCHES), _LARGEST_BATCH))
@@ -101,7 +155,9 @@ class Goal(NamedTuple):
 
 
 def play_columns(setup: Setup, numbers: range) -> Played:
-    return columns_of(play_batch(setup, numbers), setup.log, setup.luck)
+    journal = Journal()
+    played = columns_of(play_batch(setup, numbers, journal), setup.log, setup.luck)
+    return played | journal.columns(setup.names) if setup.runs_python else played
 
 
 def bytes_of(played: Played) -> int:
@@ -115,7 +171,7 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
     sized by the last that was read. That never changes a result, as each tournament has its own streams. A batched
     bot's batches fill its tables, as far as memory allows.
     """
-    size = least = _widest(setup) if setup.is_batched else 1
+    size = least = max(_widest(setup) if setup.is_batched else 1, batch_for_guests(setup))
     fitting = read = 0
 
     def wave(numbers: range, count: int) -> Iterator[range]:

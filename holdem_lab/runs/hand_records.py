@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from holdem_lab.engine.frames import plain_values
+from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.rows import Rows
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord, in_dealing_order
 from holdem_lab.runs.source import Source
@@ -30,13 +31,15 @@ def checked_tournament(name: str, source: Source, number: object) -> int:
     return tournament
 
 
-def hand_records(source: Source, numbers: Sequence[int] | None = None) -> Iterator[HandRecord]:
+def hand_records(
+    source: Source, numbers: Sequence[int] | None = None, journal: Journal | None = None
+) -> Iterator[HandRecord]:
     """Of the tournaments `numbers`, which rise, or of all. Only a part of the run is in memory at a time."""
     if source.has("actions"):
         parts = (source.parts_of(name, numbers) for name in Rows._fields[1:])
         yield from _joined(*map(_plain_rows, parts, _COLUMNS))
     else:
-        for rows in played_again(source, numbers):
+        for rows in played_again(source, numbers, journal):
             yield from records_of(rows, source.names)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from holdem_lab.engine.frames import frames_of
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.dispatch import batches_of, play_columns
-from holdem_lab.runs.source import Source
+from holdem_lab.runs.source import Source, blank_side_frames
 
 
 class PlayedOnDemand(Source):
@@ -16,6 +16,7 @@ class PlayedOnDemand(Source):
     def __init__(self, setup: Setup, numbers: range) -> None:
         self.names, self.log, self.rules, self.seed = setup.names, setup.log, setup.rules, setup.seed
         self.numbers, self._setup = numbers, setup
+        self._last: tuple[range | None, dict[str, pd.DataFrame]] = None, {}
 
     def frame(self, name: str) -> pd.DataFrame:
         return self._played(self.numbers)[name]
@@ -32,4 +33,8 @@ class PlayedOnDemand(Source):
         return self._setup
 
     def _played(self, numbers: range) -> dict[str, pd.DataFrame]:
-        return frames_of([play_columns(self._setup, numbers)], self.names)
+        """The last are kept, so that the frames of a guest that does not repeat itself fit together."""
+        if self._last[0] != numbers:
+            frames = frames_of([play_columns(self._setup, numbers)], self.names)
+            self._last = numbers, blank_side_frames(self.names) | frames
+        return self._last[1]

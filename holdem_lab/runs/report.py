@@ -8,6 +8,7 @@ from holdem_lab.analysis.report import sections
 from holdem_lab.analysis.report.blocks import Section
 from holdem_lab.analysis.report.findings import METHOD, Findings
 from holdem_lab.analysis.report.page import page
+from holdem_lab.bots.guests.faults import fault_lines
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.command_line import rerun, rule_text
 from holdem_lab.runs.source import Source
@@ -70,6 +71,7 @@ def _contents(source: Source) -> tuple[list[Section], list[str], str]:
 def _notes(source: Source) -> Iterator[str]:
     if source.partial:
         yield "This run is unfinished. The figures cover the tournaments played so far."
+    yield from fault_lines(source.faults())
     if source.is_imported:
         yield "Where a history gives cards only at showdowns, starting hands and bluffs are not a fair sample."
     if source.skipped:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from holdem_lab.bots.guests.faults import fault_lines
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.statistics import Statistics
 from holdem_lab.support.files import PathLike
-from holdem_lab.support.text import NO_TYPESETTING
+from holdem_lab.support.text import NO_TYPESETTING, counted
 
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
@@ -82,8 +83,16 @@ class Run(Statistics):
 
     @cached_property
     def actions(self) -> pd.DataFrame:
-        """A row for each decision. It needs `log="actions"`."""
-        return self._frame("actions")
+        """A row for each decision. It needs `log="actions"`. If any choice had a note, there is a column `note`."""
+        actions, place = self._frame("actions"), ["tournament", "hand", "step"]
+        if not self._source.is_imported and (choices := self._source.frame("choices"))["note"].ne("").any():
+            return actions.merge(choices.loc[choices["note"] != "", [*place, "note"]], how="left", on=place)
+        return actions
+
+    @cached_property
+    def faults(self) -> pd.DataFrame:
+        """What the guests did wrong: a row for each bot and kind, with its count and first example."""
+        return self._source.faults()
 
     def decisions(self, bot: str | None = None, *, equity: bool = True) -> pd.DataFrame:
         """A row for each decision, or each of one `bot`, whatever was logged: what a model needs to imitate it.
@@ -136,10 +145,12 @@ class Run(Statistics):
         return self._source.frame(name).copy(deep=False)
 
     def __repr__(self) -> str:
-        return f"<Run: {self._source.describe()}>"
+        faults = f"; guests made {counted(count, 'fault')}" if (count := self.faults["count"].sum()) else ""
+        return f"<Run: {self._source.describe()}{faults}>"
 
     def _repr_html_(self) -> str:
         html = f"<p><b>Run</b>: {escape(self._source.describe())}</p>"
+        html += "".join(f'<p class="{NO_TYPESETTING}">{escape(line)}</p>' for line in fault_lines(self.faults))
         if self._source.has("standings"):
             caption = "Win rates with 95% intervals" + (", luck taken out" if self._source.luck else "")
             html += _html_table(caption, self.win_rates(adjust=self._source.luck))

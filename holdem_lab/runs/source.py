@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from holdem_lab.engine.frames import FRAMES_LOGGED
+from holdem_lab.bots.guests.faults import Faults, Tally
+from holdem_lab.engine.frames import FRAMES_LOGGED, frames_of
+from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
@@ -70,10 +72,20 @@ class Source(ABC):
         parts = self.parts("standings", ["tournament", "capped"])
         return sum(part.loc[part["capped"], "tournament"].nunique() for part in parts)
 
+    def faults(self) -> pd.DataFrame:
+        """By guest and kind."""
+        parts = () if self.is_imported else self.parts("faults")
+        return Faults(Tally(*row) for part in parts for row in part.itertuples(index=False, name=None)).frame()
+
     def describe(self) -> str:
         """One line that says what the run is."""
         assert self.rules is not None
         return f"{counted(len(self.numbers), 'tournament')}, {self.rules.seats} seats, seed {self.seed}"
+
+
+def blank_side_frames(names: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """Any run that was played has these beside its log. Most have no rows in them."""
+    return frames_of([Journal().columns(names)], names)
 
 
 class FramesInMemory(Source):
@@ -100,7 +112,7 @@ class Simulated(FramesInMemory):
     def __init__(self, setup: Setup, numbers: range, frames: dict[str, pd.DataFrame]) -> None:
         self.names, self.log, self.luck = setup.names, setup.log, setup.luck
         self.rules, self.seed = setup.rules, setup.seed
-        self.numbers, self.frames, self._setup = numbers, frames, setup
+        self.numbers, self.frames, self._setup = numbers, blank_side_frames(self.names) | frames, setup
 
     def playable_setup(self) -> Setup:
         return self._setup

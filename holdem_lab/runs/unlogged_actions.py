@@ -1,11 +1,12 @@
 """The actions of a run that did not log them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, islice
 
 from holdem_lab.engine.driver import play_batch
+from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.rows import Rows
+from holdem_lab.runs.recalling import setup_to_repeat
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError
 
@@ -13,12 +14,14 @@ _TOURNAMENTS_AT_A_TIME = 50
 _RESULTS = ["tournament", "seat", "place", "hands_played"]
 
 
-def played_again(source: Source, numbers: Sequence[int] | None = None) -> Iterator[Rows]:
+def played_again(
+    source: Source, numbers: Sequence[int] | None = None, journal: Journal | None = None
+) -> Iterator[Rows]:
     """The tournaments `numbers`, which rise, or all, a few at a time. Each must end as it did."""
-    setup = replace(source.playable_setup(), log="actions", luck=False)
+    source.playable_setup()  # if it cannot be, that is the first thing to say
     logged = (row for part in source.parts_of("standings", numbers) for row in part[_RESULTS].itertuples(False, None))
     for batch in _stretches(source.numbers if numbers is None else numbers):
-        rows = play_batch(setup, batch)
+        rows = play_batch(setup_to_repeat(source, batch), batch, journal)
         for row in rows.standings[_RESULTS].tolist():
             if row != next(logged):
                 raise InputError(

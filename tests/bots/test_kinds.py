@@ -31,6 +31,7 @@ EXAMPLES = {
     "python": lambda folder: f"{folder}/timid.py:Timid:needs=0.4",
     "batched": lambda folder: f"{folder}/timid.py:wary:needs=0.4",
     "mended": lambda folder: f"{folder}/mended.toml",
+    "guest": lambda folder: f"{folder}/guest.toml",
     "learned": lambda folder: "shark:temperature=0.1",
 }
 
@@ -42,6 +43,7 @@ def policy(request, tmp_path, monkeypatch):
     (tmp_path / "mended.toml").write_text(
         'base = "timid.py:Timid"\n[[mends]]\ntook = "fold"\nrank = [0, 0.7]\nbetter = "pot"'
     )
+    (tmp_path / "guest.toml").write_text('python = "timid.py:Timid:needs=0.4"\nconcurrency = 2')
     made = policy_of(EXAMPLES[request.param](tmp_path), "mine")
     assert request.param == made.KIND
     return made

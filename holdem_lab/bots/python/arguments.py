@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from holdem_lab.bots.player import Player
 from holdem_lab.bots.policy import Parameter
 from holdem_lab.support.errors import shown
 from holdem_lab.support.numerals import typed_whole_number
@@ -28,7 +29,9 @@ PythonBot = Callable[..., Any]
 
 def parameters_of(bot: PythonBot) -> dict[str, Parameter]:
     """`name` is left out: it names the bot."""
-    arguments = _arguments(bot) if isinstance(bot, type) else _constructor_arguments(bot) or _arguments(bot, skip=2)
+    arguments = _arguments(bot) if isinstance(bot, type) else _constructor_arguments(bot)
+    if not arguments and not isinstance(bot, type | Player):  # as a partial, a Player would be told nothing
+        arguments = _arguments(bot, skip=2)
     return {each.name: Parameter(each.default, _kind(each)) for each in arguments if each.name != "name"}
 
 

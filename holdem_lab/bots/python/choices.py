@@ -1,6 +1,6 @@
 """What a Python bot answers with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ class Choice:
 
     action: str
     amount: int = 0
+    note: str = field(default="", compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.action != "raise":
@@ -32,10 +33,20 @@ class Choice:
         elif type(self.amount) is not int or not 1 <= self.amount <= MAX_CHIPS:
             object.__setattr__(self, "amount", whole_number("raise_to", self.amount, 1, MAX_CHIPS))
 
+    def because(self, note: object) -> "Choice":
+        """The same choice with a note, which `run.actions` and the replay show. It never changes play.
+
+        >>> CALL.because("priced in") == CALL
+        True
+        """
+        return Choice(self.action, self.amount, note=str(note))
+
     def __repr__(self) -> str:
         return f"raise_to({self.amount})" if self.amount else self.action.upper()
 
     def __reduce__(self) -> str | tuple[Any, ...]:
+        if self.note:
+            return Choice.because, (choice_of(number_of(self)), self.note)
         # By name, so that `is FOLD` stays true in a copied bot and in another process.
         return (raise_to, (self.amount,)) if self.amount else repr(self)
 

@@ -103,7 +103,8 @@ class History:
             board = board_text(cards.tolist())
             shown = tuple(HOLDING_NAMES[holding] if holding >= 0 else None for holding in holdings)
             actions = self.actions_of(number, seen_actions)
-            self._past_hands.append(
-                PastHand(number, button, small_blind, big_blind, ante, board, pot, actions, before, after, won, shown)
+            past = PastHand(
+                number, button, small_blind, big_blind, ante, board, pot, actions, before, after, won, shown
             )
+            self._past_hands[number : number + 1] = [past]  # not appended: a guest's thread may be here too
         return tuple(self._past_hands[:hand])

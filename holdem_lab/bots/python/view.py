@@ -11,6 +11,7 @@ from holdem_lab.bots.policy import Bot
 from holdem_lab.bots.python.adviser import USUAL_ROLLOUTS, Adviser
 from holdem_lab.bots.python.choices import Choice, choice_of
 from holdem_lab.bots.python.history import Action, History, PastHand, Question
+from holdem_lab.bots.python.telling import described
 from holdem_lab.bots.reasons import NO_REASON
 from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
@@ -217,6 +218,42 @@ class View:
         )
         self._advice[number] = equity, reason
         return choice_of(number)
+
+    def to_dict(self) -> dict[str, Any]:
+        """This decision as JSON can hold it, under the names of the attributes. It is what a program is sent."""
+        table, question, names = self._table(), self._question, self.names
+        players = table["players"][: len(names)]
+        stacks = players["stack"].tolist()
+        return {
+            "tournament": self.tournament,
+            "hand": question.hand,
+            "seat": question.seat,
+            "position": POSITIONS[players["position"][question.seat]],
+            "button": int(table["button"]),
+            "names": list(names),
+            "cards": self.cards,
+            "starting_hand": self.starting_hand,
+            "board": board_text(table["board_cards"].tolist()),
+            "street": STREETS[table["street"]],
+            "stack": stacks[question.seat],
+            "stacks": stacks,
+            "bets": players["bet"].tolist(),
+            "live": players["live"].tolist(),
+            "pot": int(table["pot"]),
+            "small_blind": int(table["small_blind"]),
+            "big_blind": int(table["big_blind"]),
+            "ante": int(table["ante"]),
+            "to_call": question.to_call,
+            "can_raise": question.can_raise,
+            "min_raise_to": question.min_raise_to,
+            "max_raise_to": question.max_raise_to,
+            "actions": [action._asdict() for action in self.actions],
+        }
+
+    def describe(self) -> str:
+        """This decision in a player's words, ending with the legal answers. A guest may answer in the same words."""
+        seats = enumerate(zip(self._by_seat("position"), self._by_seat("stack_before"), strict=True))
+        return described(self, {seat: POSITIONS[position] for seat, (position, chips) in seats if chips})
 
     def _grounds_for(self, number: int) -> tuple[float, int]:
         """The equity and reason to record with a choice: those of a profile that advised it, if any did."""

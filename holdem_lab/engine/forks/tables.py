@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.driver import Tables, new_scratch
 from holdem_lab.engine.forks.branches import FORK, FORKED
@@ -25,6 +26,7 @@ class _ForkedTables(Tables):
     """The setup must log only standings."""
 
     def __init__(self, setup: Setup, numbers: range, room: int) -> None:
+        refuse_to_copy(setup.bots)
         super().__init__(setup, numbers, scratch=new_scratch(setup, BRANCH + 1))
         self._compiled_setup, self._desk = self._least_to_compile(needs_everything=True)
         self._arrays = ForkArrays(

@@ -1,7 +1,5 @@
 """What a learned bot thought of each choice. Logs do not hold that, so the tournament is played again step by step."""
 
-from dataclasses import replace
-
 from holdem_lab.bots.reasons import LEARNED, REASONS
 from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.setup import Setup
@@ -10,6 +8,7 @@ from holdem_lab.game.menu import ALL_IN_ITEM, MENU_SIZE, is_offered
 from holdem_lab.game.table import Table
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.reading.features import scale_of
+from holdem_lab.runs.recalling import setup_to_repeat
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError
 
@@ -21,7 +20,7 @@ def thoughts_in(source: Source, records: list[HandRecord]) -> Thoughts:
     if not any(action.reason == REASONS[LEARNED] for record in records for action in record.actions):
         return {}
     try:
-        setup = source.playable_setup()
+        setup = setup_to_repeat(source, range(records[0].tournament, records[0].tournament + 1))
     except InputError:
         return {}
     with _Overheard(setup, records[0].tournament) as table:
@@ -31,7 +30,7 @@ def thoughts_in(source: Source, records: list[HandRecord]) -> Thoughts:
 
 class _Overheard(Tables):
     def __init__(self, setup: Setup, number: int) -> None:
-        super().__init__(replace(setup, log="actions", luck=False), range(number, number + 1))
+        super().__init__(setup, range(number, number + 1))
         self.thoughts: Thoughts = {}
 
     def advance(self, first: int, stop: int, steps: int, thread: int = 0) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from holdem_lab.engine.journal import Journal
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.runs.hand_records import checked_tournament, hand_records
 from holdem_lab.runs.replay import page
@@ -127,9 +128,11 @@ def standings_lines(standings: list[Any], labels: Mapping[int, str]) -> list[str
 
 def replay(source: Source, tournament: int) -> Replay:
     number = checked_tournament("tournament", source, tournament)
-    records = list(hand_records(source, [number]))
+    records = list(hand_records(source, [number], journal := Journal()))
     if not source.has("standings"):
         return Replay(f"Imported hands, tournament {number}", records, None, _everyone=source.names)
     standings = list(source.tournament("standings", number).itertuples())
+    kept = [*journal.choices, *source.tournament("choices", number).itertuples()]
+    notes = {(each.hand, each.step): each.note for each in kept if each.note}
     title = f"Tournament {number} of seed {source.seed}"
-    return Replay(title, records, standings, thoughts_in(source, records), _everyone=source.names)
+    return Replay(title, records, standings, thoughts_in(source, records) | notes, _everyone=source.names)

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from holdem_lab.engine.frames import FRAMES_LOGGED
+from holdem_lab.engine.journal import SIDE_FRAMES
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
 
 FORMAT, FORMAT_VERSION = "holdem-lab run", 1
@@ -31,7 +32,7 @@ class PartFile(_Record):
 
 
 class Part(_Record):
-    """Tournaments `first` to `last`, with a file for each logged frame."""
+    """Tournaments `first` to `last`, with a file for each logged frame, and for each side frame that has rows."""
 
     first: TournamentNumber
     last: TournamentNumber
@@ -87,7 +88,8 @@ class Manifest(_Record):
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
         frames = set(FRAMES_LOGGED.get(self.log, ()))
-        if not frames or set(self.columns) != frames or any(set(part.files) != frames for part in self.parts):
+        logged = (part.files.keys() - SIDE_FRAMES for part in self.parts)
+        if not frames or set(self.columns) != frames or any(each != frames for each in logged):
             raise ValueError(f'the frames listed are not those of log "{self.log}"')
         edges = [edge for part in self.parts for edge in (part.first, part.last + 0.5)]
         if any(before >= after for before, after in pairwise([*edges, self.tournaments])):

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from holdem_lab.engine.frames import columns_of, frames_of
+from holdem_lab.engine.journal import SIDE_FRAMES
 from holdem_lab.engine.rows import ROW_TYPES, Rows
 from holdem_lab.runs.storage.manifest import MANIFEST, Part, PartFile, part_path
 from holdem_lab.support.errors import InputError, shown
@@ -25,6 +26,8 @@ def blank_frames(names: Sequence[str], log: str, luck: bool) -> dict[str, pd.Dat
 def write_part(folder: Path, numbers: range, frames: Mapping[str, pd.DataFrame]) -> Part:
     files = {}
     for name, frame in frames.items():
+        if name in SIDE_FRAMES and frame.empty:
+            continue
         table, sink = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1), pa.BufferOutputStream()
         pq.write_table(table, sink, compression="zstd")
         data = memoryview(sink.getvalue())
@@ -62,6 +65,8 @@ def damage_error(folder: Path, faults: Sequence[str]) -> InputError:
 
 def read_part(folder: Path, part: Part, frame: str, columns: Sequence[str] | None, blank: pd.DataFrame) -> pd.DataFrame:
     """Some columns of one file, or all, with the text and category types of `blank`."""
+    if frame not in part.files:
+        return blank
     data, fault = _examined(folder, part, frame, thorough=True)
     if fault:
         raise damage_error(folder, [fault])

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from holdem_lab.engine.journal import SIDE_FRAMES
 from holdem_lab.engine.setup import Setup
-from holdem_lab.runs.source import Source
+from holdem_lab.runs.source import Source, blank_side_frames
 from holdem_lab.runs.storage.manifest import Manifest, Part
 from holdem_lab.runs.storage.parts import blank_frames, read_part
 from holdem_lab.runs.storage.recipe import stored_rules
@@ -33,13 +34,15 @@ class Stored(Source):
         self.numbers = _all_numbers(manifest.parts) if selected is None else selected
         self.partial = selected is None and len(self.numbers) < manifest.tournaments
         self.stored_parts = [part for part in manifest.parts if len(self._wanted(part))]
-        self._blanks = blank_frames(self.names, self.log, self.luck)
+        self._blanks = blank_frames(self.names, self.log, self.luck) | blank_side_frames(self.names)
+        self._columns = {name: list(columns) for name, columns in SIDE_FRAMES.items()} | manifest.columns
         self._last_read: dict[str, tuple[Part, pd.DataFrame]] = {}
         self._setup: Setup | None = None
 
     def frame(self, name: str) -> pd.DataFrame:
-        rows = sum(part.files[name].rows * len(self._wanted(part)) / len(part.numbers) for part in self.stored_parts)
-        if lack := shortage(rows * len(self.manifest.columns[name]) * _BYTES_PER_CELL):
+        parts = (part for part in self.stored_parts if name in part.files)
+        rows = sum(part.files[name].rows * len(self._wanted(part)) / len(part.numbers) for part in parts)
+        if lack := shortage(rows * len(self._columns[name]) * _BYTES_PER_CELL):
             raise InputError(
                 f"{name}: the whole frame needs {lack}; load fewer with tournaments=, or read some columns of "
                 f"{self.folder / name} with pandas or DuckDB"
@@ -47,7 +50,7 @@ class Stored(Source):
         return pd.concat(self.parts(name), ignore_index=True)
 
     def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
-        stored = self.manifest.columns[name]
+        stored = self._columns[name]
         columns = stored if columns is None else list(columns)
         if absent := [column for column in columns if column not in stored]:
             raise InputError(f"{self.folder}: {self.manifest.written_by} wrote no column {absent[0]} in {name}")
@@ -67,7 +70,7 @@ class Stored(Source):
         part = self.stored_parts[place]
         # An export asks for one tournament after another, so the last part read is kept.
         if name not in self._last_read or self._last_read[name][0] is not part:
-            self._last_read[name] = part, self._read(name, part, self.manifest.columns[name])
+            self._last_read[name] = part, self._read(name, part, self._columns[name])
         rows = self._last_read[name][1]
         start, stop = rows["tournament"].searchsorted([number, number + 1])
         return rows.iloc[start:stop]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from time import monotonic
 
 from holdem_lab.engine.frames import FRAMES_LOGGED, frames_of
+from holdem_lab.engine.journal import SIDE_FRAMES
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.dispatch import Played, bytes_of, play_in_waves
 from holdem_lab.runs.storage.manifest import MANIFEST, PART_FILE, Manifest, manifest_text
@@ -22,7 +23,7 @@ _SHORTEST_SECONDS, _LONGEST_SECONDS, _SHARE_OF_TIME_SO_FAR = 1, 60, 0.2
 
 class RunFolder(PlayedFolder[Manifest]):
     WORK, INDEX, MODEL = "run", MANIFEST, Manifest
-    SUBFOLDERS, DATA_FILE = tuple(FRAMES_LOGGED["actions"]), PART_FILE
+    SUBFOLDERS, DATA_FILE = (*FRAMES_LOGGED["actions"], *SIDE_FRAMES), PART_FILE
 
     def recipes(self, index: Manifest) -> list[Manifest]:
         return [index]

@@ -1,0 +1,116 @@
+"""The `Player` that speaks for a program, in one JSON object a line."""
+
+import json
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from holdem_lab.bots.guests.answers import json_object
+from holdem_lab.bots.guests.faults import ABSENT, CRASH, UNREADABLE, FaultError
+from holdem_lab.bots.guests.process import Command, Process, Processes
+from holdem_lab.bots.player import Event, HandStart, Player, Seating, Street
+from holdem_lab.bots.python.history import Action, PastHand
+from holdem_lab.support.errors import shown
+
+PROTOCOL_VERSION = 1
+SEEDS = 2**31  # any language's integers hold these
+_EVENT_NAMES = {HandStart: "hand_start", Action: "action", Street: "street", PastHand: "hand_end"}
+_encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def _line(kind: str, fields: dict[str, Any]) -> bytes:
+    return (_encoded({"type": kind, **fields}) + "\n").encode()
+
+
+@lru_cache(maxsize=1_024)
+def _event_line(event: Event) -> bytes:
+    fields = {"event": _EVENT_NAMES[type(event)], **event._asdict()}
+    if isinstance(event, PastHand):
+        fields["actions"] = [action._asdict() for action in event.actions]
+    return _line("event", fields)
+
+
+class ProgramPlayer(Player):
+    """Of a program that remembers nothing, and so is sent no events. A copy takes a process of its own."""
+
+    processes: Processes  # given when it is seated
+
+    def __init__(self, command: Command, timeout: float) -> None:
+        self._command, self._timeout = command, timeout
+        self._process: Process | None = None
+        self._start, self._failed_in = b"", -1
+        self._unsent: list[bytes] = []  # they go with the next question, in one write
+        self._is_closed, self._lock = False, threading.Lock()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        copy = type(self)(self._command, self._timeout)
+        copy._start = self._start
+        return copy
+
+    def start(self, game: Seating) -> None:
+        fields = game._asdict() | {"rules": game.rules.model_dump(mode="json")}
+        self._start = _line("start", {"protocol": PROTOCOL_VERSION, **fields})
+
+    def __call__(self, view: Any, rng: np.random.Generator) -> Any:
+        seed = int(rng.integers(SEEDS))
+        if view.hand == self._failed_in:
+            raise FaultError(ABSENT, "was not running, as it had failed earlier in the hand")
+        self._unsent.append(_line("act", view.to_dict() | {"seed": seed}))
+        try:
+            text = self._answer().decode(errors="replace").removeprefix("\ufeff")
+            if "action" not in (answer := json_object(text)):
+                fault = FaultError(UNREADABLE, f"answered {shown(text, 200)}, which is no JSON object with an action")
+                raise self._process.explained(fault) if self._process else fault
+        except FaultError:
+            self._failed_in = view.hand
+            self._kill()
+            raise
+        return answer
+
+    def _answer(self) -> bytes:
+        lines, self._unsent = b"".join(self._unsent), []
+        if self._process:
+            return self._process.exchange(lines, self._timeout)
+        if used := self.processes.idle(self._command):
+            try:
+                return self._taken(used).exchange(self._start + lines, self._timeout)
+            except FaultError as fault:
+                if fault.kind != CRASH or self._is_closed:  # it is free to exit at the end of a tournament
+                    raise
+                self._kill()
+        return self._taken(self.processes.new(self._command)).exchange(self._start + lines, self._timeout)
+
+    def _taken(self, process: Process) -> Process:
+        with self._lock:
+            self._process = process
+        if self._is_closed:  # by another thread, while this one started it
+            self._kill()
+        return process
+
+    def _kill(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            self.processes.kill(process)
+
+    def close(self) -> None:
+        self._is_closed, process = True, self._process
+        try:
+            if process and process.is_ready:
+                with suppress(FaultError):  # no choice is left for it to spoil
+                    process.exchange(b"".join([*self._unsent, _line("end", {})]), self._timeout, is_answered=False)
+                    self._process = None
+                    self.processes.release(process)
+        finally:
+            self._kill()
+
+
+class ListeningProgramPlayer(ProgramPlayer):
+    def observe(self, event: Event) -> None:
+        if isinstance(event, HandStart):
+            self._failed_in = -1
+        if self._failed_in < 0:
+            self._unsent.append(_event_line(event))

@@ -1,0 +1,45 @@
+"""Plays a run again without its guests: the choices that were kept answer for them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from holdem_lab.bots.guests.policy import guest_in, guests_among
+from holdem_lab.bots.mended.policy import Mended
+from holdem_lab.bots.policy import OpenSeat, Policy
+from holdem_lab.bots.python.choices import Choice, choice_of
+from holdem_lab.bots.python.view import View
+from holdem_lab.engine.setup import Setup
+from holdem_lab.runs.source import Source
+
+
+@dataclass(frozen=True)
+class _Recalled(OpenSeat):
+    kept: dict[tuple[int, ...], tuple[int, float, int]] = field(compare=False)
+
+    @property
+    def player(self) -> Any:
+        return lambda view, rng: self._choice(view)  # a function, which is not copied into each seat
+
+    def _choice(self, view: View) -> Choice:
+        number, equity, reason = self.kept[view.tournament, view.hand, len(view.actions)]
+        view._advice[number] = equity, reason
+        return choice_of(number)
+
+
+def setup_to_repeat(source: Source, numbers: range) -> Setup:
+    """Plays those tournaments as they were played, and logs their actions."""
+    setup = replace(source.playable_setup(), log="actions", luck=False)
+    if not guests_among(setup.bots):
+        return setup
+    rows = pd.concat(source.parts_of("choices", numbers))
+    places = rows[["tournament", "hand", "step"]].itertuples(index=False, name=None)
+    grounds = zip(rows["choice"].tolist(), np.array(rows["equity"]), rows["reason"].cat.codes.tolist(), strict=True)
+    kept = dict(zip(places, grounds, strict=True))
+
+    def stand_in(bot: Policy) -> Policy:
+        return replace(bot, base=stand_in(bot.base)) if isinstance(bot, Mended) else _Recalled(bot.name, kept)
+
+    return replace(setup, bots=tuple(stand_in(bot) if guest_in(bot) else bot for bot in setup.bots))
