@@ -9,7 +9,7 @@ import typer
 from holdem_lab.cli.options import EncodingOption, Format, FormatOption, PreflopTableOption, whole_option
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.run_options import RunArgument, RunSeedOption, described_source, saved_source
-from holdem_lab.cli.run_summary import print_run
+from holdem_lab.cli.simulate import print_run
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.text import counted, printable
 

@@ -1,6 +1,7 @@
-"""A command for each study."""
+"""A command for each study, and `holdem-lab run`, which does any of them from an experiment file."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,8 +20,11 @@ from holdem_lab.cli.options import (
     whole_option,
 )
 from holdem_lab.cli.output import print_display
+from holdem_lab.cli.pushfold import print_push_fold
 from holdem_lab.cli.rule_options import listed, with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
+from holdem_lab.cli.simulate import print_run
+from holdem_lab.cli.situation import print_answer
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -30,7 +34,6 @@ if TYPE_CHECKING:
     from holdem_lab.studies.leaks.finder import Leaks
 
 commands = typer.Typer()
-
 BaseArgument = Annotated[
     str,
     typer.Argument(
@@ -47,6 +50,13 @@ FieldOption = Annotated[
     list[str] | None,
     typer.Option(metavar="BOT", help="An opponent; repeat it for each.  [default: the five personalities]"),
 ]
+
+_OWN_PRINTERS: dict[str, Callable[[Any, Format], None]] = {
+    "simulate": print_run,
+    "situation": print_answer,
+    "pushfold": print_push_fold,
+}
+_FILE_HELP = 'A TOML file with lines such as bots = ["ada", "cleo"]. If it names a Python bot, that code is run.'
 
 
 @commands.command(epilog="Example: holdem-lab compare emil:name=bold,bluff=0.3 emil --precision 0.002")
@@ -76,8 +86,6 @@ def compare(
     with on_cluster(scheduler):
         comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
     print_display(comparison._display, form)
-    if precision is not None and not comparison.high - comparison.difference <= precision:
-        print(f"The limit on tournaments came before a precision of {precision:g}.", file=sys.stderr)
 
 
 @commands.command(epilog="Example: holdem-lab sweep ada aggression=0.4,0.6,0.8 bluff=0,0.1 --plot sweep.png")
@@ -362,3 +370,25 @@ def _bounds(words: list[str]) -> dict[str, Any]:
 
 def _game(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> dict[str, Any]:
     return {"field": field or None, "seed": seed, "rules": rules, "jobs": jobs}
+
+
+@commands.command(epilog="Example: holdem-lab run my_experiment.toml --tournaments 1000")
+def run(
+    experiment: Annotated[Path, typer.Argument(help=_FILE_HELP)],
+    tournaments: Annotated[int | None, whole_option(help="How many to play, instead of the file's number.")] = None,
+    jobs: JobsOption = None,
+    out: Annotated[Path | None, typer.Option(help="The folder to keep the work in, instead of the file's.")] = None,
+    scheduler: SchedulerOption = None,
+    encoding: EncodingOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Run an experiment file, and print its results."""
+    from holdem_lab.studies.experiment import study_and_result
+    from holdem_lab.studies.table import STUDIES
+
+    with on_cluster(scheduler):
+        name, result = study_and_result(experiment, tournaments, jobs, out, True, encoding)
+    if name in STUDIES and (display := STUDIES[name].display):
+        print_display(partial(display, result), form)
+    else:
+        _OWN_PRINTERS[name](result, form)

@@ -21,10 +21,13 @@ from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import MAX_SEED, InputError
+from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance
+from holdem_lab.support.text import counted
 
 CANDIDATE = "candidate"
+ROUNDING = 1e-12  # two scores that are no further apart are the same, added up in another order
 _LARGEST_GROUP = 32
 
 
@@ -115,17 +118,46 @@ class Means:
     tournaments: int = 0
     totals: Any = 0.0
     squares: Any = 0.0
-    capped: int = 0  # how many of the tournaments behind them reached `max_hands`, counted for each candidate
+    played: int = 0  # the tournaments behind them, counted for each candidate
+    capped: int = 0  # those that reached `max_hands`
 
-    def add(self, values: NDArray[np.float64], capped: NDArray[np.bool_] | bool = False) -> None:
-        self.capped += int(np.count_nonzero(capped))
+    def add(self, values: NDArray[np.float64], capped: NDArray[np.bool_] | None = None) -> None:
+        if capped is not None:
+            self.played += capped.size
+            self.capped += int(np.count_nonzero(capped))
         self.tournaments += values.shape[1]
         self.totals = self.totals + values.sum(axis=1)
         self.squares = self.squares + (values**2).sum(axis=1)
 
     def frame(self) -> pd.DataFrame:
-        """A row for each series: value, se, low and high."""
-        return mean_estimates(self.tournaments, self.totals, self.squares)
+        """A row for each series: value, se, low and high. One that is nothing but rounding is zero."""
+        is_rounding = self.squares < self.tournaments * ROUNDING**2
+        return mean_estimates(self.tournaments, *np.where(is_rounding, 0.0, [self.totals, self.squares]))
+
+
+def note_capped(rules: Rules, capped: int, played: int) -> None:
+    """Every study calls this once, on the tournaments behind its result."""
+    if capped:
+        notify(
+            f"max_hands stopped {capped:,} of {played:,} tournaments after {counted(rules.max_hands, 'hand')}, so "
+            "places went by chips. There a lead of one chip is worth a win, so the result favours a bot that is often "
+            "a little ahead, even one that loses chips. Raise max_hands, or let the blinds rise sooner."
+        )
+
+
+def capped_caveat(capped: int, played: int) -> str:
+    """Ends a verdict."""
+    caveat = f" But max_hands stopped {capped:,} of the {played:,} tournaments played, and any lead in chips won those."
+    return caveat if capped else ""
+
+
+def note_missed_precision(precision: float | None, reach: float, tournaments: int) -> None:
+    """`reach` is how far the 95% interval goes each way."""
+    if precision is not None and not reach <= precision:
+        notify(
+            f"The limit on tournaments, {tournaments:,}, came before a precision of {precision:g}. "
+            "tournaments= (--tournaments) sets another limit."
+        )
 
 
 def mean_scores(
@@ -155,4 +187,5 @@ def objective(
     setup, numbers = study_setup(policy_of(bot), field, rules, seed), range(checked_tournaments(tournaments))
     with BotWorkers(jobs, setup.bots) as workers:
         means = mean_scores(workers, [setup], numbers)
+    note_capped(setup.rules, means.capped, means.played)
     return float(means.totals[0] / means.tournaments)

@@ -1,7 +1,7 @@
 """`compare`: which of two bots is better, and `Comparison`, which says so in figures and words."""
 
 import math
-from dataclasses import InitVar, asdict, dataclass, replace
+from dataclasses import InitVar, asdict, dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +13,17 @@ from holdem_lab.engine.score import PRIZE_SHARE, Score
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers, Goal
-from holdem_lab.studies.arena import Means, play_candidates, score_formats, seating, study_setup
+from holdem_lab.studies.arena import (
+    ROUNDING,
+    Means,
+    capped_caveat,
+    note_capped,
+    note_missed_precision,
+    play_candidates,
+    score_formats,
+    seating,
+    study_setup,
+)
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.parallel.workers import Workers
@@ -34,6 +44,7 @@ class Comparison:
 
     `difference` is the first's less the second's, with its standard error `se` and a 95% interval from `low` to
     `high`. Each bot played `tournaments` tournaments, and in `diverged` of those pairs their results were not the same.
+    Of the tournaments of both, `capped` were stopped by `max_hands`.
     """
 
     first: str
@@ -46,6 +57,7 @@ class Comparison:
     high: float
     tournaments: int
     diverged: int
+    capped: int = field(default=0, kw_only=True)
     # The score follows from the rules, so it is no field: it is neither stored nor a column.
     _scored_by: InitVar[Score] = PRIZE_SHARE
     _score: ClassVar[Score] = PRIZE_SHARE
@@ -70,6 +82,12 @@ class Comparison:
     @property
     def verdict(self) -> str:
         """The result in plain words."""
+        return self._finding() + self._caveat()
+
+    def _caveat(self) -> str:
+        return capped_caveat(self.capped, 2 * self.tournaments)
+
+    def _finding(self) -> str:
         gap, unit = self._score.gap, f"{self._score.unit} of {self._score.measure}"
         if self.diverged == 0:
             return f"{self.first} and {self.second} had the same result in all {self.tournaments:,} tournaments."
@@ -98,12 +116,14 @@ class Comparison:
 
     def to_frame(self) -> pd.DataFrame:
         """All of the figures as one row."""
-        return pd.DataFrame([asdict(self) | {"settled": self.settled, "tournaments_needed": self.tournaments_needed}])
+        figures = asdict(self) | {"settled": self.settled, "tournaments_needed": self.tournaments_needed}
+        capped = figures.pop("capped")  # last, so that the columns of earlier releases keep their places
+        return pd.DataFrame([figures | {"capped": capped}])
 
     def _section(self, key: str, title: str, for_people: bool) -> Section:
         frame, formats = self.to_frame(), score_formats(self._score)
         if for_people:
-            frame = frame.drop(columns=["settled", "tournaments_needed"])  # the verdict gives these in words
+            frame = frame.drop(columns=["capped", "settled", "tournaments_needed"])  # the verdict has these
         return Section(key, title, frame, formats | dict.fromkeys(("low", "high"), formats["difference"]))
 
     def _display(self, for_people: bool) -> Display:
@@ -163,6 +183,8 @@ def compare(
                 result = pairs.play_up_to(numbers.stop, workers, advance)
             if one.named(other.name) == other:  # more play would show nothing
                 break
+    note_capped(setup.rules, result.capped, 2 * result.tournaments)
+    note_missed_precision(precision, result.high - result.difference, result.tournaments)
     return result
 
 
@@ -177,9 +199,10 @@ class Pairs:
         numbers = range(self.means.tournaments, tournaments)
         for (first, second), capped in play_candidates(workers, self._setups, numbers, advance):
             self.means.add(np.array([first, second, first - second]), capped)
-            self._diverged += int(np.count_nonzero(first != second))
+            self._diverged += int(np.count_nonzero(abs(first - second) > ROUNDING))
         (one, *_), (other, *_), (difference, se, low, high) = self.means.frame().to_numpy().tolist()
-        return Comparison(*self._names, one, other, difference, se, low, high, tournaments, self._diverged, self._score)
+        figures = one, other, difference, se, low, high, tournaments, self._diverged
+        return Comparison(*self._names, *figures, self._score, capped=self.means.capped)
 
     def shortfall(self, precision: float) -> float:
         """How many times as many tournaments the precision takes."""
@@ -204,4 +227,5 @@ def holdout_of(
     """What a study made, against the candidate of `setup`. A `stored` result only takes today's names."""
     names = made.name, original_name if original_name != made.name else f"the original {original_name}"
     result = stored or Pairs(names, seating(setup, made), setup).play_up_to(tournaments, workers, advance)
+    note_capped(setup.rules, result.capped, 2 * result.tournaments)
     return replace(result, first=names[0], second=names[1], _scored_by=setup.score)

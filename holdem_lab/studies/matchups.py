@@ -10,7 +10,7 @@ from holdem_lab.engine.score import score_for
 from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers
-from holdem_lab.studies.arena import Means, mean_scores, study_setup
+from holdem_lab.studies.arena import Means, mean_scores, note_capped, study_setup
 from holdem_lab.support.errors import InputError, one_of
 from holdem_lab.support.progress import progress_bar
 
@@ -86,4 +86,6 @@ def matchups(
         BotWorkers(jobs, pairings.bots.values()) as workers,
         progress_bar("Matching", len(pairings.setups) * len(numbers), progress) as advance,
     ):
-        return pairings.matrix(mean_scores(workers, pairings.setups, numbers, advance))
+        scores = mean_scores(workers, pairings.setups, numbers, advance)
+    note_capped(pairings.rules, scores.capped, scores.played)
+    return pairings.matrix(scores)

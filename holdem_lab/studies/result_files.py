@@ -26,7 +26,7 @@ def check_progress(done: int, planned: float, holdout: Comparison | None) -> Non
     if holdout:
         figures = holdout.first_prize, holdout.second_prize, holdout.difference, holdout.se, holdout.low, holdout.high
         is_counted = 0 <= holdout.diverged <= holdout.tournaments < 2**63 and holdout.tournaments > 0
-        if not (is_counted and all(map(math.isfinite, figures))):
+        if not (is_counted and 0 <= holdout.capped <= 2 * holdout.tournaments and all(map(math.isfinite, figures))):
             raise ValueError("its holdout is not the result of a comparison")
 
 

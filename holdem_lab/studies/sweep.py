@@ -14,7 +14,7 @@ from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
-from holdem_lab.studies.arena import Means, column_for, play_candidates, seating, study_setup
+from holdem_lab.studies.arena import Means, column_for, note_capped, play_candidates, seating, study_setup
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.progress import progress_bar
 
@@ -63,6 +63,7 @@ def sweep(
         for batch, capped in play_candidates(workers, setups, numbers, advance):
             scores.add(batch[rows], capped)
             gains.add(batch[rows] - batch[row_of[start_setting]])
+    note_capped(setup.rules, scores.capped, scores.played)
     values = pd.DataFrame([each.values(axes) for each in candidates]).rename(
         columns=lambda name: column_for(name, setup.score)
     )

@@ -10,7 +10,15 @@ from holdem_lab.bots.policy import Bots, Policy, derived_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
-from holdem_lab.studies.arena import Means, mean_scores, on_its_own_seed, play_candidates, study_setup
+from holdem_lab.studies.arena import (
+    Means,
+    capped_caveat,
+    mean_scores,
+    note_capped,
+    on_its_own_seed,
+    play_candidates,
+    study_setup,
+)
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
@@ -58,16 +66,20 @@ def league(
     ):
 
         def measured(setups: Sequence[Setup], numbers: range) -> pd.DataFrame:
-            return mean_scores(workers, setups, numbers, advance).frame()
+            played.append(mean_scores(workers, setups, numbers, advance))
+            return played[-1].frame()
 
-        matrix, mixed = _pairings_played(pairings, numbers, workers, advance)
+        cells, mixed = _pairings_played(pairings, numbers, workers, advance)
+        matrix, played = pairings.matrix(cells), [cells]
         if not pairings.is_heads_up:
             mixed = measured([_in_company(pairings, name) for name in names], numbers)
         # The lowest of many results is partly bad luck, so it only chooses the opponent; other tournaments measure it.
-        opponents = [matrix.loc[name, column].idxmin() for name in names]
+        opponents = [matrix[column].loc[name].idxmin() for name in names]
         worst = measured(list(map(pairings.against, pairings.bots.values(), opponents)), fresh)
         taken = measured(list(map(pairings.against, learners.values(), names)), numbers) if exploit else None
 
+    capped = sum(each.capped for each in played), sum(each.played for each in played)
+    note_capped(pairings.rules, *capped)
     table = mixed.set_axis([column, *ERROR_COLUMNS], axis=1).assign(worst_opponent=opponents)
     table[estimate_columns("worst")] = worst
     if pairings.is_heads_up:
@@ -83,6 +95,7 @@ def league(
         matrix.assign(beats=beats(matrix, column)),
         cycles(matrix, column),
         {name: each.bot for name, each in learners.items()},
+        capped_caveat(*capped),
     )
 
 
@@ -99,8 +112,8 @@ def _learners(pairings: Pairings, budget: int, jobs: int | None, progress: bool)
 
 def _pairings_played(
     pairings: Pairings, numbers: range, workers: Workers, advance: Advance
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The matrix, and each bot's mean over its opponents. Pairings share cards, so that is taken deal by deal."""
+) -> tuple[Means, pd.DataFrame]:
+    """The pairings' scores, and each bot's mean over them. They share cards, so that is taken deal by deal."""
     first, second = np.transpose([[list(pairings.bots).index(name) for name in pair] for pair in pairings.pairs])
     cells, means = Means(), Means()
     for scores, capped in play_candidates(workers, pairings.setups, numbers, advance):
@@ -110,7 +123,7 @@ def _pairings_played(
         if pairings.is_heads_up:
             np.add.at(totals, second, pairings.score.total - scores)
         means.add(totals / (len(totals) - 1))
-    return pairings.matrix(cells), means.frame()
+    return cells, means.frame()
 
 
 def _in_company(pairings: Pairings, name: str) -> Setup:

@@ -31,10 +31,14 @@ class League:
     matrix: pd.DataFrame
     cycles: list[list[str]]
     learners: dict[str, Bot]
+    _caveat: str = ""
 
     @property
     def verdict(self) -> str:
         """Who beats whom, in plain words."""
+        return self._finding() + self._caveat
+
+    def _finding(self) -> str:
         if self.table["tournaments"].iloc[0] < FEWEST_TO_CALL:
             return f"Too few to say who beats whom: play at least {FEWEST_TO_CALL} tournaments."
         links = list(self.matrix.index[self.matrix["beats"]])

@@ -22,7 +22,7 @@ from holdem_lab.reading.description import PRICE
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.arena import Means, mean_scores, on_its_own_seed, score_formats, study_setup
+from holdem_lab.studies.arena import ROUNDING, Means, mean_scores, on_its_own_seed, score_formats, study_setup
 from holdem_lab.studies.compare import MIN_DIVERGED, Comparison, holdout_of
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
@@ -68,7 +68,10 @@ class Leaks:
     def verdict(self) -> str:
         """The result in plain words."""
         if not (count := int(self.table["holds"].sum())):
-            return "No leak held up on fresh tournaments. More tournaments would find smaller ones."
+            return (
+                "No leak held up on fresh tournaments. More tournaments would find smaller ones."
+                + self.holdout._caveat()
+            )
         return f"{counted(count, 'leak')} held up. On unseen seeds: {self.holdout.verdict}"
 
     def replay(self, rank: int = 1) -> "Replay":
@@ -200,7 +203,7 @@ def measured(spots: Sequence[Mend], batches: Iterable[tuple[range, Decisions]]) 
             if len(examples[index]) < _EXAMPLES_KEPT:
                 examples[index] += zip(gain.tolist(), *places.T.tolist(), strict=True)
         gains.add(by_tournament)
-        differing += np.count_nonzero(by_tournament, axis=1)
+        differing += np.count_nonzero(abs(by_tournament) > ROUNDING, axis=1)
     share_free = free / np.maximum(times, 1)
     words = {
         "spot": [spot_words(spot) for spot in spots],

@@ -10,6 +10,7 @@ from holdem_lab.bots.mended.mend import NO_LIMIT, Mend
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, MENU, MENU_SIZE
 from holdem_lab.game.table import PREFLOP, STREETS
 from holdem_lab.reading.description import FACED, FACING, STREET, TAKEN, TERMS, TOOK
+from holdem_lab.studies.arena import ROUNDING
 
 _ANY_STREET: dict[str, tuple[float, ...]] = {
     "opponents": (2, 3, 4),
@@ -66,7 +67,7 @@ def _best_within(
     sure = _sure_gains(gains.sum(axis=0), (gains**2).sum(axis=0), _DOUBT_TO_KEEP)
     # Items can be the very same choice throughout a spot, as a fold and a check are. The plainest name is taken.
     item = max(_PLAINEST_FIRST, key=lambda item: sure[item])
-    is_found = sure[item] > 0 and len(gains) >= _FEWEST_DECISIONS
+    is_found = sure[item] > ROUNDING * len(gains) and len(gains) >= _FEWEST_DECISIONS
     whole: Found = (sure[item], [spot | {"better": MENU[item]}]) if is_found else (0.0, [])
     if not splits or not (split := _best_split(gains, bands)):
         return whole

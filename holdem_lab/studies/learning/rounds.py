@@ -41,7 +41,7 @@ _RECENT, _SETTLING, _PULL = 0.08, 0.08, 0.65
 class Progress:
     """All that the next round starts from."""
 
-    fitter: Fitter | None  # None once the learning is finished
+    fitter: Fitter
     prizes: list[float]  # the recent share in each game; in self-play always a fair one
     net: Net | None = None
     settled: Net | None = None  # what the bot would end with
@@ -111,7 +111,6 @@ def _fitted(progress: Progress, fresh: Lessons, earlier: int, plan: Plan, genera
         len(kept) > 1 and sum(len(each.values) for each in kept.values()) > _MOST_REMEMBERED
     ):
         del kept[min(kept)]
-    assert progress.fitter
     steps = max(_PASSES * len(fresh.values) // BATCH, _FEWEST_STEPS)
     return progress.fitter.fit(list(kept.values()), steps, plan.rate_in(number), generator)
 

@@ -30,7 +30,7 @@ _MAX_BYTES = 2_000_000_000
 Loaded = TypeVar("Loaded")
 
 
-class _Game(BaseModel):
+class _StoredGame(BaseModel):
     mixing: dict[str, float | bool]
     table: Manifest  # the field, the rules and the seed, with the starting bot last
 
@@ -50,7 +50,7 @@ class _Index(BaseModel):
     prizes: list[Annotated[float, Field(ge=-10, le=10)]] = []  # less their luck, so they may stray beyond 0 and 1
     remembered: list[int] = []  # the rounds whose lessons are kept
     holdout: Comparison | None = None
-    games: list[_Game] = Field(min_length=1)
+    games: list[_StoredGame] = Field(min_length=1)
 
     @property
     def mixing(self) -> list[dict[str, float | bool]]:
@@ -118,7 +118,7 @@ class LearningStore:
         return Progress(fitter, list(index.prizes), net, settled, lessons, history)
 
     def add_round(self, progress: Progress) -> None:
-        if self._folder and progress.fitter and progress.net and progress.settled:
+        if self._folder and progress.net and progress.settled:
             number = len(progress.history) - 1
             self._folder.save(number, _SETTLED, layers_of(progress.settled))
             self._folder.save(number, _LESSONS, progress.lessons[number]._asdict())
@@ -143,7 +143,7 @@ def learning_store(out: PathLike | None, games: list[TrainingGame], plan: Plan) 
     setups = folder.as_it_began([game.setup for game in games])
     games[:] = [replace(game, setup=setup) for game, setup in zip(games, setups, strict=True)]
     described = [
-        _Game(
+        _StoredGame(
             mixing={name: getattr(game, name) for name in ("share", "alike", "vary", "quirks", "is_self_play")},
             table=new_manifest(game.setup, plan.holdout),
         )
