@@ -147,5 +147,6 @@ def _is_about(overrides: dict[str, Any], message: str) -> bool:
     """Then the caller is at fault, and not the file. An error starts with the argument or the path that it is about."""
     starts = [f"{key}:" for key in overrides]
     if out := overrides.get("out"):
-        starts += [f"{path}{after}" for path in (out, out.absolute()) for after in (":", os.sep)]
+        for path in (out, out.absolute()):
+            starts += f"{path}:", f"{path}{os.sep}", f"path: {path} "
     return message.startswith(tuple(starts))
