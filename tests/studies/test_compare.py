@@ -43,7 +43,8 @@ def test_it_plays_on_until_the_precision_is_reached_and_equals_a_run_of_that_siz
     result = hl.compare("ada", "dara", precision=0.011, jobs=2)
     assert 0.009 < result.high - result.difference <= 0.011
     assert result.difference == pytest.approx(hl.compare("ada", "dara", tournaments=result.tournaments).difference)
-    assert hl.compare("ada", "dara", precision=0.001, tournaments=50).tournaments == 50
+    with pytest.warns(UserWarning, match="limit on tournaments"):
+        assert hl.compare("ada", "dara", precision=0.001, tournaments=50).tournaments == 50
 
 
 def test_a_python_bot_can_be_compared():

@@ -72,12 +72,13 @@ def test_a_missed_precision_is_a_warning_in_python_and_from_a_file(tmp_path, com
 
 
 # With equal prizes for all, nothing that a bot does can matter.
-EQUAL_PRIZES = {"field": ["maniac"], "rules": hl.Rules(stack=100, payouts=(1, 1))}
+EQUAL_PRIZES = {"field": ["maniac"], "rules": hl.Rules(seats=3, stack=333, payouts=(1, 1, 1))}
 
 
 @slow
 def test_rounding_is_no_leak():
-    assert hl.leaks("folder", tournaments=2_000, **EQUAL_PRIZES).table.empty
+    rules = hl.Rules(stack=100, payouts=(1, 1))
+    assert hl.leaks("folder", field=["maniac"], tournaments=2_000, rules=rules).table.empty
 
 
 def test_rounding_is_no_difference():
