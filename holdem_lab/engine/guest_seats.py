@@ -184,9 +184,10 @@ class GuestSeats(PythonSeats):
             return player, deepcopy(rng)
         try:
             return super()._copy(seat, player, rng)
-        except Exception as error:
+        except InputError as error:
+            cause = failure_text(error.__cause__ or error)
             raise InputError(
-                f"the guest {shown(guest.base.name)} cannot be copied into a seat ({failure_text(error)}); keep that "
+                f"the guest {shown(guest.base.name)} cannot be copied into a seat ({cause}); keep that "
                 "outside it, or open it in start(), or give a plain callable remembers=False"
             ) from error
 

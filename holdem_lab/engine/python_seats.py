@@ -14,6 +14,7 @@ from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.choices import Choice, number_of
 from holdem_lab.bots.python.files import FileBot, PythonBot, failure_text
 from holdem_lab.bots.python.history import History, Question
+from holdem_lab.bots.python.policy import python_name
 from holdem_lab.bots.python.view import View, Watched
 from holdem_lab.cards.deck import board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES
@@ -101,8 +102,8 @@ class PythonSeats:
 
     def ask_the_bot(self) -> None:
         view = self.view()
+        bot, rng = self._seated.get(view.seat) or self._sit_down(view.seat)
         try:
-            bot, rng = self._seated.get(view.seat) or self._sit_down(view.seat)
             choice = bot(view, rng)
         except (Exception, SystemExit) as error:
             raise self._fault(f"raised {failure_text(error)}", view) from error
@@ -161,8 +162,9 @@ class PythonSeats:
             yield Street(STREETS[self._street], board_text(cards.tolist()))
 
     def _call(self, seat: int, method: str, *arguments: object) -> None:
+        player, _ = self._seated.get(seat) or self._sit_down(seat)
         try:
-            getattr((self._seated.get(seat) or self._sit_down(seat))[0], method)(*arguments)
+            getattr(player, method)(*arguments)
         except (Exception, SystemExit) as error:
             who = f"bot {self.history.names[seat]!r} in tournament {self._tournament}"
             raise InputError(f"{who} raised {failure_text(error)}, in its {method}()") from error
@@ -182,7 +184,14 @@ class PythonSeats:
     def _copy(self, seat: int, player: Any, rng: Any) -> tuple[Any, Any]:
         """Together, as a player may hold its generator."""
         memo: dict[int, Any] = {}
-        return deepcopy(player, memo), deepcopy(rng, memo)
+        try:
+            return deepcopy(player, memo), deepcopy(rng, memo)
+        except (Exception, SystemExit) as error:
+            raise InputError(  # under its own name, as a study seats it under another
+                f"bot {python_name(player)!r} cannot be copied, and each seat and fork needs a copy "
+                f"({type(error).__name__}: {error}); keep locks, open files and the like outside the bot, "
+                "or give its class a __deepcopy__"
+            ) from error
 
     def _fault(self, what: str, view: View) -> InputError:
         place = f"tournament {self._tournament}, hand {view.hand}"

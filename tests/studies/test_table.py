@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import threading
 import warnings
 
 import pytest
@@ -135,3 +136,30 @@ def test_an_error_in_an_option_does_not_blame_the_file(command, tmp_path, monkey
     assert "study.toml" not in result.stderr
     (tmp_path / "study.toml").write_text(f"{option[2:]} = {json.dumps(value)}\n{text}")
     assert "study.toml" in command("run", "study.toml").stderr
+
+
+class Locked:
+    def __init__(self):
+        self.lock = threading.Lock()
+
+    def __call__(self, view, rng):
+        return hl.CALL
+
+
+class LockedLater:
+    def __call__(self, view, rng):
+        self.lock = threading.Lock()
+        return hl.CALL
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda: hl.compare(Locked(), "ada", tournaments=2, jobs=1),
+        lambda: hl.matchups(["ada", Locked()], tournaments=2, jobs=1),
+        pytest.param(lambda: hl.leaks(LockedLater(), tournaments=20, jobs=1), marks=slow),
+    ],
+)
+def test_a_bot_that_cannot_be_copied_is_named_with_a_way_out(study):
+    with pytest.raises(hl.InputError, match=r"^bot 'Locked(Later)?' cannot be copied.*lock.*__deepcopy__$"):
+        study()
