@@ -67,7 +67,6 @@ def pushfold(
 ) -> None:
     """Solve push/fold, heads-up or for any stacks and payouts, and measure bots by it."""
     from holdem_lab.bots.heuristic.profile import PERSONALITIES
-    from holdem_lab.odds.payouts import note_rising_prizes
 
     losses = losses and form is not Format.CSV and (stacks is None or bool(bots) or _was_typed(context, "losses"))
     if bots and not losses:
@@ -86,7 +85,6 @@ def pushfold(
         raise InputError("--depth: is for heads-up in chips; leave it out, as --stacks gives each player's")
     given: dict[str, Any] = {name: value for name, value in game.items() if value is not None}
     depths = listed_numbers("--stacks", stacks, may_be_thousands=False)  # in big blinds, 5,100 is two stacks
-    note_rising_prizes(prizes or ())
     given |= {"stacks": depths, "ante": ante, "seed": seed, "jobs": jobs}
     _any_stacks(given, {"position": position, "after": after}, measured, (out, plot), form)
 

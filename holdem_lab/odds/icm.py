@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.odds.dealing import MAX_PLAYERS
+from holdem_lab.odds.payouts import note_rising_prizes
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import compiled, kernel
 from holdem_lab.support.errors import InputError, is_flat_list, real_number, shown
@@ -25,6 +26,7 @@ def icm(stacks: Iterable[float], payouts: Iterable[float]) -> NDArray[np.float64
     [0.3839, 0.3275, 0.2886]
     """
     chips, prizes = _amounts("stacks", stacks), _amounts("payouts", payouts)
+    note_rising_prizes(prizes)
     while not prizes[-1]:
         prizes.pop()
     if (players := len(chips)) > MAX_PLAYERS:

@@ -123,4 +123,6 @@ def test_prizes_that_rise_with_place_are_warned_of_at_the_users_own_line(command
     with pytest.warns(Notice, match="place 2 wins more than place 1") as said:
         hl.Rules(payouts=(2, 500, 1, 500))
     assert said[0].filename == __file__
-    assert "Note: payouts: place 2 wins more" in command("pushfold", "--stacks", "0,9", "--payouts", "35,65").stderr
+    with pytest.warns(Notice, match="place 2 wins more than place 1"):
+        hl.icm([100, 200], [35, 65])
+    assert "Note: payouts: place 2 wins more" in command("pushfold", "--stacks", "9,9", "--payouts", "3,6,1").stderr
