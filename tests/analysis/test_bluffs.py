@@ -97,3 +97,13 @@ def test_a_run_of_an_earlier_release_counts_bluffs_one_way_throughout_and_says_s
     assert then[0] == then[1] < today[0] == today[1]
     with pytest.warns(UserWarning, match="its bluff_rate"):
         hl.load(old).styles()
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_import_says_so_only_if_an_earlier_release_counted_it(run, tmp_path):
+    run.to_phh(tmp_path / "hands.phhs", range(3))
+    hl.read_hands(tmp_path / "hands.phhs", out=tmp_path / "new")
+    counted = run.player_hands.query("tournament < 3")["bluffs"].sum()
+    assert opening_bluffs(hl.load(tmp_path / "new")) == (counted, counted)
+    with pytest.warns(UserWarning, match="take a pair on the board for a made hand"):
+        hl.load(Path(__file__).parents[1] / "released/0.3/files/imported").styles()

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import holdem_lab as hl
@@ -56,3 +59,9 @@ def test_every_parameter_shapes_play_and_is_safe_at_both_bounds(parameter):
     runs = [play(*pair, "dara", "bruno", **game) for pair in pairs]
     assert not runs[0].actions[["action", "amount"]].equals(runs[1].actions[["action", "amount"]])
     assert all(run.actions["equity"].between(0, 1).all() for run in runs)
+
+
+@pytest.mark.slow
+def test_the_shipped_profiles_are_read_without_the_library_that_guesses_encodings():
+    program = "import sys, holdem_lab; holdem_lab.profile('ada'); sys.exit('bs4' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

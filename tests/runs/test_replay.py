@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import holdem_lab as hl
@@ -102,3 +103,18 @@ def test_a_bot_that_plays_differently_the_second_time_is_found_out():
     moods.append(hl.CALL)
     with pytest.raises(hl.InputError, match="tournament 0 ended differently when played again"):
         run.replay(0)
+
+
+def test_a_player_has_the_same_colour_in_a_replay_as_in_the_runs_other_plots():
+    run = hl.simulate({"zed": "maniac", "amy": "caller"}, tournaments=5)
+    chart, rates = Figure().add_subplot(), Figure().add_subplot()
+    run.replay(0).plot(chart)
+    hl.plots.win_rates(run.win_rates(), ax=rates)
+    in_chart = {
+        text.get_text(): to_hex(line.get_color())
+        for text, line in zip(chart.get_legend().texts, chart.lines, strict=True)
+    }
+    names = {label.get_position()[1]: label.get_text() for label in rates.get_yticklabels()}
+    assert in_chart == {
+        names[line.get_ydata()[0]]: to_hex(bars.get_color()[0]) for line, _, (bars, *_) in rates.containers
+    }
