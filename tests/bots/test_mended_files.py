@@ -43,6 +43,7 @@ def test_a_guess_at_its_encoding_is_told(file):
     ("text", "message"),
     [
         (f'format = "holdem-lab run"\n{FOLDS}', "format: is 'holdem-lab run', not \"holdem-lab mended bot\""),
+        (f'name = ""\n{FOLDS}', "bot.toml: name: a bot's name is"),
         ('format = "holdem-lab mended bot"', "mends: is missing"),
         (
             f"{FOLDS}equity = [30, 100]",

@@ -6,10 +6,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import AfterValidator
 
 from holdem_lab.bots.mended.mend import TOP_LAYER, Mend
 from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name, kind_called
@@ -34,7 +35,7 @@ class _Written(Settings):
 
     format: str = FORMAT
     format_version: Literal[1] = 1
-    name: Any = None
+    name: Annotated[Any, AfterValidator(checked_name)] = None
     base: Any
     mends: list[Mend]
 
