@@ -11,6 +11,7 @@ _USUAL = (
     "kernels",
     "starting",
     "open_engine",
+    "pypokerengine_players",
     "mathematics",
     "push_fold",
     "situations",

@@ -9,7 +9,8 @@ from typing import Any
 
 from holdem_lab.bots.baselines import BASELINES, Baseline
 from holdem_lab.bots.batched import Batched
-from holdem_lab.bots.guests.policy import Guest
+from holdem_lab.bots.guests.policy import Guest, Terms
+from holdem_lab.bots.guests.pypokerengine.policy import ForPyPokerEngine
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
 from holdem_lab.bots.learned.policy import SHIPPED, Learned
@@ -79,6 +80,8 @@ def shipped_names() -> list[str]:
 
 
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
+    if foreign := ForPyPokerEngine.recognised(bot):
+        return Guest(foreign.name, foreign, Terms()).changed(changes)
     for kind in KINDS.values():
         if issubclass(kind, Mended | Guest) and (over_another := kind.from_file(bot, changes, policy_in_file)):
             return over_another
@@ -96,7 +99,7 @@ def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
 
 def is_one_bot(given: object) -> bool:
     """Where a list of bots would do too. Some kinds of bot can be iterated over, so that is no test."""
-    return isinstance(given, str | PathLike | Profile | Policy) or callable(given)
+    return isinstance(given, str | PathLike | Profile | Policy) or callable(given) or hasattr(given, "declare_action")
 
 
 def lineup(bots: object, argument: str = "bots") -> tuple[Policy, ...]:

@@ -14,6 +14,7 @@ from pydantic import Field
 from holdem_lab.bots.batched import BatchedBot
 from holdem_lab.bots.guests.program import Program
 from holdem_lab.bots.guests.protocol import ListeningProgramPlayer, ProgramPlayer
+from holdem_lab.bots.guests.pypokerengine.policy import ForPyPokerEngine
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.player import Player
 from holdem_lab.bots.policy import Extras, Parameter, Policy, kind_called
@@ -72,6 +73,13 @@ class Guest(Policy):
     terms: Terms
 
     KIND, FILE = "guest", Python.FILE
+
+    def __post_init__(self) -> None:
+        if isinstance(self.base, ForPyPokerEngine) and (self.terms.timeout or self.terms.concurrency > 1):
+            raise InputError(
+                f"{self.base.name} takes no timeout or concurrency, as a PyPokerEngine player holds the global "
+                "generators while it thinks; use jobs to play several tables at once"
+            )
 
     @classmethod
     def of(cls, bot: Policy, terms: Mapping[str, Any]) -> Self:

@@ -19,7 +19,7 @@ from holdem_lab.bots.policy import with_changes
 from holdem_lab.bots.python.arguments import PythonBot, with_arguments
 from holdem_lab.support.errors import InputError, shown, suggestion
 from holdem_lab.support.files import as_path, read_text
-from holdem_lab.support.modules import importing_from
+from holdem_lab.support.modules import importing_from, is_installed
 
 MAX_SOURCE_BYTES = 10_000_000
 _MOST_KEPT = 256  # a search makes a new object for each candidate
@@ -30,6 +30,7 @@ def failure_text(error: BaseException) -> str:
     """An exception in a user's code, with the last line of theirs that it passed."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(_PACKAGE)]
+    theirs = [frame for frame in theirs if not is_installed("", frame.filename)] or theirs  # a library may call them
     theirs = [frame for frame in theirs if frame.filename == theirs[0].filename]
     place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
     return f"{type(error).__name__}: {error}{place}"
@@ -85,11 +86,11 @@ def defined_in(bot: PythonBot) -> tuple[str, str, PythonBot]:
     return (getattr(module, "__file__", None) or "") if is_found else "", code.__name__.strip("<>"), code
 
 
-def written_bot(bot: FileBot) -> PythonBot:
+def written_bot(bot: FileBot) -> Any:
     """As the file defines it, before any arguments are given."""
     with _loading(bot):
         module = _module(bot.path, bot.source_text)
-    if not callable(found := getattr(module, bot.attribute, None)):
+    if not callable(found := getattr(module, bot.attribute, None)) and not hasattr(found, "declare_action"):
         defined = [name for name, each in vars(module).items() if getattr(each, "__module__", "") == module.__name__]
         hint = suggestion(bot.attribute, defined) if defined else "it defines none"
         raise InputError(f"{bot.path.name} has no bot called {shown(bot.attribute)}; {hint}")

@@ -105,8 +105,11 @@ class Python(Policy):
             )
         # In the bot's own order, so that how they were typed does not change its hash.
         made = replace(self, arguments={name: arguments[name] for name in parameters if name in arguments})
-        _check_shape(made.call.loaded() if isinstance(made.call, FileBot) else made.call)
+        made._check()
         return made
+
+    def _check(self) -> None:
+        _check_shape(self.call.loaded() if isinstance(self.call, FileBot) else self.call)
 
     def refusal(self, cause: str) -> InputError:
         if parameters := self.parameters():

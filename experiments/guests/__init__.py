@@ -1,0 +1,1 @@
+"""Whole bots that run outside the lab, to copy and change."""

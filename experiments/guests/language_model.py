@@ -1,0 +1,54 @@
+"""A bot that asks a language model. You supply `complete`, which takes a prompt and returns the model's text.
+
+To try a small model on this computer, install torch and transformers, and run:
+python -m experiments.guests.language_model [--model google/flan-t5-small] [--tournaments 30]
+"""
+
+import argparse
+from collections.abc import Awaitable, Callable
+from time import process_time
+from typing import Any
+
+import holdem_lab as hl
+
+Complete = Callable[[str], str | Awaitable[str]]
+_MOST_TOKENS = 12
+
+
+def language_model_bot(complete: Complete, name: str = "model", **terms: Any) -> Any:
+    """`complete` may be async. `terms` are those of `hl.guest`, such as `concurrency` and `timeout`."""
+
+    def ask(view: hl.View, rng: object) -> str | Awaitable[str]:
+        return complete(f"You are playing poker.\n{view.describe()}\nWhat do you do?")
+
+    return hl.guest(ask, name=name, remembers=False, **terms)
+
+
+def local_model(name: str) -> Complete:
+    """A text-to-text model, from the Hugging Face hub or a folder. It takes the likeliest words, so it repeats."""
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForSeq2SeqLM.from_pretrained(name)
+
+    def complete(prompt: str) -> str:
+        tokens = model.generate(**tokenizer(prompt, return_tensors="pt"), max_new_tokens=_MOST_TOKENS, do_sample=False)
+        return str(tokenizer.decode(tokens[0], skip_special_tokens=True))
+
+    return complete
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--model", default="google/flan-t5-small")
+    parser.add_argument("--tournaments", type=int, default=30)
+    options = parser.parse_args()
+    bots = [language_model_bot(local_model(options.model)), "ada", "bruno", "cleo", "dara", "emil"]
+    start = process_time()
+    run = hl.simulate(bots, tournaments=options.tournaments, log="actions", jobs=1)
+    seconds, actions = process_time() - start, run.actions.query("bot == 'model'")
+    print(run.summary(), run.faults, actions["action"].value_counts(), sep="\n\n")
+    print(f"\n{len(actions):,} decisions, at {seconds / len(actions):.2f} s of processor time each")
+
+
+if __name__ == "__main__":
+    main()

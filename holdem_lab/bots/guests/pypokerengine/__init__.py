@@ -1,0 +1,1 @@
+"""Players that were written for PyPokerEngine. Only its messages are copied: the rules are the lab's."""
