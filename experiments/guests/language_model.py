@@ -15,11 +15,19 @@ Complete = Callable[[str], str | Awaitable[str]]
 _MOST_TOKENS = 12
 
 
+def prompt_for(view: hl.View) -> str:
+    """A large model needs only `view.describe()`. A small one names no choice unless it is shown a list."""
+    options = ["fold", "call"] if view.to_call else ["check"]
+    if view.can_raise:
+        options += [f"raise to {view.min_raise_to}", "all-in"]
+    return f"{view.describe()}\nWhat is your best move?\nOPTIONS:\n" + "\n".join(f"- {each}" for each in options)
+
+
 def language_model_bot(complete: Complete, name: str = "model", **terms: Any) -> Any:
     """`complete` may be async. `terms` are those of `hl.guest`, such as `concurrency` and `timeout`."""
 
     def ask(view: hl.View, rng: object) -> str | Awaitable[str]:
-        return complete(f"You are playing poker.\n{view.describe()}\nWhat do you do?")
+        return complete(prompt_for(view))
 
     return hl.guest(ask, name=name, remembers=False, **terms)
 
