@@ -125,6 +125,20 @@ def test_the_seed_alone_decides_its_draws_and_the_generators_are_put_back():
     assert runs[0].query("action == 'raise'")["amount"].nunique() > 5
 
 
+def test_another_bot_at_the_table_draws_from_the_users_own_stream():
+    drawn = []
+
+    def drawer(view, rng):
+        drawn.append((random.random(), np.random.normal()))
+        return hl.CALL
+
+    random.seed(3), np.random.seed(3)
+    with pytest.warns(match="draws from the global"):
+        hl.simulate([Dicey, drawer], rules=SHORT, tournaments=1, jobs=1)
+    python, numpy = random.Random(3), np.random.RandomState(3)
+    assert drawn == [(python.random(), numpy.normal()) for _ in drawn]
+
+
 @pytest.mark.slow
 def test_workers_play_the_same_tournaments(file):
     bots = [Dicey, Dicey(), f"{file}:setup_ai"]

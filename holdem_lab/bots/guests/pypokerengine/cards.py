@@ -8,6 +8,7 @@ import numpy as np
 from holdem_lab.cards.deck import ALL_RANKS, CARD_MASKS, CARD_NAMES, RANKS
 from holdem_lab.cards.evaluator import HALF_SHIFT
 from holdem_lab.cards.hand_value import category_numbers, evaluate
+from holdem_lab.cards.holdings import HOLDING_COUNT
 
 _STRENGTHS = (
     "HIGHCARD",
@@ -40,12 +41,13 @@ class ShownHand(NamedTuple):
         }
 
 
-def suit_first(cards: str) -> list[str]:
+@lru_cache(maxsize=HOLDING_COUNT)
+def suit_first(cards: str) -> tuple[str, ...]:
     """
     >>> suit_first("AsTd")
-    ['SA', 'DT']
+    ('SA', 'DT')
     """
-    return [cards[start + 1].upper() + cards[start] for start in range(0, len(cards), 2)]
+    return tuple([cards[start + 1].upper() + cards[start] for start in range(0, len(cards), 2)])
 
 
 @lru_cache(maxsize=_SHOWDOWNS_KEPT)

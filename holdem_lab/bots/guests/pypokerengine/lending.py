@@ -4,7 +4,9 @@ import os
 import random
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TextIO, TypeVar
 
@@ -14,21 +16,35 @@ Result = TypeVar("Result")
 _ONE_AT_A_TIME = threading.RLock()
 _LENT, _SMALL = np.random.MT19937(0), np.random.SFC64(0)
 _NUMPY_SEEDS = 2**32
+_is_lent = ContextVar("whether this thread holds the generators", default=False)
 
 
 def seeded_and_silent(work: Callable[[], Result], seed: int) -> Result:
     """What `work` draws from `random` and `numpy.random` depends on `seed` alone, and what it prints is dropped."""
+    if not _is_lent.get():
+        with generators_lent():
+            return seeded_and_silent(work, seed)
+    random.seed(seed)
+    np.random.seed(seed % _NUMPY_SEEDS)  # noqa: NPY002
+    output = sys.stdout
+    try:
+        sys.stdout = _nowhere()
+        return work()
+    finally:
+        sys.stdout = output
+
+
+@contextmanager
+def generators_lent() -> Iterator[None]:
+    """Puts them back afterwards. That is slow, so a stretch of play in which nobody else draws may do it once."""
     with _ONE_AT_A_TIME:
-        output, python_state, numpy_bits = sys.stdout, random.getstate(), np.random.get_bit_generator()
-        spare_normal = _spare_normal(numpy_bits)
+        python_state, numpy_bits = random.getstate(), np.random.get_bit_generator()
+        spare_normal, before = _spare_normal(numpy_bits), _is_lent.set(True)
         try:
-            sys.stdout = _nowhere()
-            random.seed(seed)
             np.random.set_bit_generator(_LENT)
-            np.random.seed(seed % _NUMPY_SEEDS)  # noqa: NPY002
-            return work()
+            yield
         finally:
-            sys.stdout = output
+            _is_lent.reset(before)
             random.setstate(python_state)
             np.random.set_bit_generator(numpy_bits)
             if spare_normal is not None:

@@ -1,6 +1,7 @@
 """Turns what one seat sees into the messages that PyPokerEngine's dealer would have sent it."""
 
 import random
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
@@ -24,7 +25,35 @@ class Narrator:
         self._game, self._uuids = game, _uuids(game.tournament)[: len(game.names)]
         self.uuid = self._uuids[game.seat]
 
-    def game_start(self) -> Message:
+    def messages(self, events: Iterable[Seating | Event]) -> Iterator[Message]:
+        for event in events:
+            if isinstance(event, Action):
+                yield self._game_update(event)
+            elif isinstance(event, Street):
+                yield self._street_start(event)
+            elif isinstance(event, HandStart):
+                yield from self._round_start(event)
+            elif isinstance(event, PastHand):
+                yield self._round_result(event)
+            else:
+                yield self._game_start()
+
+    def ask(self, view: Any) -> Message:
+        least, most = (view.min_raise_to, view.max_raise_to) if view.can_raise else (-1, -1)
+        state = self._round_state(self._game.seat)
+        return {
+            "message_type": "ask_message",
+            "hole_card": [*self._hole],
+            "valid_actions": [
+                {"action": "fold", "amount": 0},
+                {"action": "call", "amount": self._top_bet},
+                {"action": "raise", "amount": {"min": least, "max": most}},
+            ],
+            "round_state": state,
+            "action_histories": {"action_histories": state["action_histories"]},
+        }
+
+    def _game_start(self) -> Message:
         rules, count = self._game.rules, len(self._uuids)
         stacks = rules.stack if isinstance(rules.stack, tuple) else (rules.stack,) * count
         (_, small_blind, ante), *later = _levels(rules, count)
@@ -38,31 +67,9 @@ class Narrator:
         game = {"player_num": count, "rule": rule, "seats": self._seats_with(stacks)}
         return {"message_type": "game_start_message", "game_information": game}
 
-    def tell(self, event: Event) -> tuple[Message, ...]:
-        if isinstance(event, Action):
-            return (self._game_update(event),)
-        if isinstance(event, Street):
-            return (self._street_start(event),)
-        return self._round_start(event) if isinstance(event, HandStart) else (self._round_result(event),)
-
-    def ask(self, view: Any) -> Message:
-        least, most = (view.min_raise_to, view.max_raise_to) if view.can_raise else (-1, -1)
-        state = self._round_state(self._game.seat)
-        return {
-            "message_type": "ask_message",
-            "hole_card": self._hole.copy(),
-            "valid_actions": [
-                {"action": "fold", "amount": 0},
-                {"action": "call", "amount": self._top_bet},
-                {"action": "raise", "amount": {"min": least, "max": most}},
-            ],
-            "round_state": state,
-            "action_histories": {"action_histories": state["action_histories"]},
-        }
-
     def _round_start(self, hand: HandStart) -> tuple[Message, Message]:
         self._hand, self._hole, self._seats = hand, suit_first(hand.cards), self._seats_with(hand.stacks)
-        self._board: list[str] = []
+        self._board: tuple[str, ...] = ()
         self._top_bet, self._pot, self._dead_money = hand.big_blind, 0, 0
         self._paid, self._bets = [0] * len(self._seats), [0] * len(self._seats)
         self._all_in: list[int] = []
@@ -85,7 +92,7 @@ class Narrator:
         start = {
             "message_type": "round_start_message",
             "round_count": hand.hand + 1,
-            "hole_card": self._hole.copy(),
+            "hole_card": [*self._hole],
             "seats": [*map(dict.copy, self._seats)],
         }
         return start, self._street_message(self._next_after(big))
@@ -186,7 +193,7 @@ class Narrator:
         """Bots keep it and change it, so the books share only their entries for actions, as PyPokerEngine's do."""
         state = self._blank_state.copy()
         state["pot"] = self._pots() if self._all_in else {"main": {"amount": self._pot}, "side": []}
-        state["community_card"], state["next_player"] = self._board.copy(), next_player
+        state["community_card"], state["next_player"] = [*self._board], next_player
         state["seats"] = [*map(dict.copy, self._seats)]
         state["action_histories"] = histories = {}
         for street, entries in self._histories.items():

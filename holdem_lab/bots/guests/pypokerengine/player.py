@@ -8,20 +8,20 @@ from typing import Any, Self
 import numpy as np
 
 from holdem_lab.bots.guests.pypokerengine.lending import seeded_and_silent
-from holdem_lab.bots.guests.pypokerengine.messages import Message, Narrator
+from holdem_lab.bots.guests.pypokerengine.messages import Narrator
 from holdem_lab.bots.player import Event, Player, Seating
 
 
 class PyPokerEnginePlayer(Player):
     """The bot hears its messages in order, but only at its next turn, or when the tournament ends.
 
-    It cannot tell the difference, and the global generators then change hands once a decision, not once a message.
+    It cannot tell the difference, and the global generators are then seeded once a decision, not once a message.
     """
 
     def __init__(self, make: Callable[[], Any]) -> None:
         self.make, self._seed = make, 0
         self._bot: Any = None
-        self._unheard: list[Event] = []
+        self._unheard: list[Seating | Event] = []
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         copied = type(self)(self.make)
@@ -30,7 +30,7 @@ class PyPokerEnginePlayer(Player):
         return copied
 
     def start(self, game: Seating) -> None:
-        self._narrator = Narrator(game)
+        self._narrator, self._unheard = Narrator(game), [game]
 
     def observe(self, event: Event) -> None:
         self._unheard.append(event)
@@ -53,18 +53,16 @@ class PyPokerEnginePlayer(Player):
 
     def _catch_up(self) -> None:
         """The bot hears every message, even if it fails at one."""
-        messages: list[Message] = []
+        failure = None
         if self._bot is None:
             bot = self.make()
             bot.set_uuid(self._narrator.uuid)
-            self._bot, messages = bot, [self._narrator.game_start()]
-        for event in self._unheard:
-            messages += self._narrator.tell(event)
-        self._unheard, failure = [], None
-        for message in messages:
+            self._bot = bot
+        events, self._unheard = self._unheard, []
+        for message in self._narrator.messages(events):
             try:
                 self._bot.receive_notification(message)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 failure = failure or error
         if failure:
             raise failure
