@@ -54,7 +54,7 @@ def main() -> None:
     start = process_time()
     run = hl.simulate(bots, tournaments=options.tournaments, log="actions", jobs=1)
     seconds, actions = process_time() - start, run.actions.query("bot == 'model'")
-    print(run.results().to_string(), run.faults.to_string(), actions["action"].value_counts(), sep="\n\n")
+    print(run.win_rates().to_string(), run.faults.to_string(), actions["action"].value_counts(), sep="\n\n")
     print(f"\n{len(actions):,} decisions, at {seconds / len(actions):.2f} s of processor time each")
 
 

@@ -38,15 +38,15 @@ def seeded_and_silent(work: Callable[[], Result], seed: int) -> Result:
 def generators_lent() -> Iterator[None]:
     """Puts them back afterwards. That is slow, so a stretch of play in which nobody else draws may do it once."""
     with _ONE_AT_A_TIME:
-        python_state, numpy_bits = random.getstate(), np.random.get_bit_generator()
+        python_state, numpy_bits = random.getstate(), np.random.mtrand.get_bit_generator()
         spare_normal, before = _spare_normal(numpy_bits), _is_lent.set(True)
         try:
-            np.random.set_bit_generator(_LENT)
+            np.random.mtrand.set_bit_generator(_LENT)
             yield
         finally:
             _is_lent.reset(before)
             random.setstate(python_state)
-            np.random.set_bit_generator(numpy_bits)
+            np.random.mtrand.set_bit_generator(numpy_bits)
             if spare_normal is not None:
                 state: Any = {**numpy_bits.state, "has_gauss": 1, "gauss": spare_normal}
                 np.random.set_state(state)  # noqa: NPY002
