@@ -16,6 +16,7 @@ _USUAL = (
     "push_fold",
     "situations",
     "forks",
+    "guests",
     "environments",
     "fitting",
     "site_hands",
