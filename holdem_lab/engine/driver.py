@@ -85,7 +85,8 @@ class Tables:
         self._forks: tuple[Any, ...] | None = None
         self._compiled_setup, self._desk = self._least_to_compile(self.desk.is_used)
         rollouts = int(setup.seated[0]["reader"]["rollouts"].max())
-        self._steps = 1 if self._is_observed else min(_ROLLOUTS_PER_CALL // rollouts, _MAX_STEPS_PER_CALL)
+        self._steps = min(_ROLLOUTS_PER_CALL // rollouts, _MAX_STEPS_PER_CALL)
+        self._stops_after_hands = self._is_observed
         # Tables share their rows, and Python bots their interpreter.
         is_apart = agents.number and setup.log == "standings" and not is_watched
         threads = max(min(threads, count // _FEWEST_TABLES_FOR_A_THREAD), 1) if is_apart else 1
@@ -144,7 +145,8 @@ class Tables:
         if call := self._repeated.get(first):
             return advance(*call)
         history = self.seats[first].history if self.seats else self._unwatched
-        tables, logs = self._tables[thread], (*self._buffers, history.hands, history.actions)
+        hands = self.seats[first].room_for_hands() if self._stops_after_hands else history.hands
+        tables, logs = self._tables[thread], (*self._buffers, hands, history.actions)
         call = tables, self._scratch[thread], self._compiled_setup, logs, self._desk, self._forks, (first, stop, steps)
         if (status := call_in_turn(advance, *call)) == NEEDS_ANSWER:
             self._repeated[first] = call
@@ -215,6 +217,8 @@ class Tables:
         while True:
             status = self.advance(first, stop, self._steps, thread)
             if status == NEEDS_ANSWER:
+                if self._is_observed:
+                    self._seats_in_play(first).tell_the_news()
                 return status
             self._repeated.clear()
             if status == NEEDS_ROOM:

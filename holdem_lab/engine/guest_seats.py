@@ -17,7 +17,7 @@ from holdem_lab.bots.guests.answers import legal_choice, safest_choice
 from holdem_lab.bots.guests.calls import LOOK_SECONDS, Call
 from holdem_lab.bots.guests.faults import ABSENT, EXCEPTION, ILLEGAL_RAISE, CannotPlayError, FaultError, Tally
 from holdem_lab.bots.guests.hosting import Host, current_visit
-from holdem_lab.bots.guests.policy import Guest, guest_in, guests_among
+from holdem_lab.bots.guests.policy import ROLES, Guest, guest_in, guests_among
 from holdem_lab.bots.guests.protocol import ProgramPlayer
 from holdem_lab.bots.player import Player
 from holdem_lab.bots.python.adviser import Adviser
@@ -95,6 +95,7 @@ class Asked(NamedTuple):
     guest: Guest
     view: View
     turn: int
+    when: float
     decide: Callable[[], object]
 
     def begun(self) -> Call:
@@ -126,7 +127,7 @@ class GuestSeats(PythonSeats):
         stop_if_abandoned()
         view = self.view()
         bot, rng = self._seated.get(view.seat) or self._sit_down(view.seat)
-        return Asked(guest, view, self._hosted.host.turn(guest.base.name), partial(bot, view, rng))
+        return Asked(guest, view, self._hosted.host.turn(guest.base.name), monotonic(), partial(bot, view, rng))
 
     def settle(self, asked: Asked, answer_of: Callable[[], object]) -> None:
         """Plays what the guest answers, or what stands in for that."""
@@ -140,6 +141,8 @@ class GuestSeats(PythonSeats):
         except _FAILURES as error:
             stop_if_abandoned()
             choice, fault = safest_choice(view), _as_fault(error)
+        if self._journal and self._journal.seconds is not None:
+            self._journal.seconds.append(monotonic() - asked.when)
         if fault:
             example = self._count(view.seat, fault, f"hand {view.hand}")
             has_failed = fault.kind not in (ILLEGAL_RAISE, ABSENT)
@@ -165,7 +168,7 @@ class GuestSeats(PythonSeats):
         if guest.terms.on_fault == "stop":
             raise InputError(f"the guest {shown(guest.base.name)} made a fault in {example}") from fault.__cause__
         tally = Tally(self._tournament, self.history.names[seat], fault.kind, 1, example)
-        self._hosted.count(tally._replace(bot=guest.base.name) if tally.bot == "candidate" else tally)
+        self._hosted.count(tally._replace(bot=guest.base.name) if tally.bot in ROLES else tally)
         if self._journal:
             self._journal.faults[self._tournament].add([tally])
         return example

@@ -34,7 +34,8 @@ class Kept(NamedTuple):
 class Journal:
     """It keeps every choice of a guest. Those of other bots are kept for their notes, when actions are logged."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_timed: bool = False) -> None:
+        self.seconds: list[float] | None = [] if is_timed else None  # of each decision of a guest
         self.choices: list[Kept] = []
         self.faults: defaultdict[int, Faults] = defaultdict(Faults)  # by tournament
 

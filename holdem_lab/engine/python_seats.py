@@ -121,26 +121,30 @@ class PythonSeats:
             self._journal.choices.append(Kept(*place, number, *view._grounds_for(number), kept_text(choice.note)))
 
     def tell_the_news(self) -> None:
-        """Call this after every step. A player hears of each hand that it is dealt into."""
+        """Call this before each question and after each hand. A player hears of each hand that it is dealt into."""
         for event in self._news() if self._observers else ():
             if isinstance(event, HandStart):
-                self._hearing = [seat for seat in self._observers if event.stacks[seat]]
-                for seat in self._hearing:
+                self._observers = tuple(seat for seat in self._observers if event.stacks[seat])
+                for seat in self._observers:
                     self._call(seat, "observe", event._replace(cards=HOLDING_NAMES[self._state["holding"][seat]]))
             else:
-                for seat in self._hearing:
+                for seat in self._observers:
                     self._call(seat, "observe", event)
+
+    def room_for_hands(self) -> NDArray[np.void]:
+        """The loop returns when the transcript is full. So room for just one hand stops it before the next deal."""
+        return self.history.hands[: self._progress.item()[1] + 1] if self._observers else self.history.hands
 
     def _news(self) -> list[Event]:
         (in_hand, hands, actions), street = self._progress.item(), self._street_dealt.item()
         news: list[Event] = []
-        if in_hand and self._hand != hands:
-            self._hand, self._street, self._has_ended = hands, PREFLOP, False
-            self._actions = actions - len(self.history.actions_of(hands, actions))  # a situation begins within a hand
+        if self._hand != (hand := hands if in_hand else hands - 1):
+            self._hand, self._street, self._has_ended = hand, PREFLOP, False
+            self._actions = actions - len(self.history.actions_of(hand, actions))  # a situation begins within a hand
             table = self._state["spot"]["table"]
             stakes = (int(table[name]) for name in ("button", "small_blind", "big_blind", "ante"))
             stacks = tuple(table["players"]["stack_before"][: self._setup.seats].tolist())
-            news.append(HandStart(hands, "", stacks, *stakes))
+            news.append(HandStart(hand, "", stacks, *stakes))
         if self._has_ended:
             return news
         for action in self.history.actions_between(self._actions, actions):

@@ -76,7 +76,7 @@ _remote_hosts: dict[str, Host] = {}
 
 
 @contextmanager
-def hosting() -> Iterator[Visit]:
+def hosting(tells: bool = True) -> Iterator[Visit]:
     """A piece of work, or a part of one. When the whole ends, so do its programs, and a notice tells of any faults."""
     outer = current_visit.get()
     visit = Visit(outer.host if outer else Host(), Faults())
@@ -90,7 +90,7 @@ def hosting() -> Iterator[Visit]:
             outer.faults.add(visit.faults.tallies())
         else:
             _own_hosts.pop(visit.host.token).processes.close()
-    if not outer and visit.faults.tallies():
+    if tells and not outer and visit.faults.tallies():
         for line in fault_lines(visit.faults.frame()):
             notify(line)
 

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Self
@@ -17,7 +18,8 @@ from holdem_lab.support.errors import shown
 
 PROTOCOL_VERSION = 1
 SEEDS = 2**31  # any language's integers hold these
-_EVENT_NAMES = {HandStart: "hand_start", Action: "action", Street: "street", PastHand: "hand_end"}
+_MOST_REMEMBERED = 4_096
+_EVENT_NAMES = {HandStart: "hand_start", Street: "street", PastHand: "hand_end"}
 _encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -25,12 +27,23 @@ def _line(kind: str, fields: dict[str, Any]) -> bytes:
     return (_encoded({"type": kind, **fields}) + "\n").encode()
 
 
-@lru_cache(maxsize=1_024)
+def _line_with_actions(kind: str, fields: dict[str, Any], actions: Iterable[Action]) -> bytes:
+    """They are most of the line, and are sent again and again, so each is encoded once."""
+    return b'%b,"actions":[%b]}\n' % (_line(kind, fields)[:-2], b",".join(map(_action_text, actions)))
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _action_text(action: Action) -> bytes:
+    return _encoded(action._asdict()).encode()
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def _event_line(event: Event) -> bytes:
+    if isinstance(event, Action):
+        return b'{"type":"event","event":"action",%b\n' % _action_text(event)[1:]
     fields = {"event": _EVENT_NAMES[type(event)], **event._asdict()}
-    if isinstance(event, PastHand):
-        fields["actions"] = [action._asdict() for action in event.actions]
-    return _line("event", fields)
+    actions = fields.pop("actions", None)
+    return _line("event", fields) if actions is None else _line_with_actions("event", fields, actions)
 
 
 class ProgramPlayer(Player):
@@ -58,7 +71,7 @@ class ProgramPlayer(Player):
         seed = int(rng.integers(SEEDS))
         if view.hand == self._failed_in:
             raise FaultError(ABSENT, "was not running, as it had failed earlier in the hand")
-        self._unsent.append(_line("act", view.to_dict() | {"seed": seed}))
+        self._unsent.append(_line_with_actions("act", view._plain_state() | {"seed": seed}, view.actions))
         try:
             text = self._answer().decode(errors="replace").removeprefix("\ufeff")
             if "action" not in (answer := json_object(text)):

@@ -71,6 +71,7 @@ class History:
         self.names = names
         self.hands, self.actions = np.zeros(_USUAL_HANDS, SEEN_HAND), np.zeros(_USUAL_ACTIONS, SEEN_ACTION)
         self._past_hands: list[PastHand] = []
+        self._made: dict[tuple[int, ...], Action] = {}
 
     def make_room(self, seen_hands: int, seen_actions: int) -> None:
         """For at least one more row of each kind."""
@@ -82,6 +83,7 @@ class History:
     def forget_from(self, hand: int) -> None:
         """The engine is about to write other rows from this hand on."""
         del self._past_hands[hand:]
+        self._made = {}
 
     def actions_of(self, hand: int, seen_actions: int) -> tuple[Action, ...]:
         """Those of a hand that are among the tournament's first `seen_actions`."""
@@ -91,10 +93,13 @@ class History:
         )
 
     def actions_between(self, start: int, stop: int) -> tuple[Action, ...]:
-        return tuple(
-            Action(STREETS[street], seat, self.names[seat], ACTIONS[action], amount, to_call, pot)
-            for _, street, seat, action, amount, to_call, pot in self.actions[start:stop].tolist()
-        )
+        return tuple([self._made.get(row) or self._action(row) for row in self.actions[start:stop].tolist()])
+
+    def _action(self, row: tuple[int, ...]) -> Action:
+        """Remembered, as each view of a hand lists its actions again."""
+        _, street, seat, action, amount, to_call, pot = row
+        self._made[row] = made = Action(STREETS[street], seat, self.names[seat], ACTIONS[action], amount, to_call, pot)
+        return made
 
     def hands_before(self, hand: int, seen_actions: int) -> tuple[PastHand, ...]:
         for number in range(len(self._past_hands), hand):

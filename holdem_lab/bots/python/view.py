@@ -221,6 +221,9 @@ class View:
 
     def to_dict(self) -> dict[str, Any]:
         """This decision as JSON can hold it, under the names of the attributes. It is what a program is sent."""
+        return self._plain_state() | {"actions": [action._asdict() for action in self.actions]}
+
+    def _plain_state(self) -> dict[str, Any]:
         table, question, names = self._table(), self._question, self.names
         players = table["players"][: len(names)]
         stacks = players["stack"].tolist()
@@ -247,7 +250,6 @@ class View:
             "can_raise": question.can_raise,
             "min_raise_to": question.min_raise_to,
             "max_raise_to": question.max_raise_to,
-            "actions": [action._asdict() for action in self.actions],
         }
 
     def describe(self) -> str:

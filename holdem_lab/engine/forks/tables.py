@@ -28,6 +28,8 @@ class _ForkedTables(Tables):
     def __init__(self, setup: Setup, numbers: range, room: int) -> None:
         refuse_to_copy(setup.bots)
         super().__init__(setup, numbers, scratch=new_scratch(setup, BRANCH + 1))
+        if self._is_observed:  # a branch may begin or end at any step
+            self._steps, self._stops_after_hands = 1, False
         self._compiled_setup, self._desk = self._least_to_compile(needs_everything=True)
         self._arrays = ForkArrays(
             forks=np.zeros(len(self.states), dtype=FORK),
