@@ -16,10 +16,19 @@ if TYPE_CHECKING:
 _NEVER_WRAP = 10_000
 
 
-def print_display(display: Callable[[bool], Display], form: Format) -> None:
-    """`display` is told whether it is for people."""
+def print_display(display: Callable[[bool], Display], form: Format, result: object = None) -> None:
+    """`display` is the result's, and is told whether it is for people."""
     shown = display(form is Format.TABLE)
-    print_result(form, *shown.sections, facts=shown.facts, note=shown.note)
+    print_result(form, *shown.sections, *fault_sections(result, form), facts=shown.facts, note=shown.note)
+
+
+def fault_sections(result: object, form: Format) -> list[Section]:
+    """One, if guests made any. People are given the examples in notices, and CSV has room for one table only."""
+    faults: Any = getattr(result, "faults", None)
+    if getattr(faults, "ndim", 0) != 2 or faults.empty or form is Format.CSV:
+        return []
+    shown = faults.drop(columns="example") if form is Format.TABLE else faults
+    return [Section("faults", "Guests' faults, which were repaired", shown)]
 
 
 def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | None = None, note: str = "") -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
-from holdem_lab.cli.output import print_result
+from holdem_lab.cli.output import fault_sections, print_result
 from holdem_lab.cli.rule_options import listed_numbers
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
 from holdem_lab.support.display import Section
@@ -176,7 +176,7 @@ def print_equilibrium(
     """A table leaves out a large game's later calls, and the forms for programs leave out nothing."""
     from holdem_lab.odds.push_fold.result import as_text, chosen_rows
 
-    measured = [] if losses is None else [_loss_section(losses)]
+    measured = [] if losses is None else [_loss_section(losses), *fault_sections(losses, form)]
     if form is Format.TABLE:
         print(as_text(solved, chosen_rows(solved, position, after)), end="\n\n" if measured else "\n")
         print_result(form, *measured)

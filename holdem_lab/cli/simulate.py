@@ -15,7 +15,7 @@ from holdem_lab.cli.options import (
     SeedOption,
     whole_option,
 )
-from holdem_lab.cli.output import print_result
+from holdem_lab.cli.output import fault_sections, print_result
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import check_outputs
 from holdem_lab.support.display import Section
@@ -105,7 +105,7 @@ def print_run(
         sections.append(Section("styles", title, styles, formats))
     facts = {"tournaments": run.tournaments, "seed": run.seed, "behaviour_version": run.behaviour_version}
     facts |= {"luck_adjusted": source.luck, "partial": source.partial}
-    print_result(form, *sections, facts=facts, note="\n".join(notes))
+    print_result(form, *sections, *fault_sections(run, form), facts=facts, note="\n".join(notes))
 
 
 def _span(least: float, most: float | None) -> str:

@@ -16,7 +16,7 @@ from holdem_lab.cli.options import (
     SeedOption,
     whole_option,
 )
-from holdem_lab.cli.output import print_result
+from holdem_lab.cli.output import fault_sections, print_result
 from holdem_lab.cli.rule_options import listed_stacks, with_rule_options
 from holdem_lab.cli.run_options import described_source, saved_source
 from holdem_lab.cli.saving import check_outputs, save_plot
@@ -181,7 +181,7 @@ def print_answer(frame: "pd.DataFrame", form: Format) -> None:
         note = f"A number is its percentage, where that is not 100. Of all holdings: {_mixture(facts['overall'])}."
     else:
         section, note = Section("strategy", "", frame), ""
-    print_result(form, section, facts=facts, note=note)
+    print_result(form, section, *fault_sections(frame, form), facts=facts, note=note)
 
 
 def _mixture(shares: dict[str, float]) -> str:

@@ -85,7 +85,7 @@ def compare(
     bots, game = (first, second), _game(field, seed, rules, jobs)
     with on_cluster(scheduler):
         comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
-    print_display(comparison._display, form)
+    print_display(comparison._display, form, comparison)
 
 
 @commands.command(epilog="Example: holdem-lab sweep ada aggression=0.4,0.6,0.8 bluff=0,0.1 --plot sweep.png")
@@ -124,7 +124,7 @@ def sweep(
         raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
     with on_cluster(scheduler):
         frame = hl.sweep(base, axes, tournaments=tournaments, **_game(field, seed, rules, jobs))
-    print_display(partial(scores_display, frame), form)
+    print_display(partial(scores_display, frame), form, frame)
     save_plot(plot, "sweep", frame, measure="difference" if plot_gains else "prize")
 
 
@@ -164,7 +164,7 @@ def tune(
     search: dict[str, Any] = {"budget": budget, "tournaments": tournaments, "name": name, "out": out}
     with on_cluster(scheduler):
         tuning = hl.tune(base, _bounds(parameters) if parameters else None, **search, **_game(field, seed, rules, jobs))
-    print_display(tuning._display, form)
+    print_display(tuning._display, form, tuning)
     save_plot(plot, "tuning", tuning.history)
     from holdem_lab.bots.lineup import policy_of, split_changes
     from holdem_lab.bots.policy import with_changes
@@ -211,7 +211,7 @@ def leaks(
         raise InputError("--example replays a hand as text; leave out --format")
     with on_cluster(scheduler):
         found = hl.leaks(bot, tournaments=tournaments, name=name, out=out, **_game(field, seed, rules, jobs))
-    print_display(found._display, form)
+    print_display(found._display, form, found)
     save_plot(plot, "leaks", found.table)
     for rank in example or ():
         _print_example(found, rank)
@@ -254,7 +254,7 @@ def learn(
     learner: dict[str, Any] = {"self_play": self_play, "temperature": temperature, "start": start, "budget": budget}
     with on_cluster(scheduler):
         learning = hl.learn(name=name, out=out, **learner, **_game(field, seed, rules, jobs))
-    print_display(learning._display, form)
+    print_display(learning._display, form, learning)
     save_plot(plot, "learning", learning.history)
     print(
         printable(f"The bot is in {out / 'bot.npz'}.") if out else "To save the bot, add --out FOLDER.", file=sys.stderr
@@ -282,7 +282,7 @@ def matchups(
     check_outputs(None, plot)
     with on_cluster(scheduler):
         frame = hl.matchups(bots or None, kind=kind, tournaments=tournaments, seed=seed, rules=rules, jobs=jobs)
-    print_display(partial(scores_display, frame), form)
+    print_display(partial(scores_display, frame), form, frame)
     save_plot(plot, "matchups", frame)
 
 
@@ -313,7 +313,7 @@ def league(
     game: dict[str, Any] = {"kind": kind, "tournaments": tournaments, "seed": seed, "rules": rules, "jobs": jobs}
     with on_cluster(scheduler):
         result = hl.league(bots or None, exploit=exploit, budget=budget, **game)
-    print_display(result._display, form)
+    print_display(result._display, form, result)
     save_plot(plot, "league", result)
 
 
@@ -342,7 +342,7 @@ def fit(
     check_outputs(None, plot)
     out = None if out is None else checked_profile_file(out)
     found = hl.fit(opened_run(paths, skip_invalid, encoding), player, seed=seed, name=name, out=out, jobs=jobs)
-    print_display(found._display, form)
+    print_display(found._display, form, found)
     save_plot(plot, "fit", found.agreement)
     saved = f"The fitted profile is in {out}." if out else "To save the fitted profile, add --out FILE.toml."
     print(printable(saved), file=sys.stderr)
@@ -389,6 +389,6 @@ def run(
     with on_cluster(scheduler):
         name, result = study_and_result(experiment, tournaments, jobs, out, True, encoding)
     if name in STUDIES and (display := STUDIES[name].display):
-        print_display(partial(display, result), form)
+        print_display(partial(display, result), form, result)
     else:
         _OWN_PRINTERS[name](result, form)

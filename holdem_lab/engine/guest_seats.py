@@ -168,7 +168,7 @@ class GuestSeats(PythonSeats):
         if guest.terms.on_fault == "stop":
             raise InputError(f"the guest {shown(guest.base.name)} made a fault in {example}") from fault.__cause__
         tally = Tally(self._tournament, self.history.names[seat], fault.kind, 1, example)
-        self._hosted.count(tally._replace(bot=guest.base.name) if tally.bot in ROLES else tally)
+        self._hosted.count(tally._replace(bot=guest.base.name) if ROLES.fullmatch(tally.bot) else tally)
         if self._journal:
             self._journal.faults[self._tournament].add([tally])
         return example

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from holdem_lab.bots.guests.faults import fault_lines
 from holdem_lab.bots.guests.hosting import hosting
 from holdem_lab.bots.guests.policy import Guest, guest_in
 from holdem_lab.bots.lineup import policy_of
@@ -57,7 +58,7 @@ class Check:
         formats = dict.fromkeys(("median_ms", "slowest_ms"), ",.2f")
         games = Section("games", "Awkward hands, each played twice", self.games, formats)
         facts = {"bot": self.name, "repeats": bool(self.games["repeats"].all()), "verdict": self.verdict}
-        return Display([games], facts, self.verdict)
+        return Display([games], facts, "\n".join([*fault_lines(self.faults), self.verdict]))
 
 
 def check(bot: Bot, *, tournaments: int = USUAL_TOURNAMENTS, seed: int = 0, progress: bool = True) -> Check:

@@ -24,6 +24,7 @@ from holdem_lab.studies.arena import (
     seating,
     study_setup,
 )
+from holdem_lab.studies.guest_faults import MayHaveFaults, counts_faults
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import real_number
 from holdem_lab.support.parallel.workers import Workers
@@ -39,7 +40,7 @@ _FIRST_ROUND = 1_000
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(MayHaveFaults):
     """Two bots' shares of the prizes on the same cards.
 
     `difference` is the first's less the second's, with its standard error `se` and a 95% interval from `low` to
@@ -85,7 +86,7 @@ class Comparison:
         return self._finding() + self._caveat()
 
     def _caveat(self) -> str:
-        return capped_caveat(self.capped, 2 * self.tournaments)
+        return capped_caveat(self.capped, 2 * self.tournaments) + self._fault_caveat()
 
     def _finding(self) -> str:
         gap, unit = self._score.gap, f"{self._score.unit} of {self._score.measure}"
@@ -144,6 +145,7 @@ def _rounded(count: int) -> int:
     return -(-count // step) * step
 
 
+@counts_faults
 def compare(
     first: Bot,
     second: Bot,

@@ -11,6 +11,7 @@ from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import Means, mean_scores, note_capped, study_setup
+from holdem_lab.studies.guest_faults import counts_faults
 from holdem_lab.support.errors import InputError, one_of
 from holdem_lab.support.progress import progress_bar
 
@@ -61,6 +62,7 @@ class Pairings:
         return table.assign(fair_share=self.fair_share)
 
 
+@counts_faults
 def matchups(
     bots: Bots | None = None,
     *,

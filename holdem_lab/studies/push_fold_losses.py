@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from holdem_lab.analysis.estimates import CONFIDENCE
+from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile
 from holdem_lab.bots.lineup import is_one_bot, lineup, policy_of
@@ -27,6 +28,7 @@ from holdem_lab.odds.push_fold.tally import HAND_CHANCES
 from holdem_lab.odds.tables.preflop_table import hand_index, preflop_table
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.reading.spot import SPOT, note_tell
+from holdem_lab.studies.guest_faults import counts_faults
 from holdem_lab.studies.situations.push_fold import scene_of
 from holdem_lab.studies.situations.strategy import strategy_frame
 from holdem_lab.support.compiling.lock import call_in_turn
@@ -40,6 +42,7 @@ _LEAST_CHANCE = 1e-5  # on a rarer line a bot is taken to play the equilibrium
 _PYTHON_ASKED, _LEAST_PYTHON_CHANCE = 2, 1e-3  # the same for a bot in Python, which is far slower to ask
 
 
+@counts_faults
 def push_fold_losses(
     depth: float | Iterable[float] | None = None,
     ante: float = 0.0,
@@ -71,6 +74,7 @@ def push_fold_losses(
             raise InputError("payouts and big_blind_ante need stacks, such as [10, 20, 30], instead of a depth")
         return _heads_up_losses(push_fold(given, ante), _heads_up_bots(bots), seed)
     policies, prizes = lineup(bots), (1,) if payouts is None else payouts
+    refuse_to_copy(policies)
     effort: dict[str, Any] = {"exploitability": exploitability, "seed": seed, "jobs": jobs, "progress": progress}
     return losses_in(
         push_fold_icm(given, prizes, ante, big_blind_ante=big_blind_ante, **effort), policies, seed, progress
@@ -86,6 +90,7 @@ def _heads_up_bots(bots: Any) -> list[Policy]:
     return policies
 
 
+@counts_faults
 def losses_in(solved: PushFoldIcm, bots: Sequence[Policy], seed: int, progress: bool) -> pd.DataFrame:
     with progress_bar("Asking the bots", len(bots) * len(solved.summary), progress) as advance:
         frames = [_by_position(solved, bot, seed, advance) for bot in bots]

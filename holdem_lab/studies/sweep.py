@@ -15,12 +15,14 @@ from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import Means, column_for, note_capped, play_candidates, seating, study_setup
+from holdem_lab.studies.guest_faults import counts_faults
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.progress import progress_bar
 
 MAX_SETTINGS = 2_000
 
 
+@counts_faults
 def sweep(
     base: Bot,
     grid: Mapping[str, Iterable[Any]],

@@ -16,6 +16,7 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import Means, column_for, on_its_own_seed, play_candidates, seating, study_setup
 from holdem_lab.studies.compare import Comparison, holdout_of
+from holdem_lab.studies.guest_faults import MayHaveFaults, counts_faults
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for
 from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
 from holdem_lab.support.display import Display, Section
@@ -28,7 +29,7 @@ _MOST_TOLD = 5
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Tuning:
+class Tuning(MayHaveFaults):
     """What a search found.
 
     - `bot`: the tuned bot, which goes wherever a bot does. `profile` is another name for it.
@@ -78,6 +79,7 @@ class Tuning:
         return f"{self.verdict}\nChanged: {', '.join(moves) or 'nothing'}{more}."
 
 
+@counts_faults
 def tune(
     base: Bot,
     parameters: Iterable[str] | Mapping[str, tuple[float, float] | None] | None = None,

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, Self
 import pandas as pd
 from pydantic import BaseModel, FiniteFloat, model_validator
 
+from holdem_lab.bots.guests.faults import Tally
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.storage.manifest import Manifest
@@ -32,6 +33,7 @@ class _Search(BaseModel):
     plan: dict[str, int]
     generations: list[Generation] = []
     holdout: Comparison | None = None
+    faults: list[Tally] | None = None
     game: Manifest  # the field, the rules and the seed, with the starting one as the last bot
 
     @model_validator(mode="after")

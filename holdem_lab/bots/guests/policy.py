@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -28,7 +29,8 @@ from holdem_lab.support.settings import Number, Settings, Whole
 
 MOST_CONCURRENCY = 512
 PROGRAM_SECONDS = 10.0
-_ROLES = ("candidate", "base")  # what studies and mends call any bot; faults stay under the guest's own name
+# What studies and mends call any bot. Its faults stay under its own name.
+ROLES = re.compile(r"candidate|base|opponent( [0-9]+)?")
 _KEYS = {"command", "python"}  # either marks a guest's file
 
 ReadBot = Callable[[str, object, Path], Policy]
@@ -85,6 +87,8 @@ class Guest(Policy):
     def of(cls, bot: Policy, terms: Mapping[str, Any]) -> Self:
         """Terms that are not given stay as they were, for one that is a guest already."""
         base, before = (bot.base, dict(bot.terms)) if isinstance(bot, Guest) else (bot, {})
+        if isinstance(base, Mended):
+            raise InputError(f"{shown(bot.name)} is a mended bot; make a guest of the bot beneath its mends")
         if not isinstance(base, Program) and (base.player is None or isinstance(base.player, BatchedBot)):
             raise InputError(f"{shown(bot.name)} is one of the lab's own kinds of bot; seat it as it is")
         if isinstance(player := _loaded(base.player), Player):
@@ -161,7 +165,8 @@ class Guest(Policy):
         return self.base.refusal(cause)
 
     def named(self, name: object) -> Self:
-        return replace(super().named(name), base=self.base if name in _ROLES else self.base.named(name))
+        renamed = super().named(name)
+        return renamed if ROLES.fullmatch(renamed.name) else replace(renamed, base=self.base.named(name))
 
     def as_released(self, release: str) -> Self:
         return replace(self, base=self.base.as_released(release))
@@ -226,6 +231,10 @@ def guest_in(bot: Policy) -> Guest | None:
 
 def guests_among(bots: Iterable[Policy]) -> list[Guest]:
     return [each for each in map(guest_in, bots) if each]
+
+
+def is_at_hand(bot: Policy) -> bool:
+    return not any(isinstance(each.base, Away) for each in guests_among([bot]))
 
 
 def refuse_to_copy(bots: Iterable[Policy]) -> None:

@@ -1,7 +1,7 @@
 """Lends the compiled bots' judgement to Python."""
 
 from collections.abc import Hashable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +60,12 @@ def _observation_in(
 
 def usual_reader() -> One:
     """The default profile's, by which every observation is read."""
-    return seated([policy_of(Profile())])["reader"].copy()
+    return _usual_seat()["reader"].copy()
+
+
+@cache
+def _usual_seat() -> One:
+    return seated([policy_of(Profile())])
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)

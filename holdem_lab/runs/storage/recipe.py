@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
 from holdem_lab import __version__
+from holdem_lab.bots.guests.hosting import current_visit
 from holdem_lab.bots.lineup import kind_called
 from holdem_lab.bots.policy import EARLIER_RELEASES, RELEASE, Policy, changed_values
 from holdem_lab.engine.setup import Setup, checked_setup
@@ -67,7 +68,15 @@ class PlayedFolder(WorkFolder[Index]):
                     f"{self.path} was begun by release {release}, so it carries on with the bots and parameters that "
                     f'it holds: there, "ada" means ada@{release}, and so on. For today\'s, choose a new folder.'
                 )
+            if visit := current_visit.get():
+                visit.faults.add(getattr(self.index, "faults", None) or ())
             yield self
+
+    def commit(self, **changes: Any) -> None:
+        """An index that has `faults` keeps those of the work so far, for its result after resuming."""
+        if changes and "faults" in self.MODEL.model_fields and (visit := current_visit.get()):
+            changes["faults"] = visit.faults.tallies() or None
+        super().commit(**changes)
 
     def differences(self, stored: Index, asked: Index) -> Iterator[str]:
         for old, new, setup in zip(self.recipes(stored), self.recipes(asked), self._setups, strict=False):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
+from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.policy import Bots, Policy, derived_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
@@ -19,6 +20,7 @@ from holdem_lab.studies.arena import (
     play_candidates,
     study_setup,
 )
+from holdem_lab.studies.guest_faults import counts_faults
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
@@ -28,6 +30,7 @@ from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
 
 
+@counts_faults
 def league(
     bots: Bots | None = None,
     *,
@@ -101,6 +104,7 @@ def league(
 
 def _learners(pairings: Pairings, budget: int, jobs: int | None, progress: bool) -> dict[str, Policy]:
     """A fresh learner for each bot, which never sees the cards of the league's own seed."""
+    refuse_to_copy(pairings.bots.values())
     seed = on_its_own_seed(pairings.setups[0]).seed
     learners: dict[str, Policy] = {}
     for name, bot in pairings.bots.items():

@@ -6,6 +6,7 @@ from html import escape
 import pandas as pd
 
 from holdem_lab.bots.policy import Bot
+from holdem_lab.studies.guest_faults import MayHaveFaults
 from holdem_lab.studies.league.beating import FEWEST_TO_CALL, MOST_CYCLES
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import NO_TYPESETTING
@@ -15,7 +16,7 @@ _WIDEST_MATRIX = 12
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class League:
+class League(MayHaveFaults):
     """Every bot's results, as shares of the prizes with luck taken out. `plots.league` draws them.
 
     - `table`: a row for each bot, the strongest first. `prize` is its share in mixed company (with `se`, `low`,
@@ -36,7 +37,7 @@ class League:
     @property
     def verdict(self) -> str:
         """Who beats whom, in plain words."""
-        return self._finding() + self._caveat
+        return self._finding() + self._caveat + self._fault_caveat()
 
     def _finding(self) -> str:
         if self.table["tournaments"].iloc[0] < FEWEST_TO_CALL:

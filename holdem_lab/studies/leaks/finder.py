@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.mended.mend import Mend
 from holdem_lab.bots.mended.policy import Mended, checked_file
@@ -24,6 +25,7 @@ from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
 from holdem_lab.studies.arena import ROUNDING, Means, mean_scores, on_its_own_seed, score_formats, study_setup
 from holdem_lab.studies.compare import MIN_DIVERGED, Comparison, holdout_of
+from holdem_lab.studies.guest_faults import MayHaveFaults, counts_faults
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
 from holdem_lab.studies.skill import skill_for
@@ -49,7 +51,7 @@ _EXAMPLES_KEPT = 200
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Leaks:
+class Leaks(MayHaveFaults):
     """What the leak finder found.
 
     - `table`: a row for each leak, ranked from 1: the `spot` and its `street`, what the bot `took` there and how many
@@ -120,6 +122,7 @@ class Leaks:
         return f'<div class="{NO_TYPESETTING}"><ol>{items}</ol><p>{escape(self.verdict)}</p></div>'
 
 
+@counts_faults
 def leaks(
     bot: Bot,
     *,
@@ -141,6 +144,7 @@ def leaks(
     original = policy_of(bot)
     name = derived_name(original.name, "mended", name)
     setup = study_setup(original, field, rules, seed)
+    refuse_to_copy(setup.bots)
     count = whole_number("tournaments", tournaments, _FEWEST_TOURNAMENTS, MAX_TOURNAMENTS // 2)
     if lack := memory.shortage(count // 2 * _BYTES_PER_TOURNAMENT):
         raise InputError(f"tournaments: the decisions of {count:,} need {lack}; play fewer")

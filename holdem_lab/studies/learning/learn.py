@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.policy import Bot, Bots, checked_name
@@ -14,6 +15,7 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import score_formats
 from holdem_lab.studies.compare import Comparison, holdout_of
+from holdem_lab.studies.guest_faults import MayHaveFaults, counts_faults
 from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.plan import plan_for
 from holdem_lab.studies.learning.rounds import first_progress, play_round
@@ -28,7 +30,7 @@ _MIXING_TEMPERATURE = 0.06
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Learning:
+class Learning(MayHaveFaults):
     """What a learner made.
 
     - `bot`: the learned bot. It goes wherever a bot does, and `bot.save("bot.npz")` saves it.
@@ -63,6 +65,7 @@ class Learning:
         return self.verdict
 
 
+@counts_faults
 def learn(
     field: Bots | None = None,
     *,
@@ -95,6 +98,7 @@ def learn(
     plan = plan_for(whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS), temperature, self_play > 0)
     mixture = checked_games(games, first, field, rules, seed, self_play)
     bots = [bot for game in mixture for bot in game.setup.bots]
+    refuse_to_copy(bots)
     with BotWorkers(jobs, bots, resumable=out is not None) as workers, learning_store(out, mixture, plan) as store:
         state = store.resumed() or first_progress(mixture, first, plan)
         with progress_bar("Learning", plan.rounds * plan.tournaments, progress) as advance:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field, model_validator
 
+from holdem_lab.bots.guests.faults import Tally
 from holdem_lab.bots.learned.net import Net, layers_of, net_in
 from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.runs.storage.manifest import Manifest
@@ -50,6 +51,7 @@ class _Index(BaseModel):
     prizes: list[Annotated[float, Field(ge=-10, le=10)]] = []  # less their luck, so they may stray beyond 0 and 1
     remembered: list[int] = []  # the rounds whose lessons are kept
     holdout: Comparison | None = None
+    faults: list[Tally] | None = None
     games: list[_StoredGame] = Field(min_length=1)
 
     @property

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.bots.guests.policy import is_at_hand
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine import scripted
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
@@ -143,5 +144,6 @@ def _players_of(source: Source) -> tuple[dict[str, Policy], pd.DataFrame, str]:
         for bot in manifest.bots:
             with suppress(InputError):
                 bots[bot.name] = kind_of(bot).restored(bot.name, bot.content, [])
+        bots = {name: bot for name, bot in bots.items() if is_at_hand(bot)}
         return bots, pd.DataFrame(manifest.preflop_table), manifest.profiles_of
-    return {bot.name: bot for bot in setup.bots}, setup.preflop_table, setup.release
+    return {bot.name: bot for bot in setup.bots if is_at_hand(bot)}, setup.preflop_table, setup.release

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.bots.python.choices import Choice
 from holdem_lab.cards.deck import board_text
@@ -14,6 +15,7 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import STREETS
 from holdem_lab.odds.push_fold.result import PushFoldIcm
 from holdem_lab.odds.push_fold.solving import USUAL_EXPLOITABILITY, solve
+from holdem_lab.studies.guest_faults import counts_faults
 from holdem_lab.studies.situations import layout
 from holdem_lab.studies.situations.hidden_cards import ranges_held
 from holdem_lab.studies.situations.push_fold import game_and_line
@@ -107,6 +109,7 @@ class Situation:
         """The table that it prints as: a row for each of `stacks`. If any is unknown, `stack_known` says which."""
         return layout.players_frame(self._scene)
 
+    @counts_faults
     def strategy(self, bot: Bot | None = None, *, repeats: int | None = None, seed: int = 0) -> pd.DataFrame:
         """By starting hand: the shares of fold, call (or check) and raise (or bet), and the mean `amount` of a raise.
 
@@ -117,6 +120,7 @@ class Situation:
         _tell(self._scene.stack_notes())
         return self._labelled(strategy_frame(self._scene, player, repeats, seed), player)
 
+    @counts_faults
     def values(
         self,
         bot: Bot | None = None,
@@ -147,6 +151,7 @@ class Situation:
         """
         scene, stage, jobs = self._scene, self._scene.stage, checked_jobs(jobs)
         setup = scene.setup({stage.seat: scene.player(bot), **scene.field(field)}, seed)
+        refuse_to_copy(setup.bots)
         offers, goal = offers_at(stage, choices), checked_goal(setup, deals, precision)
         held, notes = ranges_held(scene, setup, cards, ranges)
         trial = Trial(setup, stage.states, stage.history, held, [offer.choice for offer in offers])

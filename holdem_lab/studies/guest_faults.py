@@ -1,0 +1,54 @@
+"""Puts the faults that guests made in a study on its result."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+import pandas as pd
+
+from holdem_lab.bots.guests.faults import Faults, Tally
+from holdem_lab.bots.guests.hosting import hosting
+from holdem_lab.support.text import counted
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class MayHaveFaults:
+    """A base for the result of any study that `counts_faults`."""
+
+    _tallies: tuple[Tally, ...] = ()
+
+    @property
+    def faults(self) -> pd.DataFrame:
+        """What guests did wrong in the whole study: a row for each bot and kind, with its count and first example."""
+        return Faults(self._tallies).frame()
+
+    def _fault_caveat(self) -> str:
+        """Ends a verdict."""
+        count, bots = sum(each.times for each in self._tallies), dict.fromkeys(each.bot for each in self._tallies)
+        return f" This rests on {counted(count, 'repaired fault')} by {' and '.join(bots)}." if count else ""
+
+
+def counts_faults(study: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """The study is one piece of work for its guests. Its result is a `MayHaveFaults` or a frame."""
+
+    @wraps(study)
+    def counting(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        with hosting() as visit:
+            result = study(*arguments, **keywords)
+        _mark(result, visit.faults)
+        return result
+
+    return counting
+
+
+def _mark(result: Any, faults: Faults) -> None:
+    if not isinstance(result, pd.DataFrame):
+        for each in (result, getattr(result, "holdout", result)) if faults.tallies() else ():
+            object.__setattr__(each, "_tallies", tuple(faults.tallies()))
+        return
+    if "faults" not in result:  # a swept parameter may have that name
+        object.__setattr__(result, "faults", faults.frame())
+    if faults.tallies():
+        result.attrs["faults"] = faults.frame().to_dict("records")  # these go with a copy, as an attribute does not
