@@ -121,10 +121,10 @@ def test_an_experiment_file_takes_a_guests_table(tmp_path):
 
 @slow
 def test_an_environment_ends_its_programs_when_it_is_closed(tmp_path):
-    env = hl.envs.single([hl.guest(program(tmp_path))], rules=hl.Rules(seats=2), equity=False)
+    env = hl.envs.aec_env(field=[hl.guest(program(tmp_path))], seats=2)
     env.reset(seed=0)
-    for _ in range(3):
-        env.step(0)
+    for _ in range(2):
+        env.step(1)
     assert running(tmp_path)
     env.close()
     assert not running(tmp_path)
@@ -133,8 +133,10 @@ def test_an_environment_ends_its_programs_when_it_is_closed(tmp_path):
 def test_changing_hidden_cards_changes_no_message(tmp_path, monkeypatch):
     def messages(rng):
         sent = []
-        monkeypatch.setattr(Process, "exchange", lambda _, lines, *more, **also: sent.append(lines) or b'{"action": "call"}')  # fmt: skip
-        setup = checked_setup(lineup([hl.guest(program(tmp_path)), lambda view, rng: hl.CALL]), rules=SHORT)
+        monkeypatch.setattr(
+            Process, "exchange", lambda _, lines, *more, **also: sent.append(lines) or b'{"action": "call"}'
+        )
+        setup = checked_setup(lineup([hl.guest(program(tmp_path), name="spy"), lambda view, rng: hl.CALL]), rules=SHORT)
         with Tables(setup, range(1)) as tables:
             while (waiting := tables.questions()) and waiting[0].view().hand == 0:
                 state, own = tables.states[0], waiting[0].names().index(setup.names[0])
@@ -148,6 +150,7 @@ def test_changing_hidden_cards_changes_no_message(tmp_path, monkeypatch):
     assert first.count(b'"act"') == 4 and first == messages(np.random.default_rng(2))
 
 
+@pytest.mark.filterwarnings("ignore:max_hands")
 def test_check_meets_the_awkward_hands_that_it_names():
     def views(game):
         seen, (rules, field) = [], GAMES[game]
