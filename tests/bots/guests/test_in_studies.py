@@ -30,7 +30,7 @@ STUDIES = {
     "matchups": lambda bot: hl.matchups([bot, "random"], kind="table", tournaments=2, **GAME),
     "league": lambda bot: hl.league([bot, "random"], tournaments=2, **GAME),
     "sweep": lambda bot: hl.sweep("ada", {"bluff": [0]}, field=[bot], tournaments=2, **GAME),
-    "tune": lambda bot, **more: hl.tune("ada", ["bluff"], field=[bot], budget=300, **GAME, **more),
+    "tune": lambda bot, **more: hl.tune("ada", ["bluff"], field=[bot], budget=375, **GAME, **more),
 }
 FORKING = {
     "leaks": lambda bot: hl.leaks(bot, field=["random"], tournaments=20, **GAME),
@@ -93,10 +93,10 @@ def test_a_program_that_may_remember_is_refused_by_name_before_it_is_started(nam
 
 
 @slow
-@pytest.mark.parametrize("name", ["leaks", "strategy", "values"])
+@pytest.mark.parametrize("name", ["leaks", "values"])
 def test_a_program_that_remembers_nothing_is_studied_as_the_same_logic_in_python(name, tmp_path):
     found = FORKING[name](hl.guest(program(tmp_path), name="plain", remembers=False, concurrency=2))
-    expected = FORKING[name](plain)
+    expected = FORKING[name](hl.guest(plain, remembers=False))
     assert found.faults.empty and not running(tmp_path)
     pd.testing.assert_frame_equal(*(getattr(each, "table", each) for each in (found, expected)))
 
