@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
@@ -10,8 +10,7 @@ from holdem_lab.bots.guests.faults import Faults, Tally
 from holdem_lab.bots.guests.hosting import hosting
 from holdem_lab.support.text import counted
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Study = TypeVar("Study", bound=Callable[..., Any])
 
 
 class MayHaveFaults:
@@ -30,17 +29,17 @@ class MayHaveFaults:
         return f" This rests on {counted(count, 'repaired fault')} by {' and '.join(bots)}." if count else ""
 
 
-def counts_faults(study: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def counts_faults(study: Study) -> Study:
     """The study is one piece of work for its guests. Its result is a `MayHaveFaults` or a frame."""
 
     @wraps(study)
-    def counting(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+    def counting(*arguments: Any, **keywords: Any) -> Any:
         with hosting() as visit:
             result = study(*arguments, **keywords)
         _mark(result, visit.faults)
         return result
 
-    return counting
+    return cast(Study, counting)
 
 
 def _mark(result: Any, faults: Faults) -> None:
