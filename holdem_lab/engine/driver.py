@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from holdem_lab.bots.guests.policy import guests_among
+from holdem_lab.bots.guests.policy import guests_among, plays_a_program
 from holdem_lab.bots.guests.pypokerengine.lending import generators_lent
 from holdem_lab.bots.guests.pypokerengine.player import PyPokerEnginePlayer
 from holdem_lab.bots.player import observes
@@ -278,7 +278,7 @@ def new_scratch(setup: Setup, count: int = 1, long_memory: bool = False) -> NDAr
 
 
 def _usual_tables(setup: Setup) -> int:
-    has_programs = any(each.is_program for each in guests_among(setup.bots))
+    has_programs = any(map(plays_a_program, setup.bots))
     return MOST_TABLES if setup.is_batched and not has_programs else min(tables_for_guests(setup), MOST_TABLES)
 
 

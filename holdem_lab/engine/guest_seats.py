@@ -17,7 +17,7 @@ from holdem_lab.bots.guests.answers import legal_choice, safest_choice
 from holdem_lab.bots.guests.calls import LOOK_SECONDS, Call
 from holdem_lab.bots.guests.faults import ABSENT, EXCEPTION, ILLEGAL_RAISE, CannotPlayError, FaultError, Tally
 from holdem_lab.bots.guests.hosting import Host, current_visit
-from holdem_lab.bots.guests.policy import ROLES, Guest, guest_in, guests_among
+from holdem_lab.bots.guests.policy import ROLES, Guest, guest_in, guests_among, plays_a_program
 from holdem_lab.bots.guests.protocol import ProgramPlayer
 from holdem_lab.bots.player import Player
 from holdem_lab.bots.python.adviser import Adviser
@@ -47,7 +47,7 @@ def batch_for_guests(setup: Setup) -> int:
 
 def tables_for_guests(setup: Setup) -> int:
     """A program has a process at each table, so it gets no more tables than it can use."""
-    has_programs = any(each.is_program for each in guests_among(setup.bots))
+    has_programs = any(map(plays_a_program, setup.bots))
     return concurrency_of(setup) if has_programs else batch_for_guests(setup)
 
 
@@ -127,7 +127,9 @@ class GuestSeats(PythonSeats):
         stop_if_abandoned()
         view = self.view()
         bot, rng = self._seated.get(view.seat) or self._sit_down(view.seat)
-        return Asked(guest, view, self._hosted.host.turn(guest.base.name), monotonic(), partial(bot, view, rng))
+        is_absent = isinstance(bot, ProgramPlayer) and bot.is_absent(view)  # which is no new try, to fail or pass
+        turn = 0 if is_absent else self._hosted.host.turn(guest.base.name)
+        return Asked(guest, view, turn, monotonic(), partial(bot, view, rng))
 
     def settle(self, asked: Asked, answer_of: Callable[[], object]) -> None:
         """Plays what the guest answers, or what stands in for that."""

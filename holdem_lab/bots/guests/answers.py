@@ -72,7 +72,8 @@ def _nearest_raise(amount: float | None, view: Any) -> tuple[Choice, FaultError 
     asked = "raised by no stated amount" if amount is None else f"raised to {_quoted(amount)}"
     if not view.can_raise:
         return CALL, FaultError(ILLEGAL_RAISE, f"{asked}, where no raise is legal")
-    return raise_to(size), FaultError(ILLEGAL_RAISE, f"{asked}, where {least:,} to {most:,} is legal")
+    legal = f"{least:,} to {most:,}" if least < most else f"only {most:,}"
+    return raise_to(size), FaultError(ILLEGAL_RAISE, f"{asked}, where {legal} is legal")
 
 
 def _wish(answer: object, view: Any) -> Wish:

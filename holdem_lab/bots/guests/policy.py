@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -115,7 +116,7 @@ class Guest(Policy):
     @classmethod
     def from_values(cls, values: Mapping[str, Any], folder: Path, read_bot: ReadBot) -> Self | None:
         """From a table in a TOML file in `folder`. None for the table of another kind of bot."""
-        if not _KEYS & values.keys() or "base" in values:
+        if "base" in values or not ("python" in values or get_close_matches("command", values, cutoff=0.8)):
             return None
         written = _Written(**values)
         if values.keys() >= _KEYS:
@@ -231,6 +232,10 @@ def guest_in(bot: Policy) -> Guest | None:
 
 def guests_among(bots: Iterable[Policy]) -> list[Guest]:
     return [each for each in map(guest_in, bots) if each]
+
+
+def plays_a_program(bot: Policy) -> bool:
+    return any(each.is_program for each in guests_among([bot]))
 
 
 def is_at_hand(bot: Policy) -> bool:

@@ -14,7 +14,8 @@ from holdem_lab.bots.guests.answers import LONGEST_ANSWER
 from holdem_lab.bots.guests.faults import CRASH, TIMEOUT, UNREADABLE, CannotPlayError, FaultError
 from holdem_lab.support.errors import shown
 
-_CHUNK_BYTES, _KEPT_ERROR_BYTES = 65_536, 700
+_CHUNK_BYTES, _KEPT_ERROR_BYTES = 65_536, 2_000
+_QUOTED_ENDS = 350  # of those: Node gives the cause first, and Python last
 _LOOK_SECONDS = 0.2  # between looks at whether it lives: a child of its own may hold its pipes open
 _SECONDS_TO_END = 1
 # Each line is a process group that has begun or ended. The input ends when the lab does, even by kill -9.
@@ -67,6 +68,8 @@ class Process:
         with self._in_use:
             self._hear_errors()
         last_words = " ".join(self._errors.decode(errors="replace").split())
+        if len(last_words) > 2 * _QUOTED_ENDS:
+            last_words = f"{last_words[:_QUOTED_ENDS]} ... {last_words[-_QUOTED_ENDS:]}"
         return FaultError(fault.kind, f"{fault.what}; its standard error: {last_words}") if last_words else fault
 
     def _send(self, lines: bytes, deadline: float, seconds: float) -> None:

@@ -69,7 +69,7 @@ class ProgramPlayer(Player):
 
     def __call__(self, view: Any, rng: np.random.Generator) -> Any:
         seed = int(rng.integers(SEEDS))
-        if view.hand == self._failed_in:
+        if self.is_absent(view):
             raise FaultError(ABSENT, "was not running, as it had failed earlier in the hand")
         self._unsent.append(_line_with_actions("act", view._plain_state() | {"seed": seed}, view.actions))
         try:
@@ -82,6 +82,9 @@ class ProgramPlayer(Player):
             self._kill()
             raise
         return answer
+
+    def is_absent(self, view: Any) -> bool:
+        return bool(view.hand == self._failed_in)
 
     def _answer(self) -> bytes:
         lines, self._unsent = b"".join(self._unsent), []

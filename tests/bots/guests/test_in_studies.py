@@ -188,3 +188,11 @@ def test_a_command_prints_the_faults(command, tmp_path, words):
     assert json.loads(command(*arguments, "--format", "json").stdout)["faults"][0]["bot"] == "ask"
     result = command(*arguments)
     assert "illegal raise" in result.stdout and "Note: ask made" in result.stderr
+
+
+def test_a_guest_that_does_not_repeat_is_exported_as_it_played_once(command, tmp_path):
+    source = "import secrets\nasync def ask(view, rng):\n    return secrets.choice(['fold', 'call', 'all-in'])"
+    (tmp_path / "bot.py").write_text(source)
+    bots, game = [f"{tmp_path}/bot.py:ask", "caller"], ["--tournaments", 5, "--stack", 200]
+    assert command("export", *bots, *game, "--out", tmp_path / "hands.phhs").returncode == 0
+    assert not hl.read_phh(tmp_path / "hands.phhs").mismatches

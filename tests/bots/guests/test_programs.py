@@ -98,6 +98,11 @@ def test_a_program_that_never_reads_stops_the_work(tmp_path, before):
     assert not running(tmp_path)
 
 
+def test_the_checks_made_for_an_absent_program_do_not_save_it(tmp_path):
+    with pytest.raises(hl.InputError, match="each of its first 5"):
+        hl.simulate([hl.guest(command(tmp_path, "sys.exit()")), "caller"], tournaments=1, jobs=1)
+
+
 def test_a_full_pipe_is_not_waited_on_for_ever(tmp_path):
     from holdem_lab.bots.guests.faults import FaultError
     from holdem_lab.bots.guests.process import Command, Process
@@ -118,6 +123,7 @@ def test_a_full_pipe_is_not_waited_on_for_ever(tmp_path):
         (["bot.txt"], r"write \./bot\.txt"),
         (["echo", 5], "must be text"),
         ([], "list of words"),
+        ("bot.txt", "name a .toml file that starts it"),
         ("ada", "seat it as it is"),
     ],
 )
@@ -139,6 +145,9 @@ def test_a_file_gives_a_command_that_runs_in_its_folder(tmp_path):
     assert_same_frames(play(f"{tmp_path}/bot.toml:concurrency=2"), play(plain))
     (tmp_path / "bot.toml").write_text("command = ['cat']\ntime_out = 5")
     with pytest.raises(hl.InputError, match=r'bot\.toml: time_out: .*did you mean "timeout"'):
+        play(tmp_path / "bot.toml")
+    (tmp_path / "bot.toml").write_text("Command = ['cat']")
+    with pytest.raises(hl.InputError, match='did you mean "command"'):
         play(tmp_path / "bot.toml")
 
 
