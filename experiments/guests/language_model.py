@@ -1,10 +1,12 @@
 """A bot that asks a language model. You supply `complete`, which takes a prompt and returns the model's text.
 
 To try a small model on this computer, install torch and transformers, and run:
-python -m experiments.guests.language_model [--model google/flan-t5-small] [--tournaments 30]
+python -m experiments.guests.language_model [--model google/flan-t5-small] [--tournaments 25]
 """
 
 import argparse
+import re
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from time import process_time
 from typing import Any
@@ -32,7 +34,7 @@ def language_model_bot(complete: Complete, name: str = "model", **terms: Any) ->
     return hl.guest(ask, name=name, remembers=False, **terms)
 
 
-def local_model(name: str) -> Complete:
+def local_model(name: str) -> Callable[[str], str]:
     """A text-to-text model, from the Hugging Face hub or a folder. It takes the likeliest words, so it repeats."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
@@ -48,14 +50,21 @@ def local_model(name: str) -> Complete:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="google/flan-t5-small")
-    parser.add_argument("--tournaments", type=int, default=30)
+    parser.add_argument("--tournaments", type=int, default=25)
     options = parser.parse_args()
-    bots = [language_model_bot(local_model(options.model)), "ada", "bruno", "cleo", "dara", "emil"]
+    model, answers = local_model(options.model), Counter[str]()
+
+    def complete(prompt: str) -> str:
+        answer = model(prompt)
+        answers[re.sub("[0-9]+", "N", answer)] += 1
+        return answer
+
+    bots = [language_model_bot(complete), "ada", "bruno", "cleo", "dara", "emil"]
     start = process_time()
-    run = hl.simulate(bots, tournaments=options.tournaments, log="actions", jobs=1)
-    seconds, actions = process_time() - start, run.actions.query("bot == 'model'")
-    print(run.win_rates().to_string(), run.faults.to_string(), actions["action"].value_counts(), sep="\n\n")
-    print(f"\n{len(actions):,} decisions, at {seconds / len(actions):.2f} s of processor time each")
+    run = hl.simulate(bots, tournaments=options.tournaments, jobs=1)
+    seconds = (process_time() - start) / answers.total()
+    print(run.win_rates().to_string(), f"Faults: {run.faults['count'].sum()}", answers.most_common(10), sep="\n\n")
+    print(f"\n{answers.total():,} decisions, at {seconds:.2f} s of processor time each")
 
 
 if __name__ == "__main__":
