@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.bots.python.choices import CHOICE_KINDS, kinds_of
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.forks.branches import OWN
@@ -18,6 +17,7 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.game.betting import CALL, FOLD, max_raise_to
 from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
 from holdem_lab.runs.dispatch import BotWorkers, Goal, cut, hand_out
+from holdem_lab.studies.arena import Means
 from holdem_lab.studies.situations.action_words import read_actions
 from holdem_lab.studies.situations.hidden_cards import Ranges, dealt
 from holdem_lab.studies.situations.stage import Stage
@@ -138,4 +138,4 @@ def _frame(offers: list[Offer], sums: NDArray[np.float64], deals: int, column: s
         "chips": chips / deals,
         column: score / deals,
     }
-    return pd.DataFrame(columns).join(mean_estimates(deals, gain, gain_squared).rename(columns={"value": "difference"}))
+    return pd.DataFrame(columns).join(Means(deals, gain, gain_squared).frame().rename(columns={"value": "difference"}))

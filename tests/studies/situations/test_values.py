@@ -153,6 +153,12 @@ def test_a_choice_that_the_bot_always_makes_differs_by_nothing():
     assert frame.loc["call", "se"] == 0 < frame.loc["fold", "se"] and frame.attrs["own_choice"]["call"] == 1
 
 
+def test_where_all_prizes_are_equal_no_choice_differs_even_by_rounding():
+    spot = hl.Situation([1000] * 3, 20, rules=hl.Rules(payouts=(1, 1, 1)))
+    frame = values(spot, "ada", "AhJd", field="maniac", deals=60)
+    assert (frame[["difference", "se", "low", "high"]] == 0).all(axis=None)
+
+
 def test_a_value_depends_on_neither_the_workers_nor_the_other_choices():
     def frame(choices, **options):
         return FACING_A_RAISE.values("ada", "AhJd", choices=choices, deals=450, **options)
