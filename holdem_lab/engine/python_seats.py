@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.guests.faults import kept_text
+from holdem_lab.bots.guests.policy import ROLES
 from holdem_lab.bots.player import Event, HandStart, Player, Seating, Street, observes
+from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.choices import Choice, number_of
 from holdem_lab.bots.python.files import FileBot, PythonBot, failure_text
@@ -32,6 +34,11 @@ Players = Sequence[PythonBot | None]  # by place in the lineup: those that are c
 def players_of(setup: Setup, see_a_view: Iterable[bool]) -> Players:
     players = (bot.player if sees_one else None for bot, sees_one in zip(setup.bots, see_a_view, strict=True))
     return [player.loaded() if isinstance(player, FileBot) else player for player in players]
+
+
+def own_name(bot: Policy) -> str:
+    """For messages. A study seats its bots under names such as "candidate", which tell the user nothing."""
+    return python_name(bot.player) if bot.player is not None and ROLES.fullmatch(bot.name) else bot.name
 
 
 class PythonSeats:
@@ -170,7 +177,7 @@ class PythonSeats:
         try:
             getattr(player, method)(*arguments)
         except (Exception, SystemExit) as error:
-            who = f"bot {self.history.names[seat]!r} in tournament {self._tournament}"
+            who = f"{self._who(seat)} in tournament {self._tournament}"
             raise InputError(f"{who} raised {failure_text(error)}, in its {method}()") from error
 
     def _sit_down(self, seat: int) -> tuple[PythonBot, np.random.Generator]:
@@ -191,17 +198,18 @@ class PythonSeats:
         try:
             return deepcopy(player, memo), deepcopy(rng, memo)
         except (Exception, SystemExit) as error:
-            raise InputError(  # under its own name, as a study seats it under another
-                f"bot {python_name(player)!r} cannot be copied, and each seat and fork needs a copy "
+            raise InputError(
+                f"{self._who(seat)} cannot be copied, and each seat and fork needs a copy "
                 f"({type(error).__name__}: {error}); keep locks, open files and the like outside the bot, "
                 "or give its class a __deepcopy__"
             ) from error
 
+    def _who(self, seat: int) -> str:
+        return f"bot {own_name(self._setup.bots[self._state['bot'][seat]])!r}"
+
     def _fault(self, what: str, view: View) -> InputError:
         place = f"tournament {self._tournament}, hand {view.hand}"
-        return InputError(
-            f"bot {view.names[view.seat]!r} in {place} {what}; the legal choices were {_legal_text(view)}"
-        )
+        return InputError(f"{self._who(view.seat)} in {place} {what}; the legal choices were {_legal_text(view)}")
 
 
 def _legal_text(view: View) -> str:

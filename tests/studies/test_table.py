@@ -163,3 +163,19 @@ class LockedLater:
 def test_a_bot_that_cannot_be_copied_is_named_with_a_way_out(study):
     with pytest.raises(hl.InputError, match=r"^bot 'Locked(Later)?' cannot be copied.*lock.*__deepcopy__$"):
         study()
+
+
+def shrugs(view, rng):
+    return None
+
+
+class Fussy(hl.Player):
+    def start(self, game):
+        raise ValueError
+
+
+@pytest.mark.parametrize(("bot", "name"), [(shrugs, "shrugs"), (Fussy, "Fussy")])
+def test_a_studied_bot_that_fails_is_called_by_its_own_name(bot, name):
+    for bots in ([bot, "caller"], ["caller", bot]):  # as the candidate, and as the opponent
+        with pytest.raises(hl.InputError, match=f"^bot '{name}' in tournament 0"):
+            hl.matchups(bots, tournaments=1, jobs=1)
