@@ -51,8 +51,8 @@ class DeskArrays(NamedTuple):
 
 
 class Desk:
-    def __init__(self, setup: Setup, tables: int, agents: Agents) -> None:
-        self._names, self.first_agent = [bot.name for bot in setup.bots], len(setup.bots) - agents.number
+    def __init__(self, setup: Setup, tables: int, agents: Agents, names: list[str]) -> None:
+        self._names, self.first_agent = names, len(setup.bots) - agents.number
         players = enumerate(bot.player for bot in setup.bots)
         self._policies = {place: player for place, player in players if isinstance(player, BatchedBot)}
         equities = {place: policy.equity for place, policy in self._policies.items()}

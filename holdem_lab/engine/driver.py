@@ -23,7 +23,7 @@ from holdem_lab.engine.guest_seats import GuestSeats, Hosted, SharedAdviser, ans
 from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.loop import advance
 from holdem_lab.engine.machine import NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, OVER, SCRATCH, WAITING
-from holdem_lab.engine.python_seats import Players, PythonSeats, players_of
+from holdem_lab.engine.python_seats import Players, PythonSeats, own_name, players_of
 from holdem_lab.engine.rewards import Agents
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_COUNTS, ROW_TYPES, Rows
 from holdem_lab.engine.setup import Setup
@@ -66,7 +66,8 @@ class Tables:
         journal: Journal | None = None,
     ) -> None:
         count = count or max(min(len(numbers), _usual_tables(setup)), 1)
-        self.setup, self.agents, self.desk = setup, agents, Desk(setup, count, agents)
+        self.setup, self.agents = setup, agents
+        self.desk = Desk(setup, count, agents, list(map(own_name, setup.bots)))
         players = players_of(setup, self.desk.sees == SEES_A_VIEW)
         is_watched, self._is_observed = any(each is not None for each in players), any(map(observes, players))
         self._blank = _blank_state(setup, is_watched)

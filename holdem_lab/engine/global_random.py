@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from holdem_lab.bots.guests.policy import plays_a_program
-from holdem_lab.bots.policy import Policy, bot_names
+from holdem_lab.bots.policy import Policy
+from holdem_lab.engine.python_seats import own_name
 from holdem_lab.support.errors import shown
 from holdem_lab.support.notices import notify
 
@@ -24,7 +25,7 @@ class DrawWatch:
     """Compares the generators before and after a stretch of play, so that a decision costs nothing."""
 
     def __init__(self, bots: Iterable[Policy]) -> None:
-        self._suspects = bot_names(bot for bot in bots if bot.runs_python and not plays_a_program(bot))
+        self._suspects = dict.fromkeys(own_name(bot) for bot in bots if bot.runs_python and not plays_a_program(bot))
         self._looks = _MOST_LOOKS if self._suspects else 0
 
     @contextmanager

@@ -41,8 +41,9 @@ def test_a_bot_that_draws_from_a_global_generator_is_named_once(bot, jobs):
     assert "ada" not in warning
 
 
-def test_a_study_warns_once_too():
-    assert len(warnings_of(hl.compare, by_python, "caller", field=["ada"], tournaments=40, rules=SHORT, jobs=1)) == 1
+def test_a_study_warns_once_too_by_the_bots_own_name():
+    [warning] = warnings_of(hl.compare, by_python, "caller", field=["ada"], tournaments=40, rules=SHORT, jobs=1)
+    assert warning.startswith("bot 'by_python' draws")
 
 
 def test_a_bot_that_draws_from_its_rng_is_left_in_peace():

@@ -174,7 +174,13 @@ class Fussy(hl.Player):
         raise ValueError
 
 
-@pytest.mark.parametrize(("bot", "name"), [(shrugs, "shrugs"), (Fussy, "Fussy")])
+def off_the_menu(observations, masks, randoms):
+    return [8] * len(masks)
+
+
+@pytest.mark.parametrize(
+    ("bot", "name"), [(shrugs, "shrugs"), (Fussy, "Fussy"), (hl.batched(off_the_menu), "off_the_menu")]
+)
 def test_a_studied_bot_that_fails_is_called_by_its_own_name(bot, name):
     for bots in ([bot, "caller"], ["caller", bot]):  # as the candidate, and as the opponent
         with pytest.raises(hl.InputError, match=f"^bot '{name}' in tournament 0"):
