@@ -21,6 +21,8 @@ SITUATION = np.dtype(
         ("choices", np.int64, MENU_SIZE),
         ("choice_count", np.int64),  # 0 only asks the bot for its own
         ("are_forgetful", np.bool_),  # no bot remembers earlier hands, so equal stacks have equal futures
+        ("played_out", np.int64),  # the branches so far that reached their tournament's end
+        ("capped", np.int64),  # those of them that `max_hands` stopped
     ],
     align=True,
 )
@@ -76,4 +78,7 @@ def note_score(state: State, fork: Record, situation: Record) -> bool:
                 row["score"][branch] = row["score"][earlier] + fork["luck"][earlier] - luck
                 return True
     row["score"][branch] = final_score(state, row["seat"]) - luck
+    if not state["in_tournament"]:
+        situation["played_out"] += 1
+        situation["capped"] += state["standings"][row["seat"]]["capped"]
     return not state["in_tournament"]

@@ -109,6 +109,11 @@ class SituationForks(_ForkedTables):
         if not self.seats:
             start["seen_hands"] = start["seen_actions"] = 0
 
+    def endings(self) -> tuple[int, int]:
+        """How many branches `max_hands` stopped, and how many were played to their end."""
+        asked = self._arrays.situation[0]
+        return int(asked["capped"]), int(asked["played_out"])
+
     def _start_watching(self, table: int) -> None:
         super()._start_watching(table)
         history = self.seats[table].history

@@ -17,7 +17,7 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.game.betting import CALL, FOLD, max_raise_to
 from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
 from holdem_lab.runs.dispatch import BotWorkers, Goal, cut, hand_out
-from holdem_lab.studies.arena import Means
+from holdem_lab.studies.arena import Means, note_capped
 from holdem_lab.studies.situations.action_words import read_actions
 from holdem_lab.studies.situations.hidden_cards import Ranges, dealt
 from holdem_lab.studies.situations.stage import Stage
@@ -93,30 +93,34 @@ class Trial:
     ranges: Ranges
     choices: list[int]
 
-    def __call__(self, numbers: range) -> tuple[NDArray[np.float64], list[int]]:
-        """Sums of chips, score, difference and its square, with the own choice first; and the kinds of that choice."""
-        holdings, passes = dealt(self.ranges, self.setup.seed, numbers), []
+    def __call__(self, numbers: range) -> tuple[NDArray[np.float64], list[int], NDArray[np.int64]]:
+        """Sums of chips, score, difference and its square, own choice first; that choice's kinds; and the `endings`."""
+        holdings, passes, endings = dealt(self.ranges, self.setup.seed, numbers), [], np.zeros(2, dtype=np.int64)
         for start in range(0, len(self.choices), MENU_SIZE):
             choices = self.choices[start : start + MENU_SIZE]
-            rows = SituationForks(self.setup, numbers, self.states[0], self.history, holdings, choices).forked()
+            forks = SituationForks(self.setup, numbers, self.states[0], self.history, holdings, choices)
+            rows = forks.forked()
+            endings += forks.endings()
             kept = [*[OWN] * (start == 0), *range(len(choices))]
             gains = rows["score"][:, kept] - rows["score"][:, [OWN]]
             passes.append(np.sum([rows["chips"][:, kept], rows["score"][:, kept], gains, gains**2], axis=1))
-        return np.hstack(passes), kinds_of(rows["choices"][:, OWN]).tolist()
+        return np.hstack(passes), kinds_of(rows["choices"][:, OWN]).tolist(), endings
 
 
 def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, progress: bool) -> pd.DataFrame:
     pace, played, reach, kinds = _pace(trial.setup), 0, math.inf, Counter[int]()
-    sums = np.zeros((4, len(offers) + 1))
+    sums, endings = np.zeros((4, len(offers) + 1)), np.zeros(2, dtype=np.int64)
     with BotWorkers(jobs, trial.setup.bots) as workers:
         for numbers in goal.rounds(pace.first_round, lambda precision: (reach / precision) ** 2, pace.batch):  # noqa: B023
             with progress_bar("Playing each choice", len(numbers), progress, announce=True) as advance:
-                for part, own_kinds in hand_out(workers, trial, zip(cut(numbers, pace.batch))):
+                for part, own_kinds, ended in hand_out(workers, trial, zip(cut(numbers, pace.batch))):
                     sums += part
+                    endings += ended
                     kinds.update(own_kinds)
                     advance(len(own_kinds))
             frame = _frame(offers, sums, played := numbers.stop, trial.setup.score.column)
             reach = (frame["high"] - frame["difference"]).max()
+    note_capped(trial.setup.rules, *endings.tolist())
     frame.attrs = {
         "deals": played,
         "own_choice": {kind: kinds[number] / played for number, kind in enumerate(CHOICE_KINDS)},

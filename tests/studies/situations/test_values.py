@@ -1,3 +1,5 @@
+import warnings
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from holdem_lab.studies.situations.hidden_cards import dealt, ranges_held
 
 # Places go by chips after this hand, so a choice's true prize is known.
 ONE_HAND = hl.Rules(max_hands=1)
+pytestmark = pytest.mark.filterwarnings("ignore:max_hands stopped")
 FACING_A_RAISE = hl.Situation([1000] * 3, 100, actions="fold, raise 300")
 
 
@@ -151,6 +154,15 @@ def test_a_choice_that_the_bot_always_makes_differs_by_nothing():
     frame = values(FACING_A_RAISE, "caller", "QQ+", deals=200)
     assert frame.loc["call", "chips":].tolist() == frame.loc["own choice", "chips":].tolist()
     assert frame.loc["call", "se"] == 0 < frame.loc["fold", "se"] and frame.attrs["own_choice"]["call"] == 1
+
+
+def test_it_says_when_max_hands_stopped_its_tournaments():
+    # Whether it folds or raises a player who always folds, both have chips left: two tournaments a deal.
+    spot, options = hl.Situation([1000, 1000], 100, rules=ONE_HAND), {"choices": "raise 300", "deals": 250}
+    with pytest.warns(UserWarning, match="max_hands stopped 500 of 500 tournaments after 1 hand"):
+        values(spot, "folder", "AhJd", field="folder", **options)
+    with warnings.catch_warnings(action="error"):
+        values(hl.Situation([1000, 1000], 100), "maniac", "AhJd", field="caller", **options)
 
 
 def test_where_all_prizes_are_equal_no_choice_differs_even_by_rounding():
