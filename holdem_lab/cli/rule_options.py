@@ -90,7 +90,8 @@ def listed(option: str, text: str, may_be_thousands: bool = True) -> list[str]:
         elif "," in word and (is_spaced or is_grouped):
             raise InputError(f"{option}: in {shown(text)} a comma may part the list or a number; write 7.5,10,20")
         elif re.search(_LEADING_ZERO, word) or (may_be_thousands and re.search(_LONE_THOUSANDS, word)):
-            raise InputError(f"{option}: in {shown(text)} commas part the list; write 1500,2000 or 1,500/2,000")
+            way_out = 'write 1500,2000, or part it by spaces, as in "1,500 2,000" or "5 100"'
+            raise InputError(f"{option}: in {shown(text)} commas part the list; {way_out}")
         else:
             words += filter(None, word.split(","))
     return words

@@ -59,11 +59,11 @@ def test_options_take_commas_and_exponents(command, tmp_path):
         (["sweep", "emil", "rollouts=100,1.000"], "1.000 is ambiguous"),
         (["simulate", "--levels", "1.000/2.000"], "1.000 is ambiguous"),
         (["simulate", "--levels", "750/1,500"], "write 1000, not 1,000"),
-        (["simulate", "--payouts", "1,000,500"], "write 1500,2000 or 1,500/2,000"),
+        (["simulate", "--payouts", "1,000,500"], "write 1500,2000, or"),
         (["simulate", "--payouts", "2,500,1,500"], "commas part the list"),
         (["simulate", "--payouts", "500,300, 200"], "may part the list or a number"),
         (["pushfold", "--stacks", "9,9,9,9", "--payouts", "2,500,1,500"], "commas part the list"),
-        (["sweep", "emil", "rollouts=500,1,500"], "commas part the list"),
+        (["sweep", "emil", "rollouts=500,1,500"], "part it by spaces"),
     ],
 )
 def test_a_number_inside_an_argument_is_never_misread(command, arguments, cause):
