@@ -15,9 +15,14 @@ from experiments.benchmarks.timing import Measure, median_seconds, seconds
 _CALLER = """
 import json, sys
 for line in sys.stdin:
-    if json.loads(line)["type"] == "act":
+    if %s:
         print('{"action": "call"}', flush=True)
 """
+# Both are sent every event. The first shows the lab's own share of the time.
+_PROGRAMS = {
+    "A trivial program": _CALLER % """'"act"' in line""",
+    "The same, parsing every message in Python": _CALLER % 'json.loads(line)["type"] == "act"',
+}
 _THINKING_SECONDS, _CONCURRENCY = 0.05, 32
 
 
@@ -55,15 +60,15 @@ def _game(bots: dict[str, Any], tournaments: int) -> tuple[Callable[[], object],
 def measures(program_tournaments: int = 20, slow_tournaments: int = 256) -> Iterator[Measure]:
     five = {name: name for name in ("ada", "bruno", "cleo", "dara", "emil")}
     with _one_core():
-        for remembers, told in ((True, "sent every event"), (False, "with remembers=False")):
-            program = hl.guest([sys.executable, "-c", _CALLER], remembers=remembers)
+        for name, source in _PROGRAMS.items():
+            program = hl.guest([sys.executable, "-I", "-S", "-c", source])
             for where, bots, tournaments in (
                 ("against the five", five | {"guest": program}, 20 * program_tournaments),
                 ("in all six seats", {f"guest{seat}": program for seat in range(6)}, program_tournaments),
             ):
                 work, decisions = _game(bots, tournaments)
                 (taken,) = median_seconds(work, repeats=3)
-                yield Measure(f"A trivial program's decisions {where}, {told}", decisions / taken, "a second", "5,000")
+                yield Measure(f"{name}, {where}", decisions / taken, "decisions a second", "5,000")
         for kind, bot in (("function", _sleeper), ("async function", _async_sleeper)):
             work, decisions = _game(five | {"guest": hl.guest(bot, concurrency=_CONCURRENCY)}, slow_tournaments)
             least_alone = decisions * _THINKING_SECONDS  # playing it would take ten minutes, and only a little longer

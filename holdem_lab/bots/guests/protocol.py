@@ -1,6 +1,5 @@
 """The `Player` that speaks for a program, in one JSON object a line."""
 
-import json
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,6 +7,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
+from pydantic_core import to_json
 
 from holdem_lab.bots.guests.answers import json_object
 from holdem_lab.bots.guests.faults import ABSENT, CRASH, UNREADABLE, FaultError
@@ -20,11 +20,10 @@ PROTOCOL_VERSION = 1
 SEEDS = 2**31  # any language's integers hold these
 _MOST_REMEMBERED = 4_096
 _EVENT_NAMES = {HandStart: "hand_start", Street: "street", PastHand: "hand_end"}
-_encoded = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def _line(kind: str, fields: dict[str, Any]) -> bytes:
-    return (_encoded({"type": kind, **fields}) + "\n").encode()
+    return to_json({"type": kind, **fields}) + b"\n"
 
 
 def _line_with_actions(kind: str, fields: dict[str, Any], actions: Iterable[Action]) -> bytes:
@@ -34,7 +33,7 @@ def _line_with_actions(kind: str, fields: dict[str, Any], actions: Iterable[Acti
 
 @lru_cache(maxsize=_MOST_REMEMBERED)
 def _action_text(action: Action) -> bytes:
-    return _encoded(action._asdict()).encode()
+    return to_json(action._asdict())
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)
