@@ -31,6 +31,7 @@ _MENTION = re.compile(
     """,
     re.VERBOSE,
 )
+_PLAIN = {"fold": FOLD, "call": CALL}
 _SPELLINGS = {"bet": "raise", "allin": "all-in", "all in": "all-in", "all_in": "all-in"}
 
 
@@ -44,6 +45,8 @@ class Wish(NamedTuple):
 
 def legal_choice(answer: object, view: Any) -> tuple[Choice, FaultError | None]:
     """The choice to play for any answer at all, and the fault if it had to be repaired."""
+    if type(answer) is dict and len(answer) == 1 and type(word := answer.get("action")) is str and word in _PLAIN:
+        return _PLAIN[word], None  # most answers, and a quick program is slowed by the rest of this
     try:
         action, amount, note = _wish(answer, view)
     except ValueError as error:

@@ -105,14 +105,15 @@ class Process:
         """What is on its standard output within that time."""
         if self._child.stdout.closed:
             raise self._crash()
-        ready = [descriptor for descriptor, _ in self._poll.poll(1000 * seconds)]
-        if self._child.stdout.fileno() in ready:
+        if not (ready := self._poll.poll(1000 * seconds)) and not seconds:
+            return b""
+        if self._child.stdout.fileno() in dict(ready):
             if (chunk := self._child.stdout.read(_CHUNK_BYTES)) == b"":
                 raise self._crash()
             return chunk or b""
         if ready:
             self._hear_errors()
-        elif seconds and self._child.poll() is not None:
+        elif self._child.poll() is not None:
             raise self._crash()
         return b""
 

@@ -26,9 +26,9 @@ def _line(kind: str, fields: dict[str, Any]) -> bytes:
     return to_json({"type": kind, **fields}) + b"\n"
 
 
-def _line_with_actions(kind: str, fields: dict[str, Any], actions: Iterable[Action]) -> bytes:
+def _line_with_actions(kind: str, fields: dict[str, Any], actions: Iterable[bytes]) -> bytes:
     """They are most of the line, and are sent again and again, so each is encoded once."""
-    return b'%b,"actions":[%b]}\n' % (_line(kind, fields)[:-2], b",".join(map(_action_text, actions)))
+    return b'%b,"actions":[%b]}\n' % (_line(kind, fields)[:-2], b",".join(actions))
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)
@@ -41,8 +41,9 @@ def _event_line(event: Event) -> bytes:
     if isinstance(event, Action):
         return b'{"type":"event","event":"action",%b\n' % _action_text(event)[1:]
     fields = {"event": _EVENT_NAMES[type(event)], **event._asdict()}
-    actions = fields.pop("actions", None)
-    return _line("event", fields) if actions is None else _line_with_actions("event", fields, actions)
+    if isinstance(event, PastHand):
+        return _line_with_actions("event", fields, map(_action_text, fields.pop("actions")))
+    return _line("event", fields)
 
 
 class ProgramPlayer(Player):
@@ -70,7 +71,7 @@ class ProgramPlayer(Player):
         seed = int(rng.integers(SEEDS))
         if self.is_absent(view):
             raise FaultError(ABSENT, "was not running, as it had failed earlier in the hand")
-        self._unsent.append(_line_with_actions("act", view._plain_state() | {"seed": seed}, view.actions))
+        self._unsent.append(_line_with_actions("act", view._plain_state() | {"seed": seed}, self._actions_in(view)))
         try:
             text = self._answer().decode(errors="replace").removeprefix("\ufeff")
             if "action" not in (answer := json_object(text)):
@@ -81,6 +82,9 @@ class ProgramPlayer(Player):
             self._kill()
             raise
         return answer
+
+    def _actions_in(self, view: Any) -> Iterable[bytes]:
+        return map(_action_text, view.actions)
 
     def is_absent(self, view: Any) -> bool:
         return bool(view.hand == self._failed_in)
@@ -124,8 +128,15 @@ class ProgramPlayer(Player):
 
 
 class ListeningProgramPlayer(ProgramPlayer):
+    _actions: list[bytes]  # of this hand
+
     def observe(self, event: Event) -> None:
-        if isinstance(event, HandStart):
-            self._failed_in = -1
+        if isinstance(event, Action):
+            self._actions.append(_action_text(event))
+        elif isinstance(event, HandStart):
+            self._failed_in, self._actions = -1, []
         if self._failed_in < 0:
             self._unsent.append(_event_line(event))
+
+    def _actions_in(self, view: Any) -> Iterable[bytes]:
+        return self._actions
