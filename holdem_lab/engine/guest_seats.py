@@ -48,7 +48,7 @@ def batch_for_guests(setup: Setup) -> int:
 def tables_for_guests(setup: Setup) -> int:
     """A program has a process at each table, so it gets no more tables than it can use."""
     has_programs = any(map(plays_a_program, setup.bots))
-    return concurrency_of(setup) if has_programs else batch_for_guests(setup)
+    return concurrency_of(setup) if has_programs else 2 * batch_for_guests(setup) - 1  # the largest batch
 
 
 class Hosted:

@@ -171,7 +171,8 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
     sized by the last that was read. That never changes a result, as each tournament has its own streams. A batched
     bot's batches fill its tables, as far as memory allows.
     """
-    size = least = max(_widest(setup) if setup.is_batched else 1, batch_for_guests(setup))
+    for_guests = batch_for_guests(setup)
+    size = least = max(_widest(setup) if setup.is_batched else 1, for_guests)
     fitting = read = 0
 
     def wave(numbers: range, count: int) -> Iterator[range]:
@@ -180,6 +181,8 @@ def play_in_waves(setup: Setup, stretches: Iterable[range], workers: Workers) ->
         while numbers and numbers.start - read < max(fitting, _UNREAD_BATCHES * count * size):
             tapered = max(len(numbers) // (2 * count) + 1, fewest)  # so that the workers end together
             batch = numbers[: min(size, tapered)]
+            if count == 1 and len(numbers) - len(batch) < for_guests:  # a few left over would take nearly as long
+                batch = numbers
             numbers = numbers[len(batch) :]
             yield batch
 
