@@ -72,8 +72,11 @@ class Tables:
         is_watched, self._is_observed = any(each is not None for each in players), any(map(observes, players))
         self._blank = _blank_state(setup, is_watched)
         self.states = self._blank.view(_BYTES).repeat(count).view(STATE)
+        # A slow guest's tables take one tournament at a time, so that none is left with all the long ones.
+        shared = numbers[:count] if tables_for_guests(setup) > 1 and not agents.number else numbers
+        self._unbegun = numbers[len(shared) :]
         if not agents.number:
-            firsts = numbers.start + len(numbers) * np.arange(count + 1) // count
+            firsts = shared.start + len(shared) * np.arange(count + 1) // count
             self.states["tournament"], self.states["settings"]["stop"] = firsts[:-1], firsts[1:]
         self._hosted = Hosted(setup) if guests_among(setup.bots) else None
         self.seats = self._new_seats(players, journal) if is_watched else []
@@ -231,8 +234,16 @@ class Tables:
             if status == OVER:
                 if self.seats and not self.states[first]["in_tournament"]:
                     self.seats[first].close()
+                    if self._unbegun:
+                        self._take_the_next(first)
+                        continue
                 return status
             stop_if_abandoned()
+
+    def _take_the_next(self, table: int) -> None:
+        state, number, self._unbegun = self.states[table], self._unbegun[0], self._unbegun[1:]
+        state["tournament"], state["settings"]["stop"] = number, number + 1
+        self.desk.answer(table, NO_ITEM)
 
     def _start_watching(self, table: int) -> None:
         self.seats[table].start_tournament()
