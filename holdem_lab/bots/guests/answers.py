@@ -31,6 +31,14 @@ _MENTION = re.compile(
     """,
     re.VERBOSE,
 )
+_VERBS = {"folding": "fold", "checking": "check", "calling": "call", "raising": "raise", "betting": "bet"}
+_DOINGS = "|".join(_VERBS)
+# Only after "I am", or as a whole sentence: "Calling is too dear" is no call.
+_DOING = re.compile(
+    rf"(?:(?<=\bi['’]m )|(?<=\bi am ))(?:{_DOINGS})\b"
+    rf"|(?:^|(?<=[.!:*] )|(?<=\*))(?:{_DOINGS})(?=(?: to| by)?(?: \$?(?>{_NUMBER}))?(?:[.!*]|$))"
+)
+_CHECK_OR_ELSE = re.compile(r"\bcheck ?[/-] ?(fold|call)\b")
 _PLAIN = {"fold": FOLD, "call": CALL}
 _SPELLINGS = {"bet": "raise", "allin": "all-in", "all in": "all-in", "all_in": "all-in"}
 
@@ -91,6 +99,8 @@ def _wish(answer: object, view: Any) -> Wish:
         raise ValueError("is no choice")
     if len(answer) > LONGEST_ANSWER:
         raise ValueError(f"is longer than {LONGEST_ANSWER:,} characters")
+    if "<think>" in (answer := answer.rpartition("</think>")[2]):  # a model's reasoning names every choice
+        raise ValueError("ends before its <think> does")
     if "action" in (inner := json_object(answer[answer.find("{") : answer.rfind("}") + 1])):
         return _wish(inner, view)
     return _in_words(answer, view)
@@ -124,7 +134,7 @@ def _number(amount: Any) -> float:
 
 def _in_words(text: str, view: Any) -> Wish:
     """The one choice that its last line names, or else the one that all of it does."""
-    lines = [" ".join(line.split()) for line in text.lower().strip().splitlines()]
+    lines = [_plainly(line, view) for line in text.strip().splitlines()]
     wishes = _mentioned(lines[-1] if lines else "", view)
     if not wishes or _MENTION.fullmatch(lines[0].strip("*`\"'.! ")):  # a bare first line is the answer, then explained
         wishes = _mentioned(lines[0], view) if wishes else _mentioned("\n".join(lines), view)
@@ -132,6 +142,11 @@ def _in_words(text: str, view: Any) -> Wish:
         raise ValueError("names more than one choice" if wishes else "names no choice")
     is_bare = _MENTION.fullmatch(text.strip().lower())
     return wishes.pop()._replace(note="" if is_bare else " ".join(text.split()))
+
+
+def _plainly(line: str, view: Any) -> str:
+    line = _DOING.sub(lambda found: _VERBS[found[0]], " ".join(line.lower().split()))
+    return _CHECK_OR_ELSE.sub(r"\1" if view.to_call else "check", line)
 
 
 def _mentioned(text: str, view: Any) -> set[Wish]:

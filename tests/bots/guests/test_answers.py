@@ -30,6 +30,10 @@ def read(answer, view=FACING):
         *((words, 2000) for words in ("all-in", "I go all in!", "raise all-in", "raise to 2,000 (all-in)", "shove")),
         ("I could fold or call here.\nAnswer: raise 1,500", 1500),
         ("Call\n\nTo fold or to raise 300 would be worse.", "call"),
+        *((words, "call") for words in ("Calling.", "**Calling**", "I'm calling here", "Folding is weak, so I call")),
+        *((words, "fold") for words in ("Folding", "Too dear. Folding!", '<think>{"action": "call"}?</think>\nfold')),
+        *((words, 300) for words in ("Raising to 300.", "I am betting 300 now")),
+        ("<think>fold or call</think> call", "call"),
         ("I would call rather than fold", "call"),
         ('```json\n{"action": "raise", "amount": 300, "note": "I would not fold"}\n```', 300),
         ({"action": "Raise", "amount": "300"}, 300),
@@ -60,6 +64,7 @@ def test_a_raise_where_none_is_legal_is_a_call():
     [
         *(None, 7, b"call", "", "recall", "fold or call", "I will not fold", "raise 3x", "bet 50%", "raise 1.5k"),
         *("raise 1,50", "raise 1/2 pot", "call " * 30_000, "[" * 50_000, {"amount": 300}, {"action": ["call"]}),
+        *("Calling is too dear", "Calling 80.5 is too dear", "I'm not calling.", "<think>I could call, but"),
         *(("raise", float("nan")), ("raise", True), ("raise", {"min": 180}), ("raise", "lots")),
     ],
     ids=lambda answer: repr(answer)[:30],
@@ -70,6 +75,11 @@ def test_what_cannot_be_read_checks_if_that_is_free_and_else_folds(answer):
 
 def test_a_check_never_pays_a_bet():
     assert (read("check", FREE), read("check")) == (("call", None), ("fold", "unreadable"))
+
+
+def test_check_fold_and_check_call_check_if_that_is_free():
+    assert (read("check/fold", FREE), read("Check/fold.")) == (("call", None), ("fold", None))
+    assert (read("check-call", FREE), read("check-call")) == (("call", None), ("call", None))
 
 
 def test_words_beyond_the_choice_are_its_note():
