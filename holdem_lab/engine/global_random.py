@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from holdem_lab.bots.guests.policy import plays_a_program
+from holdem_lab.bots.guests.pypokerengine.lending import GENERATORS_IN_USE
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.python_seats import own_name
 from holdem_lab.support.errors import shown
@@ -53,4 +55,7 @@ def with_warnings(work: Callable[..., Result], *arguments: Any) -> tuple[Result,
 
 
 def _states() -> tuple[object, bytes]:
-    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
+    """A Dask worker plays on side threads, while its own draws from `random`, so there that proves nothing."""
+    is_main = threading.current_thread() is threading.main_thread()
+    with GENERATORS_IN_USE:  # another thread may have lent them to a player
+        return random.getstate() if is_main else None, pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002

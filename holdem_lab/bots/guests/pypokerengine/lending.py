@@ -13,7 +13,7 @@ from typing import Any, TextIO, TypeVar
 import numpy as np
 
 Result = TypeVar("Result")
-_ONE_AT_A_TIME = threading.RLock()
+GENERATORS_IN_USE = threading.RLock()
 _LENT, _SMALL = np.random.MT19937(0), np.random.SFC64(0)
 _NUMPY_SEEDS = 2**32
 _is_lent = ContextVar("whether this thread holds the generators", default=False)
@@ -37,7 +37,7 @@ def seeded_and_silent(work: Callable[[], Result], seed: int) -> Result:
 @contextmanager
 def generators_lent() -> Iterator[None]:
     """Puts them back afterwards. That is slow, so a stretch of play in which nobody else draws may do it once."""
-    with _ONE_AT_A_TIME:
+    with GENERATORS_IN_USE:
         python_state, numpy_bits = random.getstate(), np.random.mtrand.get_bit_generator()
         spare_normal, before = _spare_normal(numpy_bits), _is_lent.set(True)
         try:
