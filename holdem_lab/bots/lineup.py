@@ -92,10 +92,8 @@ def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     files = (os.path.join(bot, str(kind.FILE)) for kind in (Heuristic, Learned, Mended))  # noqa: PTH118
     if found_file := next(filter(os.path.isfile, files), None):  # Path's own test raises on long names
         way_out = f"did you mean {shown(found_file)}?"
-    elif os.path.isfile(bot):  # noqa: PTH113
-        way_out = (
-            'to seat a program, name a .toml file that starts it, with a line such as command = ["node", "bot.js"]'
-        )
+    elif os.path.isfile(bot) or bot.startswith("./") or bot.endswith(".js"):  # noqa: PTH113
+        way_out = 'to seat a program, name a file such as bot.toml, with a line such as command = ["node", "bot.js"]'
     else:
         way_out = "write a bot in a file as my_bot.py:function" if ":" in bot else suggestion(bot, shipped_names())
     raise InputError(f"no bot is called {shown(bot)}; {way_out}")

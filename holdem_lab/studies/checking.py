@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from holdem_lab.bots.guests.faults import fault_lines
+from holdem_lab.bots.guests.faults import CannotPlayError, Faults, Tally, fault_lines
 from holdem_lab.bots.guests.hosting import hosting
 from holdem_lab.bots.guests.policy import Guest, guest_in
 from holdem_lab.bots.lineup import policy_of
@@ -17,6 +17,7 @@ from holdem_lab.engine.setup import checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.arena import study_setup
 from holdem_lab.support.display import Display, Section
+from holdem_lab.support.errors import InputError
 from holdem_lab.support.progress import progress_bar
 from holdem_lab.support.text import counted
 
@@ -33,7 +34,7 @@ USUAL_TOURNAMENTS = 4
 class _Played(NamedTuple):
     choices: list[tuple[int, ...]]
     seconds: list[float]
-    faults: int
+    faults: list[Tally]
 
 
 @dataclass(frozen=True)
@@ -67,23 +68,39 @@ def check(bot: Bot, *, tournaments: int = USUAL_TOURNAMENTS, seed: int = 0, prog
     guest = Guest.of(guest_in(given) or given, {"on_fault": "repair"})
     numbers = range(checked_tournaments(tournaments))
     plays: dict[str, list[_Played]] = {game: [] for game in GAMES}
-    with hosting(tells=False) as visit, progress_bar("Checking", 2 * len(GAMES), progress) as advance:
+    faults = Faults()
+    with hosting(tells=False), progress_bar("Checking", 2 * len(GAMES), progress) as advance:
         for game in [*GAMES, *reversed(GAMES)]:
-            rules, field = GAMES[game]
-            play_batch(study_setup(guest, field, rules, seed, luck=False), numbers, journal := Journal(is_timed=True))
-            faults = sum(each.times for found in journal.faults.values() for each in found.tallies())
-            plays[game].append(_Played(sorted(each[:4] for each in journal.choices), journal.seconds or [], faults))
+            plays[game].append(_play(guest, game, numbers, seed))
+            faults.add(plays[game][-1].faults)
             advance(1)
     games = pd.DataFrame([_row(*plays[game]) for game in GAMES], index=pd.Index(list(GAMES), name="game"))
     seconds = [each for both in plays.values() for played in both for each in played.seconds]
-    return Check(guest.name, games, visit.faults.frame(), 1000 * median(seconds or [0]))
+    return Check(guest.name, games, faults.frame(), 1000 * median(seconds or [0]))
+
+
+def _play(guest: Guest, game: str, numbers: range, seed: int) -> _Played:
+    rules, field = GAMES[game]
+    setup, journal = study_setup(guest, field, rules, seed, luck=False), Journal(is_timed=True)
+    try:
+        with hosting() as visit:
+            play_batch(setup, numbers, journal)
+    except CannotPlayError:
+        raise
+    except InputError as error:
+        raise InputError(f'in the game "{game}", {error}') from error.__cause__
+    # Every game numbers its tournaments from 0, so the example that is kept is that of the first game to give one.
+    faults = [
+        each._replace(tournament=0, example=f'the game "{game}", {each.example}') for each in visit.faults.tallies()
+    ]
+    return _Played(sorted(each[:4] for each in journal.choices), journal.seconds or [], faults)
 
 
 def _row(first: _Played, second: _Played) -> dict[str, object]:
     seconds = first.seconds + second.seconds
     return {
         "decisions": len(seconds),
-        "faults": first.faults + second.faults,
+        "faults": sum(each.times for each in first.faults + second.faults),
         "median_ms": 1000 * median(seconds or [0.0]),
         "slowest_ms": 1000 * max(seconds, default=0.0),
         "repeats": first.choices == second.choices,

@@ -104,8 +104,8 @@ def test_the_command_line_takes_a_bot_in_a_file(file, command):
 @pytest.mark.parametrize(
     ("source", "suffix", "cause"),
     [
-        (SOURCE, "", "name the function after the file"),
-        (SOURCE, ":", "name the function after the file"),
+        (SOURCE, "", "name the function or class after the file.*setup_ai"),
+        (SOURCE, ":", "name the function or class after the file"),
         (SOURCE, ":pikcy", 'no bot called .pikcy.; did you mean "picky"'),
         (SOURCE, ":number", "no bot called 'number'"),
         ("def bot(view): pass", ":bot", r"called as bot\(view, rng\)"),

@@ -72,7 +72,10 @@ def file_bot(text: str) -> FileBot:
     """The name after the colon is a function, a callable object, or a class."""
     file, _, attribute = (part.strip() for part in text.rpartition(":"))
     if not attribute.isidentifier():
-        raise InputError(f"{shown(text)}: name the function after the file, as in my_bot.py:function")
+        raise InputError(
+            f"{shown(text)}: name the function or class after the file, as in my_bot.py:function, my_bot.py:MyPlayer "
+            "or my_bot.py:setup_ai"
+        )
     return FileBot(as_path("bot", file).absolute(), attribute, read_text(file, MAX_SOURCE_BYTES))
 
 

@@ -13,7 +13,7 @@ from holdem_lab.bots.lineup import lineup
 from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_OF
 from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.setup import checked_setup
-from holdem_lab.studies.checking import GAMES
+from holdem_lab.studies.checking import GAMES, check
 from tests.guests import SHORT, counts, plain, play, running
 from tests.guests import command as program
 
@@ -163,6 +163,22 @@ def test_check_meets_the_awkward_hands_that_it_names():
     assert any(0 < bet < view.big_blind for view in views("short blinds") for bet in all_in_bets(view))
     assert any(len(all_in_bets(view)) > 1 for view in views("side pots"))
     assert [len(views(game)[0].names) for game in ("heads-up", "ten seats")] == [2, 10]
+
+
+def test_check_names_the_game_of_a_fault():
+    result = check(lambda view, rng: "raise 1" if len(view.names) == 10 else "call", progress=False)
+    assert result.faults["example"][0].startswith('the game "ten seats", tournament 0, hand 0: it raised to 1')
+    assert result.games["faults"].tolist() == [0, 0, 0, result.games["decisions"]["ten seats"]]
+    with pytest.raises(hl.InputError, match=r'in the game "short blinds", the guest .* failed at each'):
+        check(lambda view, rng: "pass", progress=False)
+
+
+@pytest.mark.parametrize("program", ["pairs.js", "./pairs", "pairs.rb"])
+def test_a_program_named_as_a_bot_is_pointed_to_the_file_that_starts_it(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pairs.rb").touch()
+    with pytest.raises(hl.InputError, match=r"bot\.toml.*command = "):
+        check(program)
 
 
 def test_check_passes_a_sound_program(command, tmp_path):
