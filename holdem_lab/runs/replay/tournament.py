@@ -15,7 +15,7 @@ from holdem_lab.runs.replay.thoughts import Thoughts, thoughts_in
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.files import PathLike, write_text
-from holdem_lab.support.text import counted
+from holdem_lab.support.text import counted, one_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -133,6 +133,6 @@ def replay(source: Source, tournament: int) -> Replay:
         return Replay(f"Imported hands, tournament {number}", records, None, _everyone=source.names)
     standings = list(source.tournament("standings", number).itertuples())
     kept = [*journal.choices, *source.tournament("choices", number).itertuples()]
-    notes = {(each.hand, each.step): each.note for each in kept if each.note}
+    notes = {(each.hand, each.step): one_line(each.note) for each in kept if each.note}  # a folder may be anyone's
     title = f"Tournament {number} of seed {source.seed}"
     return Replay(title, records, standings, thoughts_in(source, records) | notes, _everyone=source.names)

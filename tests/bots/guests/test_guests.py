@@ -195,3 +195,11 @@ def test_a_view_is_json_and_words():
         "The pot is 185. You have 140 left, and it costs 45 to call.",
         "Answer with one of: fold, call, raise to N, all-in. N is your total for this street, from 90 to 140.",
     ]
+
+
+def test_a_note_in_someone_elses_folder_cannot_steer_a_terminal(tmp_path, monkeypatch):
+    with monkeypatch.context() as careless:
+        careless.setattr("holdem_lab.engine.python_seats.kept_text", str)
+        play(hl.guest(lambda view, rng: hl.CALL.because("so\x1b[2J")), tournaments=1, out=tmp_path / "run")
+    text = str(hl.load(tmp_path / "run").replay(0))
+    assert r"so\x1b[2J" in text and "\x1b" not in text
