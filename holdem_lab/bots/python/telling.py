@@ -41,10 +41,7 @@ def _game(view: Any) -> str:
     rules = view.rules
     ante = f", and {'the big blind' if rules.big_blind_ante else 'everyone'} antes {view.ante:,}" if view.ante else ""
     shares = ", ".join(f"{payout / sum(rules.payouts):.0%}" for payout in rules.payouts)
-    if getattr(rules, "reset_stacks", False):
-        aim = "Stacks are reset after each hand: win as many chips as you can."
-    else:
-        aim = f"It is a tournament, and {f'the places pay {shares}' if rules.payouts[1:] else 'the winner takes all'}."
+    aim = f"It is a tournament, and {f'the places pay {shares}' if rules.payouts[1:] else 'the winner takes all'}."
     return f"No-limit Texas hold'em. {aim} The blinds are {view.small_blind:,} and {view.big_blind:,}{ante}."
 
 
