@@ -37,6 +37,8 @@ from .studies.learning.learn import learn as learn
 from .studies.matchups import matchups as matchups
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses
 from .studies.situations.situation import Situation as Situation
+from .studies.solving.charts import preflop_charts as preflop_charts
+from .studies.solving.solve import solve as solve
 from .studies.sweep import sweep as sweep
 from .studies.tune import tune as tune
 from .support.errors import InputError as InputError

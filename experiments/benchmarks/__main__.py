@@ -17,6 +17,7 @@ _USUAL = (
     "situations",
     "forks",
     "guests",
+    "solving",
     "environments",
     "fitting",
     "site_hands",

@@ -24,7 +24,7 @@ _ID, _FIVE = "holdem_lab.envs:SitAndGo-v0", ["ada", "bruno", "cleo", "dara", "em
 _RANDOM = ["random"] * 5
 _TABLES, _STEPS, _DECISIONS, _PLAYED = 1_024, 100, 3_000, 2_048
 _REPEATS = 5  # in turns, after a round to warm up
-_OPEN_SPIEL = {
+OPEN_SPIEL = {
     "betting": "nolimit",
     "numPlayers": 6,
     "numRounds": 4,
@@ -90,7 +90,7 @@ def _in_turns(env: Any, decisions: int) -> Work:
 
 
 def _open_spiel(decisions: int) -> Work:
-    game, rng = pyspiel.load_game("universal_poker", _OPEN_SPIEL), random.Random(0)
+    game, rng = pyspiel.load_game("universal_poker", OPEN_SPIEL), random.Random(0)
 
     def work() -> int:
         made = 0

@@ -13,18 +13,21 @@ from holdem_lab.bots.guests.policy import Guest, Terms
 from holdem_lab.bots.guests.pypokerengine.policy import ForPyPokerEngine
 from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
-from holdem_lab.bots.learned.policy import SHIPPED, Learned
+from holdem_lab.bots.learned.policy import SHIPPED as SHIPPED_NETS
+from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.policy import kind_called as kind_called
 from holdem_lab.bots.python.policy import Python
+from holdem_lab.bots.solved.book import SHIPPED as SHIPPED_BOOKS
+from holdem_lab.bots.solved.policy import Solved
 from holdem_lab.support.errors import InputError, is_listed, shown, suggestion
 from holdem_lab.support.files import path_in_file
 
 MAX_BOTS = 100
 # In the order in which they are asked to read a bot.
 KINDS: dict[str, type[Policy]] = {
-    kind.KIND: kind for kind in (Baseline, Batched, Python, Learned, Mended, Guest, Heuristic)
+    kind.KIND: kind for kind in (Baseline, Batched, Python, Solved, Learned, Mended, Guest, Heuristic)
 }
 
 _WITH_CHANGES = re.compile(r"(.+):(\s*\w+\s*=[^:]*)", re.DOTALL)
@@ -76,7 +79,7 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
 
 
 def shipped_names() -> list[str]:
-    return [*shipped_profiles(), *SHIPPED, *BASELINES]
+    return [*shipped_profiles(), *SHIPPED_NETS, *SHIPPED_BOOKS, *BASELINES]
 
 
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.player import Player
 from holdem_lab.support.compiling.kernel import Record
+from holdem_lab.support.compiling.layout import lined_up_copy
 from holdem_lab.support.errors import InputError, one_of, shown
 from holdem_lab.support.text import is_blank, is_printable, with_plain_spaces
 
@@ -19,7 +21,7 @@ MAX_NAME_LENGTH = 100
 # Names such as "ada" mean this release's profiles. When one of them changes, a new release begins.
 RELEASE, EARLIER_RELEASES = "0.3", ("0.2",)
 # How a seated bot decides.
-PLAYS_A_PROFILE, PLAYS_A_BASELINE, PLAYS_A_NET, ASKS_PYTHON = range(4)
+PLAYS_A_PROFILE, PLAYS_A_BASELINE, PLAYS_A_NET, ASKS_PYTHON, PLAYS_A_BOOK = range(5)
 
 # A bot as users give it: a name, a file, a Profile, a callable, or the `.bot` of a study.
 Bot = str | PathLike[str] | Callable[..., Any] | Any
@@ -45,16 +47,39 @@ class Parameter(NamedTuple):
     is_tuned: bool = True  # when the caller names no parameter
 
 
+# The extras, and the books' words. With None, the code of the kinds that need them is not even compiled.
+Numbers = tuple[NDArray[np.float32], NDArray[np.uint32]] | None
+NO_NUMBERS = np.zeros(0, dtype=np.float32), np.zeros(0, dtype=np.uint32)
+
+
 class Extras:
     """Gathers the numbers that are too many for a bot's record, such as a list of mends."""
 
     def __init__(self) -> None:
         self.numbers: NDArray[np.float32] | None = None
+        self._books: list[Any] = []
 
     def add(self, numbers: NDArray[np.float32]) -> tuple[int, int]:
         """Where they start and stop."""
         self.numbers = np.concatenate([() if self.numbers is None else self.numbers, numbers.ravel()], dtype=np.float32)
         return len(self.numbers) - numbers.size, len(self.numbers)
+
+    def add_book(self, book: Any) -> tuple[int, int]:
+        """Where the `words` of a solved bot's book start and stop. However many seats play by it, it is there once."""
+        self._books += [] if book in self._books else [book]
+        start = sum(len(each.words) for each in self._books[: self._books.index(book)])
+        return start, start + len(book.words)
+
+    def arrays(self) -> Numbers:
+        if self.numbers is None and not self._books:
+            return None
+        return NO_NUMBERS[0] if self.numbers is None else lined_up_copy(self.numbers), _joined(*self._books)
+
+
+@lru_cache(maxsize=4)
+def _joined(*books: Any) -> NDArray[np.uint32]:
+    """Books are large, so all the batches that seat the same ones share this."""
+    return books[0].words if len(books) == 1 else np.concatenate([NO_NUMBERS[1], *(book.words for book in books)])
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,18 @@ from holdem_lab.bots.heuristic.policy import seat_profile
 from holdem_lab.bots.heuristic.profile import Profile
 from holdem_lab.bots.learned.decide import NET, NET_SCRATCH, net_decision
 from holdem_lab.bots.mended.amend import amended
-from holdem_lab.bots.policy import PLAYS_A_BASELINE, PLAYS_A_NET, PLAYS_A_PROFILE, Extras, Policy, bot_names
+from holdem_lab.bots.policy import (
+    PLAYS_A_BASELINE,
+    PLAYS_A_BOOK,
+    PLAYS_A_NET,
+    PLAYS_A_PROFILE,
+    Extras,
+    Numbers,
+    Policy,
+    bot_names,
+)
 from holdem_lab.bots.reasons import BASELINE, Decision
+from holdem_lab.bots.solved.decide import BOOK, SOLVED_SCRATCH, solved_decision
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.game.prizes import ICM_SCRATCH
 from holdem_lab.reading.description import TERMS
@@ -31,13 +41,12 @@ SEATED = np.dtype(
         ("profile", PROFILE),
         ("baseline", np.int64),
         ("net", NET),
+        ("book", BOOK),
         ("mends", np.int64, 2),  # where they start and stop among the extras
         ("knows_equity", np.bool_),  # the equity that it gives is its `usual_equity`
     ],
     align=True,
 )
-# The extras. With None, the code of the kinds that need them is not even compiled.
-Numbers = NDArray[np.float32] | None
 # Scratch space for deciding.
 THINKING = np.dtype(
     [
@@ -45,6 +54,7 @@ THINKING = np.dtype(
         ("menu", np.int64, MENU_SIZE),
         ("terms", np.float32, len(TERMS)),
         ("net", NET_SCRATCH),
+        ("solved", SOLVED_SCRATCH),
         ("icm", ICM_SCRATCH),
     ],
     align=True,
@@ -75,11 +85,13 @@ def decide(spot: Spot, thinking: Record, bot: Record, extras: Numbers, holding: 
     """Its inputs are the public spot, the bot's own cards and a random stream, so nothing hidden is within reach."""
     if bot["decides"] == PLAYS_A_BASELINE:
         return baseline_choice(spot["table"], bot["baseline"], key), math.nan, BASELINE
-    if extras is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
+    if extras is not None:
         if bot["decides"] == PLAYS_A_NET:
-            return net_decision(spot, thinking, bot, extras, holding, key)
+            return net_decision(spot, thinking, bot, extras[0], holding, key)
+        if bot["decides"] == PLAYS_A_BOOK:
+            return solved_decision(spot, thinking, bot["book"], extras[1], holding, key)
     own = profile_decision(spot, thinking["mind"], bot, holding, key, 1.0)
-    if extras is not None:  # noqa: SIM102
+    if extras is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
         if bot["profile"]["icm_weight"] > 0:
             factor = bubble_factor(spot["table"], bot["profile"], own[0], thinking["icm"])
             return own if factor == 1 else profile_decision(spot, thinking["mind"], bot, holding, key, factor)
@@ -93,5 +105,5 @@ def with_mends(
     """The bot's `own` decision, from `decide` or from Python, after any mends."""
     if extras is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
         if bot["mends"][1] > bot["mends"][0]:
-            return amended(spot, thinking, bot, extras[bot["mends"][0] : bot["mends"][1]], holding, key, own)
+            return amended(spot, thinking, bot, extras[0][bot["mends"][0] : bot["mends"][1]], holding, key, own)
     return own

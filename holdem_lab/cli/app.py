@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from holdem_lab import __version__
-from holdem_lab.cli import check, histories, mathematics, replay_and_play, simulate, situation, studies
+from holdem_lab.cli import check, histories, mathematics, replay_and_play, simulate, situation, solving, studies
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.notices import notices_as_lines
 from holdem_lab.support.stopping import unwinding_when_terminated
@@ -20,7 +20,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 _FAILED_WRITES = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for module in (simulate, replay_and_play, histories, mathematics, situation, studies, check):
+for module in (simulate, replay_and_play, histories, mathematics, situation, solving, studies, check):
     app.add_typer(module.commands)
 
 

@@ -15,6 +15,7 @@ from holdem_lab.bots.guests.policy import guests_among, plays_a_program
 from holdem_lab.bots.guests.pypokerengine.lending import generators_lent
 from holdem_lab.bots.guests.pypokerengine.player import PyPokerEnginePlayer
 from holdem_lab.bots.player import observes
+from holdem_lab.bots.policy import NO_NUMBERS
 from holdem_lab.bots.python.adviser import Adviser
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.desk import NO_ITEM, SEES_A_VIEW, Desk, Some
@@ -199,7 +200,7 @@ class Tables:
         bots, extras = self.setup.seated
         if extras is None and not needs_everything:
             return (bots, None, self.setup.levels, self.setup.luck or None), None
-        return (bots, np.zeros(0, np.float32) if extras is None else extras, self.setup.levels, True), self.desk.arrays
+        return (bots, extras or NO_NUMBERS, self.setup.levels, True), self.desk.arrays
 
     def _by_tournament(self, rows: NDArray[np.void]) -> NDArray[np.void]:
         return rows if len(self.states) == 1 else rows.take(rows["tournament"].argsort(kind="stable"))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.policy import ASKS_PYTHON
-from holdem_lab.bots.seated import THINKING, Numbers, decide, with_mends
+from holdem_lab.bots.policy import ASKS_PYTHON, Numbers
+from holdem_lab.bots.seated import THINKING, decide, with_mends
 from holdem_lab.engine.addresses import decision_key
 from holdem_lab.engine.luck import LUCK_SCRATCH, note_board_luck, note_hole_luck
 from holdem_lab.engine.rows import Rows

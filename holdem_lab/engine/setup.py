@@ -8,15 +8,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from holdem_lab.bots.batched import BatchedBot
-from holdem_lab.bots.policy import RELEASE, Extras, Policy, bot_names
-from holdem_lab.bots.seated import Numbers, seated
+from holdem_lab.bots.policy import RELEASE, Extras, Numbers, Policy, bot_names
+from holdem_lab.bots.seated import seated
 from holdem_lab.engine.rows import LOG_LEVELS
 from holdem_lab.engine.score import Score, score_for
 from holdem_lab.game.rules import Rules, blind_levels, seated_rules
 from holdem_lab.odds.tables.preflop_table import checked_preflop_table
 from holdem_lab.reading.charts import make_charts
 from holdem_lab.support.compiling.kernel import One
-from holdem_lab.support.compiling.layout import lined_up_copy
 from holdem_lab.support.errors import checked_seed, one_of, whole_number, yes_or_no
 
 MAX_TOURNAMENTS = 1_000_000_000
@@ -63,7 +62,7 @@ class Setup:
     @cached_property
     def seated(self) -> tuple[NDArray[np.void], Numbers]:
         extras = Extras()
-        return seated(self.bots, extras), None if extras.numbers is None else lined_up_copy(extras.numbers)
+        return seated(self.bots, extras), extras.arrays()
 
     @cached_property
     def levels(self) -> NDArray[np.void]:
@@ -72,6 +71,10 @@ class Setup:
     @cached_property
     def charts(self) -> One:
         return make_charts(self.preflop_table)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A worker seats the bots for itself, since their arrays may be large."""
+        return {name: value for name, value in vars(self).items() if name != "seated"}
 
 
 def checked_setup(

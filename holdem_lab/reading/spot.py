@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from holdem_lab.game.betting import BET, CALLED, FOLD, action_of, at_stake
-from holdem_lab.game.table import MAX_SEATS, RIVER, TABLE
-from holdem_lab.support.compiling.kernel import Record, compiled
+from holdem_lab.game.betting import BET, CALL, CALLED, FOLD, action_of, at_stake
+from holdem_lab.game.table import MAX_SEATS, NOBODY, RIVER, TABLE, Table
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined
 
 TELLS_PER_STREET = 4  # a player's later actions in a raising war say nothing new
 
@@ -20,9 +20,12 @@ TELL = np.dtype(
     ],
     align=True,
 )
+# How the betting went on each street that has had a decision. `pot` is from before its first bet or raise.
+LINE = np.dtype([(name, np.int64, RIVER + 1) for name in ("last_raiser", "raises", "pot")])
 SPOT = np.dtype(
     [
         ("table", TABLE),
+        ("line", LINE),
         ("tell_count", np.int64, MAX_SEATS),
         ("tells", TELL, (MAX_SEATS, TELLS_PER_STREET * (RIVER + 1))),
     ],
@@ -31,12 +34,23 @@ SPOT = np.dtype(
 Spot = Record
 
 
+@inlined
+def note_line(line: Record, table: Table, choice: int) -> None:
+    """Call this before the choice is applied to the table."""
+    street = table["street"]
+    if table["raises"] == 0:
+        line["last_raiser"][street], line["raises"][street], line["pot"][street] = NOBODY, 0, table["pot"]
+    if choice > CALL:
+        line["last_raiser"][street], line["raises"][street] = table["to_act"], table["raises"] + 1
+
+
 @compiled
 def note_tell(spot: Spot, choice: int) -> None:
     """Call this before the choice is applied to the table."""
     table = spot["table"]
     seat = table["to_act"]
     player = table["players"][seat]
+    note_line(spot["line"], table, choice)
     if choice == FOLD or player["decisions"] >= TELLS_PER_STREET:
         return
     tell = spot["tells"][seat, spot["tell_count"][seat]]

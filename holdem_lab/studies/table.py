@@ -24,6 +24,7 @@ from holdem_lab.studies.learning.learn import Learning, learn
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.push_fold_losses import push_fold_losses
 from holdem_lab.studies.situations.situation import Situation
+from holdem_lab.studies.solving.solve import Solving, solve
 from holdem_lab.studies.sweep import sweep
 from holdem_lab.studies.tune import Tuning, tune
 from holdem_lab.support.display import Display
@@ -148,6 +149,7 @@ STUDIES = {
     "situation": Study(_situation, None),
     "leaks": Study(leaks, Leaks._display),
     "learn": Study(learn, Learning._display),
+    "solve": Study(solve, Solving._display),
     "league": Study(league, League._display),
     "fit": Study(_fit, Fit._display),
     "pushfold": Study(_push_fold, None),

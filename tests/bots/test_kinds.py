@@ -8,6 +8,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import KINDS, policy_of
+from tests.solved import small_solved_bot
 from tests.stored import assert_same_frames
 
 SOURCE = """
@@ -33,6 +34,7 @@ EXAMPLES = {
     "mended": lambda folder: f"{folder}/mended.toml",
     "guest": lambda folder: f"{folder}/guest.toml",
     "learned": lambda folder: "shark:temperature=0.1",
+    "solved": lambda folder: small_solved_bot(),
 }
 
 

@@ -7,6 +7,7 @@ from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.push_fold import push_fold
 from holdem_lab.analysis.plots.results import fit, matchups, places, prizes, win_rates
+from holdem_lab.analysis.plots.solving import preflop_charts, solving
 from holdem_lab.analysis.plots.studies import learning, sweep, tuning
 from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
 
@@ -23,8 +24,10 @@ __all__ = [
     "matchups",
     "places",
     "played_hands",
+    "preflop_charts",
     "prizes",
     "push_fold",
+    "solving",
     "strategy",
     "style_map",
     "sweep",

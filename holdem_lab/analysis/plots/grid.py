@@ -27,7 +27,8 @@ _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _MISSING: dict[str, Any] = {"facecolor": "white", "edgecolor": "#BBBBBB", "hatch": "////", "linewidth": 0}
 _MISSING_INK = "#666666"
 # From Okabe and Ito's palette. They also differ in lightness, and black can be read on each.
-_CHOICE_COLOURS = {"fold": "#E4E4E4", "call": "#56B4E9", "raise": "#E06A10"}
+CHOICE_COLOURS = {"fold": "#E4E4E4", "call": "#56B4E9", "raise": "#E06A10", "push": "#F0D030"}
+_KINDS = ("fold", "call", "raise")
 _ROUNDING = 0.02  # of three shares that were written to two places
 
 
@@ -58,14 +59,15 @@ def strategy(frame: pd.DataFrame, ax: Axes | None = None, *, title: str | None =
 
     Hands that are absent or NaN, such as those that the board rules out, are hatched.
     """
-    shares = _checked_shares(checked_frame(frame, "strategy()", [], _CHOICE_COLOURS))
+    shares = _checked_shares(checked_frame(frame, "strategy()", [], _KINDS))
     is_missing = np.isnan(sum(shares.values()))
     figure, ax = figure_and_axes(ax, GRID_INCHES)
     top, handles = np.zeros(len(STARTING_HANDS)), []
-    for choice, colour in _CHOICE_COLOURS.items():
+    for choice in _KINDS:
         _fill(ax, top, shares[choice] * ~is_missing, choice)
         top += shares[choice]
-        handles.append(Patch(facecolor=colour, label=choice + _size_of_raises(frame) * (choice == "raise")))
+        label = choice + _size_of_raises(frame) * (choice == "raise")
+        handles.append(Patch(facecolor=CHOICE_COLOURS[choice], label=label))
     _frame_cells(ax, is_missing, handles, "ruled out")
     for cell, hand in enumerate(STARTING_HANDS):
         _write(ax, cell, 0.53, hand, _MISSING_INK if is_missing[cell] else "black", 0.35, "normal")
@@ -112,9 +114,20 @@ def draw_range(ax: Axes, shares: NDArray[np.float64], choice: str, notes: list[s
             _write(ax, cell, 0.74, notes[cell], ink, 0.28, "normal")
 
 
+def draw_choices(ax: Axes, shares: dict[str, NDArray[np.float64]]) -> None:
+    """A small grid, with each cell filled from the top by each choice in turn."""
+    top = np.zeros(len(STARTING_HANDS))
+    for choice, heights in shares.items():
+        _fill(ax, top, heights, choice)
+        top = top + heights
+    _frame_cells(ax, np.zeros(len(top), dtype=bool), [], "")
+    for cell, hand in enumerate(STARTING_HANDS):
+        _write(ax, cell, 0.53, hand, "black", 0.4, "normal")
+
+
 def _fill(ax: Axes, tops: NDArray[np.float64], heights: NDArray[np.float64], choice: str) -> Collection:
     bands = [_cell(cell, tops[cell], heights[cell]) for cell in np.flatnonzero(heights > 0)]
-    return ax.add_collection(PatchCollection(bands, facecolor=_CHOICE_COLOURS[choice], linewidth=0, label=choice))
+    return ax.add_collection(PatchCollection(bands, facecolor=CHOICE_COLOURS[choice], linewidth=0, label=choice))
 
 
 def _frame_cells(ax: Axes, is_missing: NDArray[np.bool_], handles: list[Patch], absence: str) -> None:
@@ -155,7 +168,7 @@ class _CellText(Text):
 
 
 def _checked_shares(frame: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
-    shares = {choice: values_by_hand(choice, frame[choice]) for choice in _CHOICE_COLOURS}
+    shares = {choice: values_by_hand(choice, frame[choice]) for choice in _KINDS}
     stacked = np.array(list(shares.values()))
     is_wrong = (np.abs(stacked.sum(axis=0) - 1) > _ROUNDING) | (stacked < -_ROUNDING).any(axis=0)
     if is_wrong.any():

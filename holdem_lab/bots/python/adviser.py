@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.heuristic.profile import Profile, as_released
 from holdem_lab.bots.lineup import policy_of
-from holdem_lab.bots.policy import RELEASE, Extras
+from holdem_lab.bots.policy import RELEASE, Extras, Numbers
 from holdem_lab.bots.reasons import Decision
-from holdem_lab.bots.seated import Numbers, decide, new_thinking, seated, with_mends
+from holdem_lab.bots.seated import decide, new_thinking, seated, with_mends
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.odds.notation import parse_range
@@ -125,5 +125,5 @@ class Adviser:
             if len(self._records) == _MOST_REMEMBERED:
                 self._records.clear()
             extras = Extras()
-            record = self._records[key] = seated([asked], extras), extras.numbers
+            record = self._records[key] = seated([asked], extras), extras.arrays()
         return record

@@ -212,7 +212,7 @@ class View:
         return tuple(choice_of(int(menu[item])) if is_offered(menu, item) else None for item in range(MENU_SIZE))
 
     def ask(self, bot: Bot) -> Choice:
-        """What a profile or baseline would do here: exactly what it would have done in this seat."""
+        """What a bot that the engine plays would do here: exactly what it would have done in this seat."""
         number, equity, reason = self._watched.adviser.decision(
             bot, self._spots(), self._question.holding, self._question.key
         )

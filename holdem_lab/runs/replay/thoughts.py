@@ -1,6 +1,7 @@
-"""What a learned bot thought of each choice. Logs do not hold that, so the tournament is played again step by step."""
+"""What a learned or solved bot thought of each choice. Logs do not hold that, so the tournament is played again."""
 
-from holdem_lab.bots.reasons import LEARNED, REASONS
+
+from holdem_lab.bots.reasons import LEARNED, REASONS, SOLVED
 from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.betting import ACTIONS, CALL, action_of
@@ -13,11 +14,12 @@ from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError
 
 Thoughts = dict[tuple[int, int], str]  # by hand and step
+_TELLING = REASONS[LEARNED], REASONS[SOLVED]
 
 
 def thoughts_in(source: Source, records: list[HandRecord]) -> Thoughts:
     """None where the run cannot be played again, as when its Python bots are not at hand."""
-    if not any(action.reason == REASONS[LEARNED] for record in records for action in record.actions):
+    if not any(action.reason in _TELLING for record in records for action in record.actions):
         return {}
     try:
         setup = setup_to_repeat(source, range(records[0].tournament, records[0].tournament + 1))
@@ -38,16 +40,18 @@ class _Overheard(Tables):
         status = super().advance(first, stop, 1)
         for action in self.rows().actions[before["written"]["actions"] :]:
             # A Python bot that asks a net gives its reason too, but that net does not think in the engine.
-            if action["reason"] == LEARNED and not self.setup.bots[before["bot"][action["seat"]]].runs_python:
-                self.thoughts[int(action["hand"]), int(action["step"])] = self._words(before["spot"]["table"])
+            is_compiled = not self.setup.bots[before["bot"][action["seat"]]].runs_python
+            if action["reason"] in (LEARNED, SOLVED) and is_compiled:
+                words = self._words(before["spot"]["table"], action["reason"] == SOLVED)
+                self.thoughts[int(action["hand"]), int(action["step"])] = words
         return status
 
-    def _words(self, table: Table) -> str:
+    def _words(self, table: Table, is_solved: bool) -> str:
         thinking = self._scratch[0][0]["thinking"]
         menu, opinions, chances = thinking["menu"], thinking["net"]["opinions"], thinking["net"]["chances"]
-        offered = [item for item in range(MENU_SIZE) if is_offered(menu, item)]
+        offered = [item for item in range(MENU_SIZE) if is_offered(menu, item) and (chances[item] or not is_solved)]
         best, words = max(opinions[offered]), []
-        mixes = self.setup.seated[0][self.states[0]["bot"][table["to_act"]]]["net"]["temperature"] > 0
+        mixes = is_solved or self.setup.seated[0][self.states[0]["bot"][table["to_act"]]]["net"]["temperature"] > 0
         for item in offered:
             action = ACTIONS[action_of(table, table["to_act"], menu[item])]
             name = action if menu[item] <= CALL else "all-in" if item == ALL_IN_ITEM else f"{action} {menu[item]:,}"

@@ -1,8 +1,7 @@
 """The games that a learner plays: one, or a mixture."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -13,25 +12,20 @@ from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.setup import Setup
 from holdem_lab.game.menu import MENU
-from holdem_lab.game.rules import seated_rules
-from holdem_lab.game.table import MAX_SEATS, MIN_SEATS, STREETS
+from holdem_lab.game.table import STREETS
 from holdem_lab.studies.arena import study_setup
-from holdem_lab.support.errors import InputError, is_flat_list, shown
-from holdem_lab.support.settings import Number, Settings, Whole
+from holdem_lab.studies.mixtures import GameSettings, each_game
+from holdem_lab.support.settings import Number, Whole
 
-MAX_GAMES = 200
 # What a quirk faces before the flop, and on the streets after it.
 _SPOTS = ("nothing", "nothing"), ("limpers", "nothing"), ("raise", "bet"), ("raise", "bet"), ("re-raise", "raise")
 _DEAREST_PRICES = 0.2, 0.6
 
 
-class GameSettings(Settings):
-    """One entry of `games`. A field or rules that it leaves out are those of the call."""
+class _TrainingSettings(GameSettings):
+    """A field that it leaves out is that of the call."""
 
     field: Any = None
-    rules: Any = None
-    seats: Annotated[list[Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)]], Field(min_length=1)] | None = None
-    share: Number = Field(default=1.0, gt=0, le=1e9)
     alike: bool = False
     vary: Number = Field(default=0.0, ge=0, le=1)
     quirks: Whole = Field(default=0, ge=0, le=20)
@@ -62,17 +56,7 @@ def checked_games(
     games: object, start: Policy, field: object, rules: object, seed: object, self_play: float
 ) -> list[TrainingGame]:
     """Their shares add up to 1. Self-play takes its share at each of the same tables."""
-    listed = [{}] if games is None else list(games) if is_flat_list(games) else []
-    if not 1 <= len(listed) <= MAX_GAMES or not all(isinstance(each, Mapping) for each in listed):
-        example = '[{"field": ["ada"], "seats": [2, 6]}]'
-        raise InputError(f"games: must list 1 to {MAX_GAMES} dicts, such as {example}, not {shown(games)}")
-    made: list[TrainingGame] = []
-    for number, values in enumerate(listed):
-        settings = GameSettings.from_mapping({str(key): value for key, value in values.items()}, f"games[{number}]")
-        try:
-            made += _at_each_table(settings, start, field, rules, seed)
-        except InputError as error:
-            raise InputError(f"games[{number}]: {error}" if games else error) from error.__cause__
+    made = each_game(games, _TrainingSettings, lambda game: _at_each_table(game, start, field, rules, seed))
     total = sum(game.share for game in made)
     mirrors = [
         TrainingGame(game.setup, game.share / total * self_play, is_self_play=True) for game in made if self_play
@@ -81,14 +65,10 @@ def checked_games(
 
 
 def _at_each_table(
-    settings: GameSettings, start: Policy, field: object, rules: object, seed: object
+    settings: _TrainingSettings, start: Policy, field: object, rules: object, seed: object
 ) -> list[TrainingGame]:
     bots = lineup(field if settings.field is None else settings.field, "field")
-    given = rules if settings.rules is None else settings.rules
-    tables: Sequence[object] = [given]
-    if settings.seats:
-        usual = seated_rules(given, MAX_SEATS).model_dump(exclude_defaults=True)
-        tables = [usual | {"seats": seats} for seats in settings.seats]
+    tables = settings.tables(rules)
     share = settings.share / len(tables)
     variety = settings.alike, settings.vary, settings.quirks
     return [TrainingGame(study_setup(start, bots, table, seed), share, *variety) for table in tables]

@@ -8,7 +8,7 @@ from holdem_lab.bots.heuristic.profile import PERSONALITIES
 from holdem_lab.cards.deck import BOARD_SIZE, card_text, mask_of, parse_cards
 from holdem_lab.engine.step import cards_are_due
 from holdem_lab.game.betting import players_who_can_bet
-from holdem_lab.game.rules import Rules
+from holdem_lab.game.rules import Rules, prize_shares
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, NOBODY, STREETS, Table
 from holdem_lab.studies.situations.action_words import STATEMENTS, Said, choice_meant, read_actions
 from holdem_lab.studies.situations.scene import Scene, rules_from_here
@@ -41,6 +41,7 @@ def typed_scene(stacks: object, stakes: Mapping[str, Any], actions: object, boar
             f"board: has {len(cards)} cards, but the {STREETS[street]} betting is not over: it is the "
             f"{stage.position(stage.seat)}'s turn; add the missing actions, or leave out the later cards"
         )
+    stage.table["prizes"] = prize_shares(onward)
     return Scene(stage, onward)
 
 

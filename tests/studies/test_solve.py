@@ -1,0 +1,126 @@
+import json
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import holdem_lab as hl
+from experiments.scripts.solver_checks import PUBLISHED, evidence_of, heads_up_losses
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.solved.pressure import PRESSURE, first_share
+from holdem_lab.game.table import TABLE
+from holdem_lab.studies.solving.openings import checked_mixture, openings_of
+from tests.solved import SMALL_GAME, small_solved_bot
+
+
+@pytest.mark.parametrize("depth", [5, 10, 15])
+def test_pushing_and_folding_it_finds_the_exact_equilibrium(depth):
+    assert all(-1e-9 < loss < 0.005 for loss in heads_up_losses(depth, 20_000))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("stacks", "payouts", "ante", "published"), PUBLISHED)
+def test_pushing_and_folding_it_finds_the_published_prizes(stacks, payouts, ante, published):
+    prizes, _ = evidence_of(stacks, payouts, ante, 100_000).prizes()
+    assert 100 * prizes == pytest.approx(published, abs=0.05)
+
+
+@pytest.mark.parametrize("payouts", [(65, 35), (50, 30, 20), (40, 30, 20, 10)])
+def test_one_players_share_is_that_of_the_chip_model(payouts):
+    stacks, table, pressure = [700, 120, 3_000, 1_500, 45], np.zeros(1, TABLE)[0], np.zeros(1, PRESSURE)[0]
+    table["prizes"][: len(payouts)], pressure["places"] = np.divide(payouts, 100), len(payouts)
+    pressure["icm"]["chips"][:5] = stacks
+    assert first_share(pressure, table, 5) == pytest.approx(hl.icm(stacks, np.divide(payouts, 100))[0])
+
+
+def test_one_seed_gives_one_bot_for_any_jobs():
+    assert hl.solve(**SMALL_GAME, budget=3_000, jobs=2).bot == small_solved_bot()
+    assert hl.solve(**SMALL_GAME, budget=3_000, seed=1).bot != small_solved_bot()
+
+
+def test_the_history_shows_it_settling():
+    solved = hl.solve(**SMALL_GAME, budget=20_000)
+    history = solved.history
+    assert history["deals"].is_monotonic_increasing and 19_000 < history["deals"].iloc[-1] <= 20_000
+    assert history["regret"].iloc[-1] < history["regret"].iloc[0] / 2
+    assert history[["fold", "call", "raise"]].sum(axis=1).tolist() == pytest.approx([1] * len(history))
+    assert len(hl.plots.solving(history).axes[0].lines) == 4 and "kinds of spot" in repr(solved)
+
+
+def test_a_larger_budget_carries_a_folder_on_to_the_same_bot(tmp_path):
+    hl.solve(**SMALL_GAME, budget=1_500, out=tmp_path)
+    carried, whole = hl.solve(**SMALL_GAME, budget=3_000, out=tmp_path), hl.solve(**SMALL_GAME, budget=3_000)
+    assert carried.bot == whole.bot == policy_of(tmp_path / "bot.npz")
+    pd.testing.assert_frame_equal(carried.history, whole.history)
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "history.csv"), whole.history)
+
+
+@pytest.mark.slow
+def test_it_resumes_after_a_kill(tmp_path):
+    small_solved_bot()  # compiles
+    call = f"hl.solve(rules=hl.Rules(seats=3, stack=300, max_hands=6), budget=10**8, out={str(tmp_path)!r}, jobs=1)"
+    index, blocks = tmp_path / "solving.json", 0
+    with subprocess.Popen([sys.executable, "-c", f"import holdem_lab as hl; {call}"]) as process:
+        while not blocks and process.poll() is None:
+            time.sleep(0.05)
+            blocks = json.loads(index.read_text())["blocks"] if index.exists() else 0
+        process.kill()
+    budget = 2 * (blocks + 5) * (blocks + 6)
+    assert (
+        blocks and hl.solve(**SMALL_GAME, budget=budget, out=tmp_path).bot == hl.solve(**SMALL_GAME, budget=budget).bot
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"seed": 1}, "another seed"), ({"rules": hl.Rules(seats=2)}, "other rules"), ({"budget": 1_000}, "more than")],
+)
+def test_other_work_is_refused_and_the_folder_left_alone(tmp_path, change, cause):
+    hl.solve(**SMALL_GAME, budget=1_500, out=tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    with pytest.raises(hl.InputError, match=cause):
+        hl.solve(**SMALL_GAME | {"budget": 1_500, "out": tmp_path} | change)
+    assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+
+
+def test_damaged_regrets_are_refused_by_name(tmp_path):
+    hl.solve(**SMALL_GAME, budget=1_500, out=tmp_path)
+    (regrets,) = tmp_path.glob("rounds/*")
+    regrets.write_bytes(regrets.read_bytes()[:-9])
+    with pytest.raises(hl.InputError, match=f"{regrets.name}: is damaged"):
+        hl.solve(**SMALL_GAME, budget=3_000, out=tmp_path)
+
+
+def test_a_mixture_deals_each_game_by_its_share():
+    games = [{"seats": [2, 4], "share": 3}, {"rules": {"seats": 3, "ante": 5, "stack": 100}}]
+    openings, draws = openings_of(checked_mixture(games, hl.Rules(stack=100)), 0)
+    dealt = pd.Series(openings["seats"][draws]).value_counts(normalize=True).to_dict()
+    assert dealt == pytest.approx({2: 0.375, 4: 0.375, 3: 0.25}, abs=1e-4)
+    assert ((openings["stakes"]["ante"] > 0) == (openings["seats"] == 3)).all()
+    assert (openings["stacks"].sum(axis=1) == 100 * openings["seats"]).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"budget": 5}, "budget"),
+        ({"games": [{"field": ["ada"]}]}, r"games\[0\].*field"),
+        ({"games": []}, "games"),
+        ({"name": ""}, "name"),
+        ({"rules": hl.Rules(seats=3, stack=5)}, "nobody has a decision"),
+    ],
+)
+def test_bad_settings_are_named(options, cause):
+    with pytest.raises(hl.InputError, match=cause):
+        hl.solve(**{"budget": 1_000} | options)
+
+
+def test_the_command_and_an_experiment_file_make_the_same_bot(command, tmp_path):
+    game = "--seats", 3, "--stack", 300, "--max-hands", 6, "--budget", "3,000"
+    ran = command("solve", *game, "--out", tmp_path / "a", "--plot", tmp_path / "settling.png")
+    assert "kinds of spot" in ran.stdout and (tmp_path / "settling.png").exists()
+    (path := tmp_path / "b.toml").write_text("[rules]\nseats = 3\nstack = 300\nmax_hands = 6\n[solve]\nbudget = 3_000")
+    assert policy_of(tmp_path / "a/bot.npz") == hl.run_experiment(path).bot == small_solved_bot()
