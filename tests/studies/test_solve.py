@@ -13,12 +13,13 @@ from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.solved.pressure import PRESSURE, first_share
 from holdem_lab.game.table import TABLE
 from holdem_lab.studies.solving.openings import checked_mixture, openings_of
+from holdem_lab.studies.solving.solver import deals_in
 from tests.solved import SMALL_GAME, small_solved_bot
 
 
 @pytest.mark.parametrize("depth", [5, 10, 15])
 def test_pushing_and_folding_it_finds_the_exact_equilibrium(depth):
-    assert all(-1e-9 < loss < 0.005 for loss in heads_up_losses(depth, 20_000))
+    assert all(-1e-9 < loss < 0.005 for loss in heads_up_losses(depth, 60_000))
 
 
 @pytest.mark.slow
@@ -68,7 +69,7 @@ def test_it_resumes_after_a_kill(tmp_path):
             time.sleep(0.05)
             blocks = json.loads(index.read_text())["blocks"] if index.exists() else 0
         process.kill()
-    budget = 2 * (blocks + 5) * (blocks + 6)
+    budget = deals_in(json.loads(index.read_text())["blocks"]) + 2_000
     assert (
         blocks and hl.solve(**SMALL_GAME, budget=budget, out=tmp_path).bot == hl.solve(**SMALL_GAME, budget=budget).bot
     )
@@ -110,7 +111,7 @@ def test_a_mixture_deals_each_game_by_its_share():
         ({"games": [{"field": ["ada"]}]}, r"games\[0\].*field"),
         ({"games": []}, "games"),
         ({"name": ""}, "name"),
-        ({"rules": hl.Rules(seats=3, stack=5)}, "nobody has a decision"),
+        ({"rules": hl.Rules(seats=2, stack=5)}, "nobody has a decision"),
     ],
 )
 def test_bad_settings_are_named(options, cause):
