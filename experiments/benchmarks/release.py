@@ -18,6 +18,7 @@ _COMMIT, _ROOT = "f394a13", Path(__file__).parents[2]
 _PLAYER = """
 import sys, zlib, gymnasium, numpy as np, pandas as pd, holdem_lab as hl, holdem_lab.envs
 one_core = {"jobs": 1, "progress": False}
+as_in_0_3 = {"blueprint": False} if hasattr(hl, "solve") else {}
 bluffing = [hl.profile("ada", bluff=hl.profile("ada").bluff + change) for change in (-0.04, 0.04)]
 
 def stepped(steps):
@@ -38,7 +39,7 @@ for line in sys.stdin:
 _JOBS = {
     "The main job, at six seats": "hl.simulate(tournaments=1500, rules=hl.Rules(seats=6), **one_core).hands",
     "A comparison of `bluff` ± 0.04": "hl.compare(*bluffing, tournaments=1000, **one_core).to_frame()",
-    "`leaks` of Dara": 'hl.leaks("dara", tournaments=200, **one_core).holdout.to_frame()',
+    "`leaks` of Dara": 'hl.leaks("dara", tournaments=200, **as_in_0_3, **one_core).holdout.to_frame()',
     "The vector environment, 256 tables": "stepped(250)",
     "Three seats of a plain Python function": "hl.simulate([calling] * 3, tournaments=300, **one_core).hands",
 }

@@ -3,7 +3,7 @@
 Run: python -m experiments.scripts.learned_fields
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,12 @@ def plain_shares(bots: Any, field: Any, rules: hl.Rules, tournaments: int) -> pd
     with BotWorkers(None, setup.bots) as workers:
         shares = mean_scores(workers, [seating(setup, policy_of(bot)) for bot in bots], range(tournaments))
     return shares.frame().rename(columns={"value": "prize"}).assign(tournaments=tournaments)
+
+
+def styles_against_the_five(bots: Sequence[str]) -> pd.DataFrame:
+    """With deep stacks."""
+    runs = {bot: hl.simulate([*PERSONALITIES, bot], tournaments=1_000, seed=SEED, progress=False) for bot in bots}
+    return pd.concat([run.styles(min_players=5, min_depth=30).loc[[bot]] for bot, run in runs.items()]).reset_index()
 
 
 def _random_profiles(count: int) -> list[hl.Profile]:
@@ -63,9 +69,7 @@ def main() -> None:
         for game, field, rules, tournaments in _games()
     }
     publish("learned-fields", pd.concat(parts, names=["game", "bot"]).reset_index())
-    runs = {bot: hl.simulate([*PERSONALITIES, bot], tournaments=1_000, seed=SEED, progress=False) for bot in BOTS[1:]}
-    styles = [run.styles(min_players=5, min_depth=30).loc[[bot]] for bot, run in runs.items()]
-    publish("learned-styles", pd.concat(styles).reset_index())
+    publish("learned-styles", styles_against_the_five(BOTS[1:]))
 
 
 if __name__ == "__main__":

@@ -192,6 +192,9 @@ def leaks(
         int, whole_option(help="To find and measure leaks in; as many again prove the mends.")
     ] = 10_000,
     seed: SeedOption = 0,
+    blueprint: Annotated[
+        bool, typer.Option(help="Say whether each leak also holds against a table of blueprint.")
+    ] = True,
     name: Annotated[str | None, typer.Option(help="Of the mended bot.  [default: BOT-mended]")] = None,
     out: Annotated[Path | None, typer.Option(help="Save the mended bot in this .toml file.")] = None,
     example: Annotated[
@@ -209,8 +212,9 @@ def leaks(
     check_outputs(None, plot)
     if example and form is not Format.TABLE:
         raise InputError("--example replays a hand as text; leave out --format")
+    game = _game(field, seed, rules, jobs)
     with on_cluster(scheduler):
-        found = hl.leaks(bot, tournaments=tournaments, name=name, out=out, **_game(field, seed, rules, jobs))
+        found = hl.leaks(bot, tournaments=tournaments, blueprint=blueprint, name=name, out=out, **game)
     print_display(found._display, form, found)
     save_plot(plot, "leaks", found.table)
     for rank in example or ():

@@ -21,7 +21,7 @@ _WORSE: dict[str, Any] = {"color": "#D55E00", "marker": "s"}
 _MUTED: dict[str, Any] = {"color": "#999999", "marker": "o", "mfc": "white"}
 _OWN: dict[str, Any] = {"color": "black", "marker": "D"}
 _VALUE_MARKS = {"own choice": _OWN, "better": _CLEAR, "no clear difference": _MUTED, "worse": _WORSE}
-_LEAK_MARKS = {"held up on fresh tournaments": _CLEAR, "did not hold up": _MUTED}
+_LEAK_MARKS = {"held up on fresh tournaments": _CLEAR, "only exploits this field": _WORSE, "did not hold up": _MUTED}
 _BEFORE_AMOUNT = {"bet": "bet {:,.0f}", "raise": "raise to {:,.0f}", "all-in": "all-in for {:,.0f}"}
 _MOST_LEAKS = 12
 _LETTERS_IN_A_LINE = 52
@@ -51,14 +51,15 @@ def leaks(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
         return figure
     drawn = checked_frame(frame, "leaks().table", [], columns).head(_MOST_LEAKS)
     labels = [_leak(row.spot, row.took, row.better, row.times) for row in drawn.itertuples()]
-    held, failed = _LEAK_MARKS
-    kinds = [held if holds else failed for holds in drawn["holds"].fillna(False)]
+    held, exploit, failed = _LEAK_MARKS
+    verdicts = zip(drawn["holds"].fillna(False), drawn.get("blueprint", [""] * len(drawn)), strict=True)
+    kinds = [exploit if there == "only exploits" else held if holds else failed for holds, there in verdicts]
     lines = max(label.count("\n") for label in labels) + 1
     figure, ax = figure_and_axes(ax, (WIDTH + 1, 1.6 + len(drawn) * (0.14 + 0.15 * lines)))
     handles = _draw_gains(ax, interval_of(drawn, "gain"), labels, kinds, _LEAK_MARKS)
     ax.tick_params(axis="y", labelsize="small")
     for label, kind in zip(ax.get_yticklabels(), kinds, strict=True):
-        label.set_color("black" if kind == held else "#767676")
+        label.set_color("black" if kind != failed else "#767676")
     note = f"\nthe first {len(drawn)} of {len(frame):,}" if len(drawn) < len(frame) else ""
     dress(ax, f"What mending each leak gains ({INTERVALS}){note}", "Points of the prizes in a tournament", "", "x")
     legend(ax, handles, beneath=True)

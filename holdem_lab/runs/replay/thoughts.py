@@ -1,6 +1,5 @@
 """What a learned or solved bot thought of each choice. Logs do not hold that, so the tournament is played again."""
 
-
 from holdem_lab.bots.reasons import LEARNED, REASONS, SOLVED
 from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.setup import Setup

@@ -31,7 +31,7 @@ from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
 from holdem_lab.studies.skill import skill_for
 from holdem_lab.support import memory
 from holdem_lab.support.display import Display, Section
-from holdem_lab.support.errors import InputError, whole_number
+from holdem_lab.support.errors import InputError, whole_number, yes_or_no
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
@@ -48,6 +48,12 @@ _BYTES_PER_TOURNAMENT = 20_000  # of decisions, with room to search them
 _MOST_TOLD = 10
 FALSE_ALARMS = 0.05  # the chance that any spot which is no leak is said to hold
 _EXAMPLES_KEPT = 200
+_AGAINST_BLUEPRINT = {
+    "holds": "; it also holds against blueprint",
+    "only exploits": "; it only exploits this field",
+    "unclear": "; against blueprint it is unclear",
+    "": "",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,6 +63,8 @@ class Leaks(MayHaveFaults):
     - `table`: a row for each leak, ranked from 1: the `spot` and its `street`, what the bot `took` there and how many
       `times` a tournament, the `better` choice, and the `gain` in its share of the prizes (with `se`, `low`, `high`).
       `holds` says whether it stood up on fresh tournaments. `tournament`, `hand` and `step` mark an example.
+      `blueprint` says whether a leak that holds also "holds" against a table of `blueprint`, "only exploits" the field,
+      or is "unclear", and `blueprint_gain` and `blueprint_se` are its gain there.
     - `bot`: the bot with the leaks that hold mended. It goes wherever a bot does, and `bot.save(path)` saves it.
     - `holdout`: that bot against the original, on seeds that the finder never saw.
     """
@@ -74,7 +82,10 @@ class Leaks(MayHaveFaults):
                 "No leak held up on fresh tournaments. More tournaments would find smaller ones."
                 + self.holdout._caveat()
             )
-        return f"{counted(count, 'leak')} held up. On unseen seeds: {self.holdout.verdict}"
+        verdicts, there = self.table["blueprint"], ""
+        if verdicts.any():
+            there = f", {(verdicts == 'holds').sum()} of them against blueprint too"
+        return f"{counted(count, 'leak')} held up{there}. On unseen seeds: {self.holdout.verdict}"
 
     def replay(self, rank: int = 1) -> "Replay":
         """The example hand of a leak. The bot is called "candidate" there."""
@@ -98,7 +109,7 @@ class Leaks(MayHaveFaults):
         gap, unit = self.holdout._score.gap, self.holdout._score.unit
         return [
             f"{row.spot}: {row.took} {row.times:.2g} times a tournament; {row.better} gains {gap(row.gain)} "
-            f"{unit} ({gap(row.low)} to {gap(row.high)})"
+            f"{unit} ({gap(row.low)} to {gap(row.high)}){_AGAINST_BLUEPRINT[row.blueprint]}"
             for row in self.table[self.table["holds"]].head(_MOST_TOLD).itertuples()
         ]
 
@@ -107,7 +118,8 @@ class Leaks(MayHaveFaults):
         if for_people:
             if not table["holds"].any():  # so nothing was mended either
                 return Display([], note=self.verdict)
-            table = table.loc[table["holds"], ["took", "times", "better", "gain", "low", "high", "spot"]]
+            table = table.loc[table["holds"], ["took", "times", "better", "gain", "low", "high", "blueprint", "spot"]]
+            table = table if table["blueprint"].any() else table.drop(columns="blueprint")
         formats = score_formats(score)
         formats |= {"times": ".2f", "low": formats["gain"], "high": formats["gain"]}
         title = f"Leaks that held up: times a tournament, and the gain in share of {score.whole} (95% intervals)"
@@ -130,6 +142,7 @@ def leaks(
     tournaments: int = USUAL_TOURNAMENTS,
     seed: int = 0,
     rules: Rules | None = None,
+    blueprint: bool = True,
     name: str | None = None,
     out: PathLike | None = None,
     jobs: int | None = None,
@@ -139,7 +152,7 @@ def leaks(
 
     Every decision in `tournaments` is played again with each choice of a short menu. Half of them choose the spots and
     half measure them; then the mended bot, called `name`, is compared with the original over as many again.
-    `out` is a .toml file to save it in.
+    `out` is a .toml file to save it in. With `blueprint`, half as many again measure the leaks against a table of it.
     """
     original = policy_of(bot)
     name = derived_name(original.name, "mended", name)
@@ -149,7 +162,7 @@ def leaks(
     if lack := memory.shortage(count // 2 * _BYTES_PER_TOURNAMENT):
         raise InputError(f"tournaments: the decisions of {count:,} need {lack}; play fewer")
     out = None if out is None else checked_file(out)
-    search = on_its_own_seed(setup)
+    search, blueprint = on_its_own_seed(setup), yes_or_no("blueprint", blueprint)
     with BotWorkers(jobs, setup.bots) as workers:
         with progress_bar(f"Forking {original.name}'s decisions", count, progress) as advance:
             skill = _skill(search, range(count, count + int(_PILOT_SHARE * count)), workers)
@@ -158,13 +171,31 @@ def leaks(
             spots = list(promising_spots(Decisions(*map(np.concatenate, zip(*choosing, strict=True)))))
             table = measured(spots, decisions_in(range(count // 2, count)))
         table = table.sort_values(["holds", "gain"], ascending=False, kind="stable")
-        mended = Mended.of(original, [spots[index] for index in table.index[table["holds"]]], name)
+        held = table[table["holds"]]
+        mends = [spots[index] for index in held.index]
+        table = table.assign(blueprint="", blueprint_gain=np.nan, blueprint_se=np.nan).astype({"blueprint": "str"})
+        if blueprint and mends:
+            with progress_bar("Trying the leaks against blueprint", count // 2, progress) as advance:
+                table.update(_against_blueprint(mends, held["gain"], search, count, workers, advance))
+        mended = Mended.of(original, mends, name)
         with progress_bar("Proving the mends", 2 * count, progress) as advance:
             holdout = holdout_of(mended, original.name, setup, count, workers, advance)
     if out is not None:
         mended.save(out)
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
     return Leaks(table, mended, holdout, Run(PlayedOnDemand(replace(search, luck=False), range(count))))
+
+
+def _against_blueprint(
+    mends: Sequence[Mend], gains: pd.Series, search: Setup, count: int, workers: Workers, advance: Advance
+) -> pd.DataFrame:
+    """A leak only exploits the field if against `blueprint` it clearly gains less than half as much."""
+    setup = replace(search, bots=(policy_of("blueprint"), search.bots[-1]))
+    skill = _skill(setup, range(count, count + int(_PILOT_SHARE * count)), workers)
+    decisions = _forked(replace(setup, luck=False), skill, workers, advance, range(count // 2))
+    there = measured(mends, decisions).set_axis(gains.index)
+    verdicts = np.select([there["holds"], there["high"] < gains / 2], ["holds", "only exploits"], "unclear")
+    return pd.DataFrame({"blueprint": verdicts, "blueprint_gain": there["gain"], "blueprint_se": there["se"]})
 
 
 def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
