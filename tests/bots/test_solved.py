@@ -92,7 +92,7 @@ def test_two_solved_bots_at_a_table_each_play_by_their_own_book(bot):
 
 
 def test_a_replay_shows_its_chances(bot):
-    assert "%" in str(hl.simulate([bot, "caller"], tournaments=1).replay(0).hand(0))
+    assert "its chances: " in str(hl.simulate([bot, "caller"], tournaments=1).replay(0).hand(0))
 
 
 def test_a_mended_one_is_saved_and_read_back(bot, tmp_path):

@@ -117,7 +117,9 @@ def unpacked(data: bytes) -> tuple[Book, object]:
     book = Book(*(entries[name].astype(np.uint32, copy=False) for name in _ARRAYS))
     if fault := _fault_in(book):
         raise InputError(f"is damaged: {fault}")
-    return shared(book), entries["name"].tolist()
+    book = shared(book)
+    book.words  # noqa: B018 (its index may be refused too)
+    return book, entries["name"].tolist()
 
 
 def _received(digest: str, *arrays: Words) -> Book:

@@ -47,9 +47,10 @@ def solved_decision(spot: Spot, thinking: Record, book: Record, words: Words, ho
         if scores["board"] != table["board"]:
             score_board(scores, table["board"])
         hand, strength = class_after_flop(scores, table["street"], holding), scores["strength"][holding]
-    row = int(words[book["rows"] + first_row + hand])
     if known == NO_SPOT:
         row = CERTAIN << CHANCE_BITS * _item_when_lost(table, strength / FULL)
+    else:
+        row = np.int64(words[book["rows"] + first_row + hand])  # type: ignore[assignment]
     drawn, chosen = random_below(key, 0, CERTAIN), 0
     for item in range(MENU_SIZE):
         chance = row >> CHANCE_BITS * item & CERTAIN

@@ -7,6 +7,7 @@ from holdem_lab.bots.solved.spots import LEVELS, Facts
 from holdem_lab.support.compiling.bits import wrapping_add, wrapping_multiply
 from holdem_lab.support.compiling.fetching import fetch_ahead
 from holdem_lab.support.compiling.kernel import inlined
+from holdem_lab.support.errors import InputError
 
 Words = NDArray[np.uint32]
 
@@ -14,6 +15,7 @@ NO_SPOT = 0  # spots are numbered from 1, so this is both the parent of the firs
 FACT_BITS = 32
 _PARENT, _FACTS, _SPOT, _FIRST_ROW = range(4)
 _ENTRY_WORDS = 4
+_MOST_STEPS = 150  # from its first place to a free one; at most a third are taken, so 30 is rare
 _MIX, _PLACE_SHIFT = 0x9E3779B97F4A7C15 - 2**64, 36
 
 
@@ -25,12 +27,14 @@ def index_of(parents: NDArray[np.integer], facts: NDArray[np.integer], first_row
         paths[1:] = (paths[parents] + facts + 1) * _MIX
     last = (1 << (3 * len(facts)).bit_length()) - 1
     index, places = np.zeros((last + 1, _ENTRY_WORDS), dtype=np.uint32), paths[1:] >> _PLACE_SHIFT & last
-    while len(entries):
+    for _ in range(_MOST_STEPS):
+        if not len(entries):
+            return index.ravel()
         free, first = np.unique(places, return_index=True)  # the earliest spots are the commonest
         first = first[index[free, _SPOT] == NO_SPOT]
         index[places[first]] = entries[first]
         entries, places = np.delete(entries, first, axis=0), np.delete(places, first) + 1 & last
-    return index.ravel()
+    raise InputError("is damaged: its spots clash as those of no solver do")
 
 
 @inlined

@@ -131,7 +131,7 @@ class _Table:
                 yield self._row("raise", seat, opener, answers[opener, seat])
         for (opener, seat), answer in sorted(answers.items()):
             if size := answer.usual_item(slice(MIN_RAISE_ITEM, None)):
-                opened = opens[opener].chances[:, CHOICES["raise"]].sum(axis=1, keepdims=True)
+                opened = opens[opener].chances[:, [opens[opener].usual_item(CHOICES["raise"])]]
                 yield self._row(
                     "re-raise", opener, seat, self._chart(answer.after(size, self._seats - seat - 1), opened)
                 )

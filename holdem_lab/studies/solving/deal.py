@@ -136,6 +136,11 @@ def value_the_end(deal: Record, table: Table, walker: int, matchups: NDArray[np.
         gain = np.float32(_worth(deal, table, walker)) - lost
         for held in range(TRIED):
             values[held] = lost + gain * equities[held]
+        if deal["pressure"]["places"]:  # then a split pot is worth more than an even chance of it all
+            ranks[walker] = ranks[rival]
+            safety = np.float32(_worth(deal, table, walker)) - lost - np.float32(0.5) * gain
+            for held in range(TRIED):
+                values[held] += safety * np.float32(deal["values"][held] == deal["values"][TRIED + rival])
     else:
         known = 0
         for held in range(TRIED):

@@ -8,7 +8,7 @@ from holdem_lab.bots.solved.hand_classes import CLASS_COUNTS
 from holdem_lab.bots.solved.index import FACT_BITS, NO_SPOT, index_of
 from holdem_lab.bots.solved.spots import STREET_SHIFT
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MENU_SIZE
-from holdem_lab.studies.solving.walk import CERTAIN, PLAYED_SHIFT, kinds_in, sizes_in
+from holdem_lab.studies.solving.walk import CERTAIN, PLAYED_SHIFT, kinds_in, raising_item, sizes_in
 from holdem_lab.support.archives import Arrays
 from holdem_lab.support.compiling.bits import wrapping_multiply
 from holdem_lab.support.compiling.kernel import inlined, kernel
@@ -17,6 +17,9 @@ from holdem_lab.support.compiling.layout import lined_up_zeros
 MOST_ROWS = 6_000_000
 REGRET, PLAYED = range(2)
 ASKS_TO_SPLIT = 6
+# What the best size would have added to raising is partly luck. With all of it the bot raises too much while it is
+# learning, and with none it limps and checks too much.
+_CREDIT_FOR_THE_BEST_SIZE = np.float32(0.4)
 _ASK_COUNTERS = 1 << 22
 _BY_ROW = ("totals", "chances", "allowed")
 # `visits` are weighted as the regrets are.
@@ -119,7 +122,16 @@ def add_up(
 @inlined
 def matched(regrets: NDArray[np.float32], allowed: int) -> int:
     """A row of chances."""
-    return _matched(regrets, kinds_in(allowed)) | (_matched(regrets, sizes_in(allowed)) if sizes_in(allowed) else 0)
+    if not sizes_in(allowed):
+        return _matched(regrets, allowed)
+    raising, best = raising_item(allowed), np.float32(0)
+    for item in range(MENU_SIZE):
+        best = max(best, regrets[item] * np.float32(sizes_in(allowed) >> item & 1))
+    own = regrets[raising]
+    regrets[raising] += _CREDIT_FOR_THE_BEST_SIZE * best
+    kinds = _matched(regrets, kinds_in(allowed))
+    regrets[raising] = own
+    return kinds | _matched(regrets, sizes_in(allowed))
 
 
 @inlined

@@ -94,10 +94,7 @@ class Tables(NamedTuple):
 
 @inlined
 def raising_item(allowed: int) -> int:
-    """A choice is made in two steps, its kind and then its size. This item, which is not on offer, stands for any size.
-
-    In one step, the luckiest of five sizes would often lead on noise alone, and the bot would raise far too much.
-    """
+    """A choice is made in two steps, its kind and then its size. This item is not on offer, and stands for any size."""
     return SMALL_BET_ITEM if allowed >> FOLD_ITEM & 1 else FOLD_ITEM
 
 
