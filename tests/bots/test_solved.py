@@ -7,6 +7,7 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.solved.book import BOOK_FILE, Book
+from holdem_lab.bots.solved.index import _MIX, _PLACE_SHIFT
 from holdem_lab.bots.solved.policy import Solved
 from holdem_lab.engine.setup import checked_setup
 from tests.solved import small_solved_bot
@@ -145,3 +146,12 @@ def test_a_book_that_offers_an_item_that_its_spot_has_not_still_plays_legally(bo
     all_in = Book(bot.book.parents, bot.book.facts, bot.book.owners, np.full_like(bot.book.rows, 15 << 24))
     run = hl.simulate([lambda view, rng: view.ask(Solved("x", all_in)), "maniac"], tournaments=3, jobs=1)
     assert run.standings["prize"].sum() == pytest.approx(3)
+
+
+def test_a_file_whose_spots_all_want_one_place_in_the_index_is_refused(tmp_path):
+    facts = np.arange(3 << 8, 1 << 28, 1 << 10)  # all on the river
+    facts = facts[(facts + 1) * _MIX >> _PLACE_SHIFT & 1023 == 0][:200].astype(np.uint32)
+    clashing = Book(facts * 0, facts, np.arange(1, 201, dtype=np.uint32), np.full(200 * 23, 15, dtype=np.uint32))
+    Solved("mine", clashing).save(path := tmp_path / "mine.npz")
+    with pytest.raises(hl.InputError, match=r"mine\.npz: is damaged: its spots clash"):
+        policy_of(path)

@@ -199,3 +199,26 @@ def test_a_saved_python_bot_keeps_its_parameters_and_moves_with_its_folder(tmp_p
         moved.changed({"others": ("KK",)}).save(tmp_path / "other.toml")
     with pytest.raises(hl.InputError, match="call a Python bot directly"):
         hl.simulate([lambda view, rng: view.ask(moved), "ada"], tournaments=1, jobs=1)
+
+
+def test_a_leak_is_said_to_hold_against_blueprint_or_only_to_exploit_the_field():
+    """To fold aces is a mistake against anyone. To move all-in with anything pays only against one who always folds."""
+    bot = spoilt("cleo", {"better": "fold", "street": "preflop", "rank": (0, 0.05)})
+    game = {"rules": hl.Rules(seats=2, stack=600, max_hands=30), "tournaments": 600}
+    table = hl.leaks(bot, field=["folder"], **game).table
+    held, others = table[table["holds"]], table[~table["holds"]]
+    assert {"holds", "only exploits"} <= set(held["blueprint"]) <= {"holds", "only exploits", "unclear"}
+    sound, exploits = (held[held["blueprint"] == verdict] for verdict in ("holds", "only exploits"))
+    assert (sound["blueprint_gain"] > 1.6 * sound["blueprint_se"]).all()
+    assert (exploits["blueprint_gain"] < exploits["gain"] / 2).all()
+    assert not others["blueprint"].any() and others["blueprint_gain"].isna().all()
+    alone = hl.leaks(bot, field=["folder"], blueprint=False, **game)
+    assert not alone.table["blueprint"].any() and alone.table["gain"].equals(table["gain"])
+    assert "blueprint" not in repr(alone)
+
+
+@pytest.mark.slow
+def test_a_leaks_gain_against_blueprint_is_what_a_real_comparison_gives(found):
+    top, game = found.table.loc[1], GAME | {"field": ["blueprint"]}
+    real = hl.compare(Mended.of(policy_of("dara@0.2"), found.bot.mends[:1], "one"), "dara@0.2", seed=1, **game)
+    assert top["blueprint_gain"] == pytest.approx(real.difference, abs=4 * np.hypot(top["blueprint_se"], real.se))

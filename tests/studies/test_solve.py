@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 
+import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +12,9 @@ import holdem_lab as hl
 from experiments.scripts.solver_checks import PUBLISHED, evidence_of, heads_up_losses
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.solved.pressure import PRESSURE, first_share
-from holdem_lab.game.table import TABLE
+from holdem_lab.game.betting import CALL, FOLD, apply_choice
+from holdem_lab.game.table import RIVER, TABLE
+from holdem_lab.studies.solving.deal import DEAL, OPENING, TRIED, start_deal, value_the_end
 from holdem_lab.studies.solving.openings import checked_mixture, openings_of
 from holdem_lab.studies.solving.solver import deals_in
 from tests.solved import SMALL_GAME, small_solved_bot
@@ -125,3 +128,23 @@ def test_the_command_and_an_experiment_file_make_the_same_bot(command, tmp_path)
     assert "kinds of spot" in ran.stdout and (tmp_path / "settling.png").exists()
     (path := tmp_path / "b.toml").write_text("[rules]\nseats = 3\nstack = 300\nmax_hands = 6\n[solve]\nbudget = 3_000")
     assert policy_of(tmp_path / "a/bot.npz") == hl.run_experiment(path).bot == small_solved_bot()
+
+
+def test_a_split_pot_is_worth_the_stack_that_is_kept_and_not_an_even_chance_of_more():
+    """Four equal stacks each have a quarter of the prizes. Two move all-in, and the board is a royal flush."""
+    deal, opening, values = np.zeros(1, DEAL), np.zeros(1, OPENING), np.zeros(TRIED, np.float32)
+    opening["stacks"][0, :4], opening["prizes"][0, :3], opening["seats"] = 1_000, (0.5, 0.3, 0.2), 4
+    opening["stakes"] = (5, 10, 0, 10, 0)
+    _value_a_chop(deal, opening, values)
+    # The blinds have folded, so each of the two has won 7 or 8 chips.
+    assert values / deal["prize_worth"] == pytest.approx(hl.icm([1_007, 1_008, 995, 990], [0.5, 0.3, 0.2])[0], abs=1e-3)
+
+
+@numba.njit
+def _value_a_chop(deals, openings, values):
+    deal = deals[0]
+    start_deal(deal, openings[0], 1)
+    for choice in (1_000, CALL, FOLD, FOLD):
+        apply_choice(deal["table"], choice)
+    deal["table"]["street"], deal["values"][:] = RIVER, 1
+    value_the_end(deal, deal["table"], 0, np.zeros((1, 1), np.float32), values)
