@@ -38,7 +38,8 @@ _ENOUGH_REACH, _LEAST_WEIGHT, _LEAST_REACH = 0.1, 0.1, 0.1
 _TRUST_IN_A_STRAY = 0.15
 _RESIZING, _SMALLEST, _LARGEST = 0.25, 0.7, 1.4  # how often the others bet off the menu, and by what factor
 _POTS_IN_A_STACK = 32  # where a stack is more pots than this, it sets the scale of regrets, so that no sum overflows
-_RARER_BEFORE_FLOP = 6  # such a spot has more rows, so it needs more visits to be worth telling apart
+RARER_BEFORE_FLOP = 6  # such a spot has more rows, so it needs more visits to be worth telling apart
+_SHORT = 25  # big blinds
 _OPENING_STREAM, _WALKER_STREAM = -10, 0
 
 # One of the walker's decisions, while its choices are tried.
@@ -73,6 +74,7 @@ WALK = lined_up(
         ("decisions", np.int64),  # one for each holding that decides
         ("spots", np.int64),  # one for each point in the betting
         ("visits_to_ask", np.float64),  # a spot that is not yet told apart is asked for once in so many
+        ("rarer_when_short", np.float64),  # in place of RARER_BEFORE_FLOP
         ("straying", np.float64),  # how often the others choose at random, so that odd lines get answers
     ]
 )
@@ -238,7 +240,10 @@ def _open(walk: Record, tables: Tables, frame: Record, key: int) -> None:
 
     walk["decisions"] += TRIED
     if levels < LEVELS and walk["asked_count"] < MOST_ASKED:
-        rarity = walk["visits_to_ask"] * (_RARER_BEFORE_FLOP if table["street"] == PREFLOP else 1)
+        rarity = walk["visits_to_ask"]
+        if table["street"] == PREFLOP:
+            is_short = at_stake(table, table["to_act"]) <= _SHORT * table["big_blind"]
+            rarity *= walk["rarer_when_short"] if is_short else RARER_BEFORE_FLOP
         if spot == NO_SPOT or random_fraction(substream(key, walk["facts"][0]), spot) * rarity < frame["weight"]:
             walk["asked"][walk["asked_count"]] = spot << FACT_BITS | walk["facts"][levels]
             walk["asked_count"] += 1
