@@ -44,6 +44,7 @@ def out_of_order(folder, names):
     return [name for name in ours if f"{name}.".split(".")[1] not in allowed]
 
 
+@pytest.mark.slow
 def test_each_folder_imports_only_from_those_above_it():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
     for path in PACKAGE.glob("*/**/*.py"):
@@ -78,6 +79,7 @@ def test_no_way_of_writing_an_import_escapes_the_layers(source):
     assert out_of_order("cards", imported_names(source, "holdem_lab.cards"))
 
 
+@pytest.mark.slow
 def test_every_library_that_is_imported_is_declared():
     project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = [needs for extra, needs in project["optional-dependencies"].items() if extra not in ("dev", "bench")]

@@ -31,6 +31,7 @@ def remembering(view, rng):
     return hl.CALL if rng.random() < 0.3 + 0.1 * (len(view.history) % 5) or not view.to_call else hl.FOLD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("others", [{"cleo": "cleo", "shark": "shark"}, {"python": remembering, "dara": "dara"}])
 def test_batched_bots_play_as_python_bots_with_the_same_policy_do(others):
     together = {"first": hl.batched(mixing), "second": hl.batched(mixing, equity=False)}

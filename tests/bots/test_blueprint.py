@@ -47,11 +47,13 @@ def test_a_stored_run_names_it_and_replays_its_chances(tmp_path):
         Solved.restored("blueprint", json.loads('{"shipped": "blueprint", "sha256": "0"}'), [])
 
 
+@pytest.mark.slow
 def test_first_in_it_plays_about_as_many_hands_as_pluribus():
     shares = played(hl.preflop_charts(depths=100)).droplevel(["depth", "facing", "against"])
     assert shares[list(PLURIBUS_FIRST_IN)].to_dict() == pytest.approx(PLURIBUS_FIRST_IN, abs=0.06)
 
 
+@pytest.mark.slow
 def test_it_beats_the_five():
     result = hl.compare("blueprint", "cleo", tournaments=1_500, seed=26)
     assert result.first_prize > 1 / 6 and result.low > 0
@@ -93,6 +95,7 @@ def test_every_seat_has_a_chart_of_its_own(seats):
     assert charts.index.is_unique and len(charts) == seats - 1 + seats * (seats - 1) // 2
 
 
+@pytest.mark.slow
 def test_the_command_prints_ranges_and_its_csv_can_be_drawn(command, tmp_path):
     game = "charts", "--depths", "12.5", "--seats", 3
     ranges = hl.preflop_charts(depths=12.5, rules=hl.Rules(seats=3))["push_range"]
@@ -112,6 +115,7 @@ def test_bad_settings_of_charts_are_named(options, cause):
         hl.preflop_charts(**options)
 
 
+@pytest.mark.slow
 def test_a_bot_has_no_charts_of_depths_that_it_never_met():
     with pytest.raises(hl.InputError, match="never met"):
         hl.preflop_charts(small_solved_bot(), depths=500)

@@ -25,6 +25,7 @@ def styles(run):
     return run.styles(min_players=5, min_depth=30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", BANDS)
 def test_each_profile_falls_in_its_bands(styles, bot):
     style = styles.loc[bot]
@@ -49,6 +50,7 @@ def test_every_action_carries_an_equity_and_a_reason(run):
     assert {"value", "bluff", "semi-bluff", "pot odds", "push/fold", "slow-play"} <= set(run.actions["reason"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("baseline", ["caller", "folder", "maniac", "random"])
 def test_no_baseline_wins_a_fair_share(baseline):
     tournaments = 4000 if baseline == "maniac" else 500
@@ -56,6 +58,7 @@ def test_no_baseline_wins_a_fair_share(baseline):
     assert run.win_rates().loc[baseline, "high"] < 1 / 6
 
 
+@pytest.mark.slow
 def test_with_five_copies_of_a_profile_each_seat_wins_a_fifth():
     wins = hl.simulate(["emil"] * 5, tournaments=3000, seed=13, log="standings").standings.groupby("seat")["win"].mean()
     assert (wins - 0.2).abs().max() < 4 * (0.2 * 0.8 / 3000) ** 0.5

@@ -17,6 +17,7 @@ def choices(spot, bot, **changes):
     return np.array([ask(spot, mind, record, held, held)[0] for held in range(1326)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", FIVE)
 def test_later_position_plays_more_hands(bot):
     played = [(choices(spot_after(DEEP, "f " * folds), bot) != FOLD).mean() for folds in range(5)]

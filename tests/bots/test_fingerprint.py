@@ -89,6 +89,7 @@ def test_compiling_a_helper_changes_no_hash():
     assert fingerprint(bot) == before
 
 
+@pytest.mark.slow
 def test_the_hash_is_the_same_in_every_process(tmp_path):
     (tmp_path / "script.py").write_text(
         "import logging, random, numpy\n"

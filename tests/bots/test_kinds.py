@@ -56,11 +56,13 @@ def play(bot, **options):
     return hl.simulate({"mine": bot, "other": "dara"}, **options)
 
 
+@pytest.mark.slow
 def test_what_a_user_is_handed_has_the_name_and_plays_the_same(policy):
     assert policy_of(policy.bot).name == "mine"
     assert_same_frames(play(policy.bot), play(policy))
 
 
+@pytest.mark.slow
 def test_it_plays_the_same_after_a_journey_to_a_worker(policy):
     assert pickle.loads(pickle.dumps(policy)) == policy
     assert_same_frames(play(policy, jobs=2), play(policy))
@@ -84,6 +86,7 @@ def test_the_command_line_spelling_plays_the_same(policy):
     assert_same_frames(play(shlex.split(shlex.quote(typed))[0]), play(policy))
 
 
+@pytest.mark.slow
 def test_a_stored_run_replays_and_extends(policy, tmp_path):
     play(policy, log="standings", tournaments=2, out=tmp_path / "run")
     extended = play(policy, log="standings", out=tmp_path / "run")
@@ -106,6 +109,7 @@ def test_a_comparison_with_itself_is_exactly_level(policy):
     assert hl.compare(policy, policy, field=["cleo"], tournaments=4, jobs=1).diverged == 0
 
 
+@pytest.mark.slow
 def test_a_search_can_save_it_and_be_repeated(policy, tmp_path, recwarn):
     for name, parameter in list(policy.parameters().items())[:1]:
         search = {"field": ["cleo"], "rules": hl.Rules(stack=60), "budget": 400, "jobs": 1, "out": tmp_path / "search"}

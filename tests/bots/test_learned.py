@@ -91,6 +91,7 @@ def test_opponents_names_never_change_its_play():
     assert runs[0].actions.drop(columns="bot").equals(runs[1].actions.drop(columns="bot"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_it_never_makes_an_illegal_choice_under_random_rules(seed):
     """A Python bot's answers are checked, and one that forwards must play the same tournaments."""

@@ -90,6 +90,7 @@ def test_a_mended_bot_over_the_largest_net_reads_back(tmp_path):
     assert policy_of(tmp_path / "big.toml") == bot
 
 
+@pytest.mark.slow
 def test_a_chain_of_many_mends_and_high_layers_is_stored_and_saved(file, tmp_path):
     mends = (FOLDS + "layer = 1000\ndepth = [900, 901]\n") * 1_500
     file(f'base = "caller"\n{mends}', "below")

@@ -196,6 +196,7 @@ def _called_and_whole_range(spot, mind, bot, held, bet):
     return when_called, equity_of(spot[0], mind[0], bot[0]["reader"], counted_opponents(spot[0]["table"]), held, KEY)
 
 
+@pytest.mark.slow
 def test_a_bigger_bet_is_called_by_better_hands_and_the_shared_ranges_are_left_alone():
     question = spot_after(DEEP, CHECKED_RIVER).base, new_mind(), seated_bot("ada", rollouts=3000), holding("Qh8d")
     when_called, whole_range = zip(*(_called_and_whole_range(*question, bet) for bet in (50, 350, 1300)), strict=True)
@@ -210,6 +211,7 @@ def faults():
     return [fault_counts(run).groupby("fault").sum() for run in runs]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "most"),
     [

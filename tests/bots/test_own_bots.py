@@ -82,6 +82,7 @@ def test_a_class_in_a_file_gives_each_tournament_a_fresh_object(file):
     assert calls.tolist() == [4] * 40
 
 
+@pytest.mark.slow
 def test_a_bot_in_a_file_reaches_a_process_that_cannot_read_the_file(file):
     sent = pickle.dumps(policy_of(f"{file}:picky").bot)
     file.unlink()

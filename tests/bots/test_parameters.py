@@ -68,6 +68,7 @@ def calls(view, rng, low=0.5):
     return hl.CALL if view.equity() > low else hl.FOLD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", [Caller, Caller(), Forgetful, calls, functools.partial(calls, low=0.5)])
 def test_a_sweep_of_any_shape_of_bot_gives_the_comparisons_of_its_settings(bot):
     frame = hl.sweep(bot, {"low": [0.2, 0.5]}, tournaments=20, jobs=1, **SHORT)
@@ -76,6 +77,7 @@ def test_a_sweep_of_any_shape_of_bot_gives_the_comparisons_of_its_settings(bot):
     assert frame["difference"].tolist() == pytest.approx([expected.difference, 0])
 
 
+@pytest.mark.slow
 def test_a_spoilt_bot_is_tuned_back_with_a_holdout_clear_of_zero(tuned, shover):
     assert tuned.improved and tuned.parameters["push"] < 0.6
     assert tuned.changes.loc["push", ["before", "after"]].tolist() == [0.8, tuned.parameters["push"]]
@@ -83,6 +85,7 @@ def test_a_spoilt_bot_is_tuned_back_with_a_holdout_clear_of_zero(tuned, shover):
     assert hl.compare(tuned.bot, shover, tournaments=500, jobs=1, **SHORT) == tuned.holdout
 
 
+@pytest.mark.slow
 def test_the_search_is_the_same_on_two_workers_and_after_a_kill(tuned, shover, tmp_path):
     words = ["tune", shover, "push=0.2..0.9", "call=0.2..0.9", "--budget", "5000", "--field", "ada", "--stack", "120"]
     search = subprocess.Popen([sys.executable, "-m", "holdem_lab", *words, "--jobs", "1", "--out", tmp_path])

@@ -50,6 +50,7 @@ def play(*bots, tournaments=12, stack=1500, payouts=(1,)):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parameter", PARAMETERS)
 def test_every_parameter_shapes_play_and_is_safe_at_both_bounds(parameter):
     low, high = bounds(parameter)

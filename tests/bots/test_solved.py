@@ -55,6 +55,7 @@ def test_names_never_change_its_choices(bot):
     assert first.drop(columns="bot").equals(second.drop(columns="bot"))
 
 
+@pytest.mark.slow
 def test_it_chooses_at_a_table_as_it_does_when_no_other_cards_are_dealt(bot):
     """`view.ask` knows nothing hidden. Wherever that gives one sure answer, the seated bot must have made it."""
     run = hl.simulate([bot, "dara", "bruno"], rules=hl.Rules(stack=300), tournaments=3, log="actions")
@@ -112,6 +113,7 @@ def changed(name, change):
     return lambda arrays: arrays | {name: change(arrays[name].copy())}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

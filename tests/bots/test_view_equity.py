@@ -18,6 +18,7 @@ def test_a_view_knows_its_tournament(views):
     assert sorted({view.tournament for view in views}) == [0, 1, 2]
 
 
+@pytest.mark.slow
 def test_equity_against_given_ranges_agrees_with_the_calculator(views):
     rollouts = 20_000
     for view in views[:40:5]:

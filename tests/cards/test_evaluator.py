@@ -9,6 +9,7 @@ from holdem_lab.cards.hand_value import CATEGORIES, category_numbers
 from tests import naive
 
 
+@pytest.mark.slow
 def test_all_seven_card_hands_give_the_known_counts():
     fives = np.array(list(combinations(range(52), 5)), dtype=np.int8)
     masks = CARD_MASKS[fives].sum(axis=1)
@@ -35,6 +36,7 @@ def test_all_seven_card_hands_give_the_known_counts():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "deck",
     [range(52), range(32, 52), [c for c in range(52) if c % 4 < 2], [*range(20), *range(48, 52)]],

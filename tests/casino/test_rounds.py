@@ -55,6 +55,7 @@ def test_a_fold_loses_the_ante_whatever_would_have_come():
     assert (row.outcome, row.stake, row.profit, row.turn_bet, row.river_bet) == ("fold", 1, -1, False, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ante_pays", "edge", "stake"), [("straight", 0.0203692, 3.8181), ("flush", 0.0559351, 3.7939)]
 )
@@ -67,6 +68,7 @@ def test_simulated_best_play_agrees_with_the_exact_figures(ante_pays, edge, stak
     assert squares.mean() == pytest.approx(solved.sd**2 + edge**2, abs=4 * squares.sem())
 
 
+@pytest.mark.slow
 def test_the_solved_tables_play_as_counting_each_spot_does():
     assert hl.casino.simulate(100, hl.casino.best_action, seed=2).equals(hl.casino.simulate(100, "best", seed=2))
 

@@ -8,6 +8,7 @@ import holdem_lab as hl
 from holdem_lab.odds.tables.preflop_table import TABLES
 
 
+@pytest.mark.slow
 def test_preflop_writes_the_shipped_columns_and_draws_them(command, tmp_path):
     result = command("preflop", "--opponents", "1", "--out", tmp_path / "table.csv", "--plot", tmp_path / "grid.svg")
     assert "85.20%" in result.stdout
@@ -16,6 +17,7 @@ def test_preflop_writes_the_shipped_columns_and_draws_them(command, tmp_path):
     assert "Equity against 1 random hand" in (tmp_path / "grid.svg").read_text()
 
 
+@pytest.mark.slow
 def test_preflop_writes_the_shipped_matrix(command, tmp_path):
     assert command("preflop", "--matrix", "--out", tmp_path / "matrix.csv").returncode == 0
     assert (tmp_path / "matrix.csv").read_text() == (TABLES / "heads-up.csv").read_text()

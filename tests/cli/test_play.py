@@ -40,6 +40,7 @@ def test_the_person_sees_only_their_own_cards_and_those_shown_down(play, opponen
     assert not any("equity" in line for line in lines)
 
 
+@pytest.mark.slow
 def test_after_busting_the_person_can_fast_forward_or_start_again(play):
     # Folding every hand is sure to lose, and the bots' stacks outlast it.
     options = "caller", "caller", "caller", "--stack", 200, "--blind-growth", 1, "--seed", 1

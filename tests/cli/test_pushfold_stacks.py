@@ -15,12 +15,14 @@ def solved():
     return hl.push_fold_icm([10, 2.5, 30], (50, 30, 20), 0.5, big_blind_ante=True, exploitability=0.01, seed=4)
 
 
+@pytest.mark.slow
 def test_the_table_is_what_python_prints_with_losses_only_when_asked(command, solved):
     assert command(*GAME.split()).stdout == f"{solved}\n"
     assert all(text in command(*GAME.split(), "--bot", "caller").stdout for text in (repr(solved), "caller  BB"))
     assert "emil" in command(*GAME.split(), "--losses").stdout
 
 
+@pytest.mark.slow
 def test_programs_get_every_decision_by_hand(command, solved, tmp_path):
     result = json.loads(command(*GAME.split(), "--format", "json").stdout)
     assert (result["prizes"], result["exploitability"]) == (solved.prizes.tolist(), solved.exploitability)
@@ -33,6 +35,7 @@ def test_programs_get_every_decision_by_hand(command, solved, tmp_path):
     assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("payouts", ["payouts = [50, 30, 20]", "[rules]\npayouts = [50, 30, 20]"])
 def test_an_experiment_file_gives_the_equilibrium_or_its_bots_losses(command, solved, tmp_path, payouts):
     (path := tmp_path / "bubble.toml").write_text(f"seed = 4\n{FILE}{payouts}")

@@ -55,6 +55,7 @@ def test_a_stored_run_plays_again_only_with_its_python_bot(command, tmp_path):
     assert "1st: " in command("replay", "own", "mine.py:calls").stdout
 
 
+@pytest.mark.slow
 def test_export_writes_the_same_from_options_and_from_a_stored_run(command, run, tmp_path):
     for number, (chosen, flags) in enumerate([(range(2), ["--tournaments", 2]), ([3], ["--tournament", 3])]):
         run.to_phh("expected.phhs", chosen)

@@ -1,6 +1,9 @@
+import pytest
+
 import holdem_lab as hl
 
 
+@pytest.mark.slow
 def test_a_stored_run_gives_the_page_of_the_same_run_in_memory(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = {"bots": ["ada", hl.profile("emil", name="bold", bluff=0.3)], "tournaments": 5, "log": "standings"}

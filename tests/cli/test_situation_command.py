@@ -17,6 +17,7 @@ def test_with_no_bot_it_prints_the_situation(command):
     assert command("situation", *TYPED).stdout == f"{spot()}\n"
 
 
+@pytest.mark.slow
 def test_a_bots_strategy_comes_as_a_grid_a_frame_or_a_plot(command, tmp_path):
     done = command("situation", "maniac", *TYPED, "--plot", tmp_path / "grid.png")
     assert done.stdout.startswith(str(spot())) and "raise 100.0%" in done.stdout and (tmp_path / "grid.png").exists()

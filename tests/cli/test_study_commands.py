@@ -20,6 +20,7 @@ def test_sweep_prints_a_row_for_each_setting_and_draws_them(command, tmp_path):
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_sweep_can_draw_the_paired_gains_instead(command, tmp_path):
     for name, flags in {"shares.png": [], "again.png": [], "gains.png": ["--plot-gains"]}.items():
         command("sweep", "ada", "bluff=0,0.5", "--tournaments", 10, "--plot", tmp_path / name, *flags)
@@ -27,12 +28,14 @@ def test_sweep_can_draw_the_paired_gains_instead(command, tmp_path):
     assert shares == again != gains
 
 
+@pytest.mark.slow
 def test_a_tuned_profile_is_a_file_that_other_commands_accept(command, tmp_path):
     tuned = command("tune", "ada", "bluff", "--budget", 400, "--name", "mine", "--out", tmp_path)
     assert "on unseen seeds" in tuned.stdout
     assert "mine" in command("simulate", tmp_path / "profile.toml", "ada", "--tournaments", 2).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -37,6 +37,7 @@ def forked(request):
     return run, forks.forked(), forks.rows().standings
 
 
+@pytest.mark.slow
 def test_forks_never_change_real_play(forked):
     run, rows, standings = forked
     own = run.actions[run.actions["bot"] == run.bots[-1]]

@@ -24,6 +24,7 @@ def shuffle_what_is_hidden(state, rng):
         state["holding"][seat] = HOLDING_OF[next(deck), next(deck)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "luck"),
     [(None, False), (None, True), (["shark", "shark:name=mixer,temperature=0.1"] * 2 + ["dara"], False)],

@@ -10,6 +10,7 @@ from holdem_lab.studies.arena import Means, play_candidates, seating, study_setu
 from holdem_lab.support.parallel.workers import Workers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "rules"),
     [
@@ -29,6 +30,7 @@ def test_every_luck_term_has_mean_zero_for_every_bot(bots, rules):
     assert standings["win_luck"].any(axis=0).all()
 
 
+@pytest.mark.slow
 def test_adjusting_cuts_the_variance_at_least_threefold_around_the_same_value():
     run = hl.simulate(tournaments=3000, seed=3, log="standings", luck=True)
     plain, adjusted = run.win_rates(), run.win_rates(adjust=True)
@@ -54,6 +56,7 @@ def assert_about_95_percent(rows, truth):
 REPEATS, SIZE = 600, 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [3, 5], ids=["one seat", "several seats"])
 def test_plain_and_adjusted_intervals_cover_the_truth(seats):
     """Identical bots make the truth known, and short tournaments make many repeats cheap."""
@@ -65,6 +68,7 @@ def test_plain_and_adjusted_intervals_cover_the_truth(seats):
         assert_about_95_percent(win_rates([repeats], adjust), 1 / seats)
 
 
+@pytest.mark.slow
 def test_paired_intervals_cover_the_value_from_a_separate_run():
     rules, wider = hl.Rules(stack=100, seats=2, hands_per_level=1), hl.profile("emil", push_width=0.7)
     setup, repeats = study_setup(policy_of(wider), None, rules, 1), Means()

@@ -53,6 +53,7 @@ def simulated(bot):
     return hl.simulate([bot, "ada", "maniac"], tournaments=8, rules=RULES, log="actions", jobs=1)
 
 
+@pytest.mark.slow
 def test_a_player_hears_every_hand_that_it_is_dealt_as_the_log_has_it():
     run = simulated(Listener())
     assert run.actions.equals(simulated(cautious).actions) and not OPEN

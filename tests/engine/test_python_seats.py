@@ -55,6 +55,7 @@ def watched():
     return run, list(zip(views, run.actions.query("bot == 'watcher'").itertuples(), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("log", ["standings", "hands", "actions"])
 def test_a_bot_that_forwards_to_a_profile_plays_exactly_its_tournaments(log):
     bots = {name: name for name in FIVE} | {"bold": hl.profile("emil", bluff=0.4, read_bet=0.3), "random": "random"}
@@ -65,6 +66,7 @@ def test_a_bot_that_forwards_to_a_profile_plays_exactly_its_tournaments(log):
     assert_same_frames(play(bots | {"cleo": forwarding_to("cleo")}, **options), direct, logged)
 
 
+@pytest.mark.slow
 def test_a_view_agrees_with_the_logged_frames(watched):
     run, seen = watched
     hands = run.hands.set_index(["tournament", "hand"])

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 import holdem_lab as hl
 from holdem_lab.cards.deck import mask_of, parse_cards
 from holdem_lab.engine.rows import COUNTS
@@ -68,6 +70,7 @@ def recount(hand, players, actions):
     return counts
 
 
+@pytest.mark.slow
 def test_the_counts_agree_with_a_recount_from_the_actions():
     run = hl.simulate(
         ["ada", "bruno", "dara", "emil", "emil", "random", "caller"], tournaments=12, seed=5, log="actions"

@@ -158,6 +158,7 @@ def test_adjusted_rewards_are_less_by_the_luck_that_a_run_measures(reward, luck)
     assert all(any(each.rewards[:-1]) == (reward != "prize") for each in adjusted if len(each.rewards) > 9)
 
 
+@pytest.mark.slow
 def test_a_masked_action_is_played_as_the_nearest_on_offer_and_counted():
     env, rng, met = make(field=["caller", "random", "random"], rules=SHORT).unwrapped, np.random.default_rng(1), set()
     _, info = env.reset(seed=0)
@@ -269,6 +270,7 @@ def test_it_asks_for_a_reset_before_an_episode_after_one_and_after_a_bots_error(
         env.step(1)
 
 
+@pytest.mark.slow
 def test_the_package_works_without_the_extra_and_says_what_to_install():
     program = """
 import sys

@@ -31,6 +31,7 @@ def steps(envs, count, seed):
     return returned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(
     "game",

@@ -3,6 +3,7 @@ import pytest
 from experiments.scripts import pokerkit_differential as differential
 
 
+@pytest.mark.slow
 def test_random_legal_play_differs_from_pokerkit_only_as_the_docs_explain():
     counts = differential.compare_hands(300, seed=1)
     assert all(counts[f"hands with {players} players"] for players in range(2, 10))

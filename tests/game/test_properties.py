@@ -27,6 +27,7 @@ def random_rules(rng):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_whole_tournaments_keep_the_invariants(seed):
     rng = np.random.default_rng(seed)

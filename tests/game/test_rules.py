@@ -58,7 +58,7 @@ def test_the_stack_flag_takes_one_number_or_a_list(command, typed, stacks):
 @pytest.mark.parametrize("typed", ["500,500", "50,100,200", "1,500,2000", "1,000,2,000"])
 def test_a_stack_flag_that_can_be_read_two_ways_is_refused_with_a_way_to_write_each(command, typed):
     done = command("simulate", "--stack", typed)
-    assert done.returncode == 2 and re.fullmatch(r"Error: --stack: .*; write .* or .*/.*\n", done.stderr)
+    assert done.returncode == 2 and re.fullmatch(r"Error: --stack: .*; write .* or .*[/ ].*\n", done.stderr)
 
 
 def test_one_blind_implies_the_other():

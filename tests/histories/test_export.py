@@ -16,6 +16,7 @@ def simulated(rules=(), tournaments=30, log="actions"):
     return hl.simulate(BOTS, tournaments=tournaments, seed=5, rules=rules, log=log, jobs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_export_then_import_gives_the_same_actions_and_stacks(tmp_path, rules):
     run = simulated(rules, tournaments=100)
@@ -32,6 +33,7 @@ def test_export_then_import_gives_the_same_actions_and_stacks(tmp_path, rules):
         pd.testing.assert_frame_equal(theirs[ours.columns], ours, check_categorical=False)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning:pokerkit")
 @pytest.mark.parametrize("rules", RULES)
 def test_pokerkit_opens_our_exports_and_ends_on_the_same_stacks(tmp_path, rules):
@@ -48,6 +50,7 @@ def test_pokerkit_opens_our_exports_and_ends_on_the_same_stacks(tmp_path, rules)
             assert state.stacks == pytest.approx(history.finishing_stacks, abs=2)  # and so they do on odd chips
 
 
+@pytest.mark.slow
 def test_the_export_is_the_same_whatever_was_logged_and_wherever_it_is_kept(tmp_path):
     texts = set()
     for log in ("standings", "hands", "actions"):
@@ -69,6 +72,7 @@ def test_a_folder_gets_a_file_for_each_tournament_and_is_never_mixed_with_anothe
         run.to_phh(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["wsop-2023", "online-tournaments"])
 def test_imported_hands_export_and_import_unchanged(reference, tmp_path, name):
     run = hl.read_phh(reference / "hands" / f"{name}.phhs")

@@ -30,6 +30,7 @@ def stacks(run):
     return run.player_hands["stack_after"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["scenarios", "wsop-2023", "online-tournaments", "pluribus"])
 def test_every_reference_hand_ends_on_its_recorded_stacks(reference, name):
     path = reference / "hands" / f"{name}.phhs"

@@ -146,6 +146,7 @@ def test_any_other_difference_is_a_mismatch_and_the_rules_stand(read, recorded):
     assert len(run.mismatches) == 1 and gains(run) == [-10, -100, 110, 0] and not run.hands["rake"].any()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Stacks that are unknown")
 def test_every_decision_of_every_kind_becomes_the_situation_that_was_played(every_kind):
     run = hl.read_hands(every_kind, skip_invalid=True)
@@ -162,6 +163,7 @@ def test_every_decision_of_every_kind_becomes_the_situation_that_was_played(ever
     assert len(decided) > 30 and decided.filter(like="obs_").abs().max().max() < float("inf")
 
 
+@pytest.mark.slow
 def test_every_kind_has_its_statistics_replay_and_report(every_kind):
     run = hl.read_hands(every_kind, skip_invalid=True)
     story = str(run.replay(0))
@@ -173,6 +175,7 @@ def test_every_kind_has_its_statistics_replay_and_report(every_kind):
     assert "left out of the import: 1" in run.report()
 
 
+@pytest.mark.slow
 def test_a_stored_import_opens_whole_for_every_command(every_kind, tmp_path, command):
     out = tmp_path / "run"
     hl.read_hands(every_kind / "a.phhs", out=out)  # which the next replaces
@@ -209,6 +212,7 @@ def garbled_lines(rng, text):
     return garbled(rng, "\n".join(rows), pieces) if rng.random() < 0.7 else "\n".join(rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["PokerStars", "GGPoker", "PHH"])
 def test_garbled_hands_are_refused_or_keep_every_chip(tmp_path, form):
     rng, phh = random.Random(4), [text for text, _ in KINDS.values()]

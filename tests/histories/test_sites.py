@@ -47,6 +47,7 @@ def test_every_real_hand_ends_on_the_stacks_that_its_site_paid(reference):
     assert len(cut) == 2 and {str(int(number) + 1) for number in cut} <= set(run.hands["hand_id"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("site", "rules"),
     [("PokerStars", {"ante": 7}), ("GGPoker", {"ante": 30}), ("GGPoker", {"ante": 20, "big_blind_ante": True})],

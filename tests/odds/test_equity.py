@@ -95,6 +95,7 @@ def test_sampling_matches_the_preflop_table():
     assert result.equity[0] == pytest.approx(row.equity_3, abs=4 * np.hypot(result.se[0], row.se_3))
 
 
+@pytest.mark.slow
 def test_the_standard_error_is_the_spread_between_seeds():
     seeds = 60
     rows = [hl.equity(["AA,KK:0.1", "A2+", "A2+"], se=1, seed=seed, jobs=1).iloc[0] for seed in range(seeds)]

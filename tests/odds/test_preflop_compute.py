@@ -53,6 +53,7 @@ def test_sorting_a_board_counts_what_comparing_every_pair_does(board):
     assert (showdowns["losses"][live] == (apart & (values[:, None] < values)).sum(axis=1)).all()
 
 
+@pytest.mark.slow
 def test_the_table_against_one_hand_matches_the_reference_counts(reference, recomputed):
     counts = pd.read_csv(reference / "tables/equity-vs-one.csv", index_col=0).loc[list(STARTING_HANDS)]
     deals = counts.win + counts.lose + counts.tie
@@ -108,6 +109,7 @@ def test_sampling_goes_on_until_the_error_is_small_enough(few_boards):
     assert hl.compute_preflop_table(2, se=wanted).se_2.max() <= wanted
 
 
+@pytest.mark.slow
 def test_the_standard_error_is_the_spread_between_seeds(few_boards):
     seeds = 40
     tables = [hl.compute_preflop_table(3, se=1, seed=seed) for seed in range(seeds)]

@@ -52,6 +52,7 @@ def assert_within_error(estimates, expected):
     assert abs(estimates.mean() - expected) <= 4 * estimates.std() / len(estimates) ** 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hole", "board", "ranges"),
     [

@@ -133,6 +133,7 @@ def naive_has_draw(hole, board):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [3, 4])
 def test_draws_agree_with_trying_every_next_card(size):
     rng = np.random.default_rng(size)

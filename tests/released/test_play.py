@@ -26,6 +26,7 @@ def test_what_a_seed_plays_changes_only_with_the_behaviour_version():
     assert (zlib.crc32(played), round(luck, 6)) == {2: (3141392079, 132.732871)}[run.behaviour_version]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(("release", "game"), CASES)
 def test_the_released_bots_play_every_game_as_they_did(release, game, tmp_path, monkeypatch):

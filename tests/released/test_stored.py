@@ -35,16 +35,19 @@ def each_of(releases):
     return pytest.mark.parametrize("release", releases, indirect=True, ids=lambda release: release.number)
 
 
+@pytest.mark.slow
 @each("loaded")
 def test_a_run_loads_whole(release, name, then):
     assert departures(stored.loaded(name), then) == []
 
 
+@pytest.mark.slow
 @each("retold")
 def test_a_run_replays_and_exports_the_same_hands_whatever_it_logged(release, name, then):
     assert departures(stored.retold(name), then) == []
 
 
+@pytest.mark.slow
 @each("carried_on")
 def test_the_call_that_began_a_run_carries_it_on(release, name, then):
     assert departures(stored.carried_on(name), then) == []
@@ -56,6 +59,7 @@ def test_carrying_on_with_an_earlier_releases_bots_is_said(release):
         stored.carried_on("hands")
 
 
+@pytest.mark.slow
 @each("searched")
 def test_the_call_that_began_a_search_gives_the_same_profile_and_holdout(release, name, then):
     assert departures(stored.searched(name, release), then) == []
@@ -71,11 +75,13 @@ def test_an_import_loads_whole_and_replays(release, name, then):
     assert departures(stored.imported(name), then) == []
 
 
+@pytest.mark.slow
 @each("files")
 def test_a_saved_bot_or_preflop_table_plays_as_it_did(release, name, then):
     assert departures(stored.file_played(name, release), less_the_recounted(then)) == []
 
 
+@pytest.mark.slow
 @each_of(RELEASES)
 def test_the_bot_that_the_command_names_after_an_old_search_is_the_one_that_it_saved(release, command):
     done = command("tune", "ada", "--seed=21", "--budget=400", "--tournaments=2", "--jobs=1", "--out=finished_search")

@@ -24,6 +24,7 @@ def played_again(command, monkeypatch, tmp_path):
     return play
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -35,6 +35,7 @@ def run():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("equity", [True, False])
 @pytest.mark.parametrize("rules", [RULES, hl.Rules(seats=4, stack=300, ante=20, big_blind_ante=True)])
 def test_a_row_holds_what_the_player_saw_at_that_decision(rules, equity, monkeypatch):
@@ -69,6 +70,7 @@ def test_every_action_has_a_row_whose_choice_was_offered(run):
     pd.testing.assert_frame_equal(run.decisions("Cleo"), rows[rows["bot"] == "cleo"].reset_index(drop=True))
 
 
+@pytest.mark.slow
 def test_the_rows_are_the_same_whatever_was_logged_and_however_they_are_read(run, tmp_path, monkeypatch):
     rows, same = run.decisions(), {"rules": RULES, "seed": 5, "progress": False}
     bots = ["ada", "cleo", "cleo", "maniac"]

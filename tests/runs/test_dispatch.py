@@ -23,6 +23,7 @@ class EagerWorkers:
         return iter(results)
 
 
+@pytest.mark.slow
 def test_waves_cover_each_tournament_once_and_bound_what_waits(monkeypatch):
     monkeypatch.setattr(dispatch, "_BATCH_BYTES", 50_000)
     monkeypatch.setattr(dispatch, "_UNREAD_BYTES", 1_000_000)

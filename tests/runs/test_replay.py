@@ -66,6 +66,7 @@ def test_a_replay_gives_every_decisions_equity_and_reason_and_the_places():
     assert re.findall(r"^\d\w\w: (\w+)", text, re.M) == places
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("big_blind_ante", [False, True])
 def test_the_pot_told_on_the_river_is_the_pot_paid_when_nothing_more_is_bet(big_blind_ante):
     rules = hl.Rules(seats=5, stack=90, ante=9, big_blind_ante=big_blind_ante, hands_per_level=2)

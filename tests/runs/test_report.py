@@ -36,6 +36,7 @@ def page(run):
     return Read(run.report())
 
 
+@pytest.mark.slow
 def test_the_page_needs_no_script_and_no_other_file(page):
     assert not page.tags & {"script", "link", "iframe"}
     assert {address.partition(":")[0] for address in page.addresses if not address.startswith("#")} == {"data"}
@@ -63,6 +64,7 @@ def test_the_text_of_every_chart_can_be_read_on_a_phone(page):
         assert min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg))) * room / width >= 8.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "tournaments", "opening"),
     [
@@ -78,6 +80,7 @@ def test_the_page_opens_with_no_more_than_the_run_shows(bots, tournaments, openi
     assert texts[texts.index("Findings") + 1].startswith(opening)
 
 
+@pytest.mark.slow
 def test_a_page_holds_what_was_logged_and_says_what_was_not(tmp_path):
     run = hl.simulate(["folder"], tournaments=1, log="standings", rules=hl.Rules(seats=2, max_hands=2))
     html = run.report(tmp_path / "new" / "page.html")
@@ -88,6 +91,7 @@ def test_a_page_holds_what_was_logged_and_says_what_was_not(tmp_path):
     assert len(repr(html)) < 100
 
 
+@pytest.mark.slow
 def test_an_imported_hand_with_no_cards_gives_what_it_can(tmp_path):
     (tmp_path / "hand.phh").write_text(
         'variant = "NT"\nantes = [0, 0, 0]\nblinds_or_straddles = [1, 2, 0]\nmin_bet = 2\n'
@@ -101,6 +105,7 @@ def test_an_imported_hand_with_no_cards_gives_what_it_can(tmp_path):
     assert "No bet after the flop was made with known cards." in texts
 
 
+@pytest.mark.slow
 def test_imported_players_come_with_their_number_of_hands_and_the_most_first(command, tmp_path):
     tables = [("once", "twice", "Hero"), ("twice", "other", "Hero"), ("short", "last", "Hero")]
     (tmp_path / "hands.phhs").write_text(
@@ -118,6 +123,7 @@ def test_imported_players_come_with_their_number_of_hands_and_the_most_first(com
     assert rows == [*deep[:4], ["short", "1"], deep[4]] and "Players" in texts
 
 
+@pytest.mark.slow
 def test_the_report_does_not_import_the_run_that_imports_it():
     code = "import sys, holdem_lab.runs.report; sys.exit('holdem_lab.runs.run' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -23,11 +23,13 @@ def assert_same_frames(first, second):
         pd.testing.assert_frame_equal(getattr(first, name), getattr(second, name), check_exact=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [2, 5])
 def test_any_number_of_jobs_gives_the_same_frames(run, jobs):
     assert_same_frames(run, hl.simulate(**SETTINGS, jobs=jobs))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "environment",
     [{"PYTHONHASHSEED": "1"}, {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}],
@@ -52,6 +54,7 @@ def test_logging_and_luck_never_change_play(run, log):
     pd.testing.assert_frame_equal(standings, run.standings.drop(columns=["win_luck", "prize_luck"]))
 
 
+@pytest.mark.slow
 def test_a_longer_run_starts_with_the_shorter_one(run):
     longer = hl.simulate(**SETTINGS | {"tournaments": 1000})
     for name in FRAMES:
@@ -159,6 +162,7 @@ def test_bad_input_is_refused_before_any_work(arguments, cause, monkeypatch):
         hl.simulate(**arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_the_command_cleanly_even_in_the_middle_of_slow_batches(run):
     script = """

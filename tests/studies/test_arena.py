@@ -24,6 +24,7 @@ def played_alone(setup, numbers):
     return (standings["prize"] - standings["prize_luck"] if setup.luck else standings["prize"])[own]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("candidates", "rules", "luck", "jobs"),
     [

@@ -32,6 +32,7 @@ def test_the_difference_is_the_first_less_the_second():
     assert result.verdict.startswith("ada is better than folder")
 
 
+@pytest.mark.slow
 def test_a_small_change_needs_fifteen_times_fewer_tournaments_than_two_runs():
     result = hl.compare(BOLDER, "emil", tournaments=2000, seed=1)
     independent = 2 * result.second_prize * (1 - result.second_prize) / result.tournaments
@@ -39,6 +40,7 @@ def test_a_small_change_needs_fifteen_times_fewer_tournaments_than_two_runs():
     assert 0 < result.diverged < result.tournaments / 2
 
 
+@pytest.mark.slow
 def test_it_plays_on_until_the_precision_is_reached_and_equals_a_run_of_that_size():
     result = hl.compare("ada", "dara", precision=0.011, jobs=2)
     assert 0.009 < result.high - result.difference <= 0.011

@@ -70,7 +70,7 @@ def test_mistakes_are_named(experiment, text, cause):
 
 @pytest.mark.parametrize("path", EXPERIMENTS, ids=lambda path: path.name)
 def test_the_projects_experiments_run(path):
-    if search := (described := Experiment(**read_toml(path))).tune or described.learn:
+    if search := (described := Experiment(**read_toml(path))).tune or described.learn or described.solve:
         # Its budget cannot be cut from outside, and these are long. What it makes is shipped.
         assert search.name in shipped_names()
     else:

@@ -41,6 +41,7 @@ def found(tmp_path_factory):
     return hl.fit(exported(table(HIDDEN, 50), tmp_path_factory.mktemp("hands")), "Hero", progress=False)
 
 
+@pytest.mark.slow
 def test_the_fit_of_a_profile_that_is_not_shipped_has_its_style(found):
     own, fitted, emil = (
         table(bot, 600, 2, "hands").styles().loc["Hero", STYLES] for bot in (HIDDEN, found.bot, "emil")
@@ -103,6 +104,7 @@ def test_a_profiles_chances_are_how_often_it_chooses_so_in_play():
         assert len(errors) > 100 and abs(errors.mean()) < 4 * errors.std() / np.sqrt(len(errors))
 
 
+@pytest.mark.slow
 def test_a_habit_that_no_profile_has_is_the_first_difference(briefly):
     habit = Mend(street="preflop", facing="nothing", rank=(0.8, 1.1), better="min raise")
     found = hl.fit(table(Mended.of(policy_of("ada"), [habit], "Hero"), 100), "Hero", progress=False)
@@ -112,6 +114,7 @@ def test_a_habit_that_no_profile_has_is_the_first_difference(briefly):
     assert found.nearest == "ada" and first["spot"] in repr(found)
 
 
+@pytest.mark.slow
 @few_hands
 def test_the_seed_decides_the_fit_whatever_the_jobs(briefly, monkeypatch):
     monkeypatch.setattr(chances, "_DECISIONS_PER_TASK", 70)
@@ -121,6 +124,7 @@ def test_the_seed_decides_the_fit_whatever_the_jobs(briefly, monkeypatch):
     pd.testing.assert_frame_equal(one.agreement, three.agreement, check_exact=True)
 
 
+@pytest.mark.slow
 @few_hands
 def test_the_search_never_sees_the_hands_kept_out(briefly, monkeypatch):
     run = table(HIDDEN, 10)
@@ -147,6 +151,7 @@ def hide_cards(run, tournaments):
     players.loc[is_hidden, "cards"] = np.nan
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("a_file_each", [False, True])
 def test_cards_known_only_at_showdowns_are_refused(tmp_path, a_file_each):
     run = exported(table(HIDDEN, 20), tmp_path)
@@ -214,6 +219,7 @@ def test_bad_arguments_are_refused_and_no_other_file_is_lost(tmp_path):
             hl.fit(**{"run": run, "player": "Hero"} | arguments)
 
 
+@pytest.mark.slow
 @few_hands
 def test_the_command_saves_a_profile_that_sits_and_is_tuned_against(briefly, command, tmp_path):
     table(HIDDEN, 5).to_phh(tmp_path / "histories")

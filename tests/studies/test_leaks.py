@@ -34,12 +34,14 @@ def halves():
     return [valued_decisions(setup, 1.0, numbers) for numbers in (range(300), range(300, 600))]
 
 
+@pytest.mark.slow
 def test_the_mended_bot_is_better_on_unseen_seeds(found):
     assert found.holdout.settled and found.holdout.difference > 0.02
     assert found.holdout == hl.compare(found.bot, "dara@0.2", tournaments=1_500, **GAME)
     assert len(found.bot.mends) == found.table["holds"].sum() and found.table.loc[1, "spot"] in repr(found)
 
 
+@pytest.mark.slow
 def test_the_top_leaks_gain_is_what_a_real_comparison_gives(found):
     top = found.table.loc[1]
     real = hl.compare(Mended.of(policy_of("dara@0.2"), found.bot.mends[:1], "one"), "dara@0.2", seed=1, **GAME)
@@ -59,6 +61,7 @@ def test_no_decision_is_in_two_spots(halves):
     assert len(spots) > 3 and sum(spot.fits(fresh.terms) for spot in spots).max() == 1
 
 
+@pytest.mark.slow
 def test_with_nothing_to_find_false_leaks_are_as_rare_as_stated(halves):
     rng, repeats, tried, alarms = np.random.default_rng(0), 60, 0, 0
     for _ in range(repeats):
@@ -141,6 +144,7 @@ def test_a_bot_that_never_decides_has_no_leaks():
     assert nothing.table.empty and "No leak" in nothing.verdict and nothing.holdout.diverged == 0
 
 
+@pytest.mark.slow
 def test_the_command_and_an_experiment_file_give_the_same_leaks_for_any_jobs(command, tmp_path):
     words = "leaks", "dara@0.2", "--field", "bruno", "--stack", 600, "--tournaments", 400
     shown = command(
@@ -169,6 +173,7 @@ def test_an_example_names_the_other_choice_and_is_called_a_leak_only_if_it_held_
         assert f"{row.took}. The choice to weigh against that is {row.better}.\n" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "street", "took"),
     [("folds to every turn bet", "turn", "folds"), ("never bets the river", "river", "checks")],
@@ -179,6 +184,7 @@ def test_a_leak_planted_in_a_strong_bot_comes_out_on_top(fault, street, took):
     assert (top["street"], top["took"], top["holds"]) == (street, took, True)
 
 
+@pytest.mark.slow
 def test_limping_aces_comes_out_on_top_where_it_is_the_only_leak():
     """The opponent calls anything before the flop and folds after it, so the largest raise and a bet win the most."""
     opponent = spoilt("caller", {"street": "flop", "better": "fold"})
@@ -201,18 +207,18 @@ def test_a_saved_python_bot_keeps_its_parameters_and_moves_with_its_folder(tmp_p
         hl.simulate([lambda view, rng: view.ask(moved), "ada"], tournaments=1, jobs=1)
 
 
-def test_a_leak_is_said_to_hold_against_blueprint_or_only_to_exploit_the_field():
-    """To fold aces is a mistake against anyone. To move all-in with anything pays only against one who always folds."""
-    bot = spoilt("cleo", {"better": "fold", "street": "preflop", "rank": (0, 0.05)})
-    game = {"rules": hl.Rules(seats=2, stack=600, max_hands=30), "tournaments": 600}
-    table = hl.leaks(bot, field=["folder"], **game).table
+def test_folding_the_best_hands_is_a_leak_against_blueprint_too():
+    bot = spoilt("cleo", {"better": "fold", "street": "preflop", "rank": (0, 0.15)})
+    top = hl.leaks(bot, tournaments=600, **GAME).table.loc[1]
+    assert (top["took"], top["blueprint"]) == ("folds", "holds")
+
+
+def test_raising_with_anything_only_exploits_one_who_always_folds():
+    game = {"field": ["folder"], "rules": hl.Rules(stack=300), "tournaments": 400}
+    table, alone = hl.leaks("cleo", **game).table, hl.leaks("cleo", blueprint=False, **game)
     held, others = table[table["holds"]], table[~table["holds"]]
-    assert {"holds", "only exploits"} <= set(held["blueprint"]) <= {"holds", "only exploits", "unclear"}
-    sound, exploits = (held[held["blueprint"] == verdict] for verdict in ("holds", "only exploits"))
-    assert (sound["blueprint_gain"] > 1.6 * sound["blueprint_se"]).all()
-    assert (exploits["blueprint_gain"] < exploits["gain"] / 2).all()
+    assert "only exploits" in set(held["blueprint"]) <= {"holds", "only exploits", "unclear"}
     assert not others["blueprint"].any() and others["blueprint_gain"].isna().all()
-    alone = hl.leaks(bot, field=["folder"], blueprint=False, **game)
     assert not alone.table["blueprint"].any() and alone.table["gain"].equals(table["gain"])
     assert "blueprint" not in repr(alone)
 

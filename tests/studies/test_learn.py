@@ -26,6 +26,7 @@ def learnt():
     return hl.learn(**SMALL, jobs=1)
 
 
+@pytest.mark.slow
 def test_it_learns_to_beat_a_caller_more_than_ada_does(learnt):
     assert learnt.holdout.settled and learnt.holdout.difference > 0
     assert learnt.holdout == hl.compare(
@@ -34,6 +35,7 @@ def test_it_learns_to_beat_a_caller_more_than_ada_does(learnt):
     assert hl.plots.learning(learnt.history).axes
 
 
+@pytest.mark.slow
 def test_the_bot_is_the_same_on_two_workers_and_after_a_kill(learnt, tmp_path):
     words = "learn --field caller --stack 200 --budget 3000 --seed 5 --jobs 2 --out".split()  # noqa: SIM905
     learner, index = (
@@ -65,6 +67,7 @@ def test_a_folder_with_other_work_is_refused_and_a_replaced_bot_is_kept(tmp_path
     assert policy_of(tmp_path / "bot.npz").name == "shark"
 
 
+@pytest.mark.slow
 def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
     games = [
         {"field": [lambda view, rng: hl.CALL], "seats": [2, 3]},
@@ -77,6 +80,7 @@ def test_self_play_in_a_mixture_with_a_python_bot_gives_a_bot_that_mixes():
     assert bot.temperature > 0 and (shares.max(axis=1) < 0.95).any()
 
 
+@pytest.mark.slow
 def test_self_play_that_is_stopped_among_its_averaged_rounds_resumes_to_the_same_bot(tmp_path, monkeypatch):
     call = {"field": ["cleo"], "rules": hl.Rules(stack=100), "self_play": 0.8, "budget": 900, "jobs": 1}
     play_round = learning.play_round
@@ -145,6 +149,7 @@ def test_a_learned_start_hands_over_its_net():
         np.testing.assert_allclose(ours, theirs, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all():
     rng = np.random.default_rng(0)
     features = rng.random((20_000, FEATURE_COUNT))
@@ -158,6 +163,7 @@ def test_fitting_finds_the_differences_between_choices_whatever_is_added_to_all(
     assert np.std(opinions[:, 7] - opinions[:, 0] - truth[:, 7]) < 0.2 * truth[:, 7].std()
 
 
+@pytest.mark.slow
 def test_an_experiment_file_learns_the_same_bot(tmp_path, command):
     (tmp_path / "learn.toml").write_text(
         'out = "it"\n[learn]\nbudget = 40\n[[learn.games]]\nfield = ["cleo"]\nseats = [2]'

@@ -52,6 +52,7 @@ def test_a_bot_that_always_folds_gives_up_its_prize_less_what_folding_leaves():
     assert table["loss"].tolist() == [table["push_loss"].iloc[0], table["call_loss"].iloc[1]]
 
 
+@pytest.mark.slow
 def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
     game = {"stacks": [4, 9, 6], "payouts": (65, 35), "ante": 0.1, "exploitability": 0.002}
     charts = hl.push_fold_icm(**game).ranges.to_dict()
@@ -70,6 +71,7 @@ def test_a_bot_gives_up_prizes_only_where_it_departs_from_the_ranges():
     assert 100 * abs(wrong["push_loss"]) < wrong["low"] < wrong["call_loss"] < wrong["high"]
 
 
+@pytest.mark.slow
 def test_on_the_bubble_a_profile_that_weighs_the_payouts_gives_up_less_by_calling():
     bots = {"chips": "dara", "prizes": "dara:icm_weight=1"}
     table = hl.push_fold_losses([20, 3, 14, 14], payouts=(50, 30, 20), bots=bots, exploitability=0.002)
@@ -82,6 +84,7 @@ def test_deeper_than_its_push_fold_depth_a_profile_is_asked_what_it_would_push()
     assert 0 < tight == loose < 1
 
 
+@pytest.mark.slow
 def test_by_position_two_different_bots_need_two_names():
     bots = ["dara:rollouts=20", "dara:rollouts=20,push_width=0.9"]
     with pytest.raises(hl.InputError, match="two different bots are called 'dara'"):

@@ -19,6 +19,7 @@ def repeat(command, tmp_path):
     return lambda *more: command(*SEARCH, tmp_path, *more).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
@@ -52,6 +53,7 @@ def test_a_file_that_lacks_only_parameters_added_since_is_not_an_edit(tmp_path):
         save_tuned(path, policy_of("ada:bluff=0.3"), "ada", recorded=["bluff"])
 
 
+@pytest.mark.slow
 def test_a_page_never_replaces_a_searchs_files(tmp_path):
     folder = shutil.copytree(Path(__file__).parents[1] / "released/0.2/files/finished_search", tmp_path / "search")
     replay = hl.simulate(["maniac", "caller"], tournaments=1, jobs=1).replay(0)

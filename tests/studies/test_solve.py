@@ -20,6 +20,7 @@ from holdem_lab.studies.solving.solver import deals_in
 from tests.solved import SMALL_GAME, small_solved_bot
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [5, 10, 15])
 def test_pushing_and_folding_it_finds_the_exact_equilibrium(depth):
     assert all(-1e-9 < loss < 0.005 for loss in heads_up_losses(depth, 60_000))
@@ -40,11 +41,13 @@ def test_one_players_share_is_that_of_the_chip_model(payouts):
     assert first_share(pressure, table, 5) == pytest.approx(hl.icm(stacks, np.divide(payouts, 100))[0])
 
 
+@pytest.mark.slow
 def test_one_seed_gives_one_bot_for_any_jobs():
     assert hl.solve(**SMALL_GAME, budget=3_000, jobs=2).bot == small_solved_bot()
     assert hl.solve(**SMALL_GAME, budget=3_000, seed=1).bot != small_solved_bot()
 
 
+@pytest.mark.slow
 def test_the_history_shows_it_settling():
     solved = hl.solve(**SMALL_GAME, budget=20_000)
     history = solved.history
@@ -54,6 +57,7 @@ def test_the_history_shows_it_settling():
     assert len(hl.plots.solving(history).axes[0].lines) == 4 and "kinds of spot" in repr(solved)
 
 
+@pytest.mark.slow
 def test_a_larger_budget_carries_a_folder_on_to_the_same_bot(tmp_path):
     hl.solve(**SMALL_GAME, budget=1_500, out=tmp_path)
     carried, whole = hl.solve(**SMALL_GAME, budget=3_000, out=tmp_path), hl.solve(**SMALL_GAME, budget=3_000)
@@ -78,6 +82,7 @@ def test_it_resumes_after_a_kill(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "cause"),
     [({"seed": 1}, "another seed"), ({"rules": hl.Rules(seats=2)}, "other rules"), ({"budget": 1_000}, "more than")],
@@ -90,6 +95,7 @@ def test_other_work_is_refused_and_the_folder_left_alone(tmp_path, change, cause
     assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
 
 
+@pytest.mark.slow
 def test_damaged_regrets_are_refused_by_name(tmp_path):
     hl.solve(**SMALL_GAME, budget=1_500, out=tmp_path)
     (regrets,) = tmp_path.glob("rounds/*")
@@ -122,6 +128,7 @@ def test_bad_settings_are_named(options, cause):
         hl.solve(**{"budget": 1_000} | options)
 
 
+@pytest.mark.slow
 def test_the_command_and_an_experiment_file_make_the_same_bot(command, tmp_path):
     game = "--seats", 3, "--stack", 300, "--max-hands", 6, "--budget", "3,000"
     ran = command("solve", *game, "--out", tmp_path / "a", "--plot", tmp_path / "settling.png")
@@ -130,6 +137,7 @@ def test_the_command_and_an_experiment_file_make_the_same_bot(command, tmp_path)
     assert policy_of(tmp_path / "a/bot.npz") == hl.run_experiment(path).bot == small_solved_bot()
 
 
+@pytest.mark.slow
 def test_a_split_pot_is_worth_the_stack_that_is_kept_and_not_an_even_chance_of_more():
     """Four equal stacks each have a quarter of the prizes. Two move all-in, and the board is a royal flush."""
     deal, opening, values = np.zeros(1, DEAL), np.zeros(1, OPENING), np.zeros(TRIED, np.float32)

@@ -34,9 +34,12 @@ def test_a_studys_command_offers_the_usual_arguments_of_its_function(name):
     takes = inspect.signature(getattr(hl, name)).parameters
     flags = {flag for each in get_command(app).commands[name].params for flag in each.opts}
     usual = {f"--{key}" for key in ("field", "tournaments", "precision", "seed", "out", "jobs") if key in takes}
-    assert usual | {"--format"} | ({"--scheduler", "--max-hands"} if "rules" in takes else set()) <= flags
+    usual |= {"--max-hands"} if "rules" in takes else set()
+    usual |= {"--scheduler"} if takes.keys() & {"field", "bots"} else set()  # those that seat bots
+    assert usual | {"--format"} <= flags
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EACH)
 def test_a_study_says_when_max_hands_stopped_its_tournaments(name):
     with pytest.warns(Notice, match=r"max_hands stopped \d+ of \d+ tournaments after 1 hand.*favours"):
@@ -89,6 +92,7 @@ def test_rounding_is_no_difference():
     assert not frame.filter(like="difference").to_numpy().any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", ["league", "matchups"])
 @pytest.mark.parametrize("form", ["table", "json", "csv"])
 def test_bots_may_be_named_like_columns(command, study, form):

@@ -21,6 +21,7 @@ def assert_same(first, second):
     pd.testing.assert_frame_equal(first.history, second.history, check_exact=True)
 
 
+@pytest.mark.slow
 def test_tuning_wins_back_a_spoilt_profile():
     spoilt = hl.profile("ada", push_width=0.02, preflop_margin=0.3)
     result = hl.tune(spoilt, ["push_width", "preflop_margin"], budget=4_000, rules=hl.Rules(seats=2, stack=200))
@@ -36,6 +37,7 @@ def test_it_says_so_when_there_is_no_gain():
     assert result.verdict.startswith("No gain was shown on unseen seeds")
 
 
+@pytest.mark.slow
 def test_any_number_of_jobs_gives_the_same_result_and_the_global_generator_is_left_alone(tuned):
     before = np.random.get_state()[1].tolist()  # noqa: NPY002
     assert_same(tuned, hl.tune("ada", **SMALL, jobs=3))
@@ -46,6 +48,7 @@ def test_the_holdout_is_a_plain_comparison(tuned):
     assert tuned.holdout == hl.compare(tuned.profile, "ada", tournaments=90, seed=3)
 
 
+@pytest.mark.slow
 def test_a_generation_shares_its_seeds_and_no_other_meets_them(monkeypatch):
     played, play = [], arena.candidate_results
     monkeypatch.setattr(arena, "candidate_results", lambda *task: played.append(task) or play(*task))
@@ -57,6 +60,7 @@ def test_a_generation_shares_its_seeds_and_no_other_meets_them(monkeypatch):
     assert times.value_counts().to_dict() == {12: 10 * len(result.history), 2: result.holdout.tournaments}
 
 
+@pytest.mark.slow
 def test_a_resumed_search_equals_an_uninterrupted_one_and_plays_nothing_twice(tuned, tmp_path, monkeypatch):
     add = TuningStore.add
 
@@ -74,6 +78,7 @@ def test_a_resumed_search_equals_an_uninterrupted_one_and_plays_nothing_twice(tu
     assert hl.profile(tmp_path / "profile.toml") == tuned.profile
 
 
+@pytest.mark.slow
 def test_a_folder_with_other_work_is_refused_and_left_alone(tmp_path):
     hl.tune("ada", **SMALL, out=tmp_path)
     before = (tmp_path / "search.json").read_text()
@@ -92,6 +97,7 @@ def test_a_folder_with_other_work_is_refused_and_left_alone(tmp_path):
         hl.tune("ada", **SMALL, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_by_default_everything_but_the_rollouts_and_the_weight_of_the_payouts_is_tuned():
     result, ada = hl.tune("ada", budget=2000), hl.profile("ada")
     unchanged = {name for name, value in ada if getattr(result.profile, name) == value}

@@ -100,6 +100,7 @@ def test_a_users_file_among_a_learners_rounds_is_kept(folder, kind):
     assert path.read_text() == "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["import"])
 @pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 @pytest.mark.parametrize("writes_that_succeed", range(4))

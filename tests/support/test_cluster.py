@@ -47,6 +47,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_work_runs_on_the_cluster_in_order_on_every_call(client):
     with on_cluster(client.scheduler.address), Workers(jobs=1) as workers:
         assert workers.count() == 2
@@ -63,6 +64,7 @@ def test_few_tasks_run_ahead_of_the_reader(client):
         assert next(tasks) < 20
 
 
+@pytest.mark.slow
 def test_joblib_s_own_configuration_gives_the_local_frames(client):
     settings = {"tournaments": 80, "seed": 6, "log": "actions", "luck": True}
     with joblib.parallel_config(backend="dask", client=client):
@@ -70,6 +72,7 @@ def test_joblib_s_own_configuration_gives_the_local_frames(client):
     assert_same_frames(run, hl.simulate(**settings))
 
 
+@pytest.mark.slow
 def test_learning_and_leagues_of_learned_bots_give_the_local_results(client):
     def results():
         bot = hl.learn(["cleo"], rules=hl.Rules(stack=200), self_play=0.5, budget=80, progress=False).bot
@@ -80,6 +83,7 @@ def test_learning_and_leagues_of_learned_bots_give_the_local_results(client):
     assert remote == results()
 
 
+@pytest.mark.slow
 def test_the_commands_take_a_scheduler(client, command, tmp_path):
     (tmp_path / "small.toml").write_text("tournaments = 20")
     local = json.loads(command("simulate", "--tournaments=20", "--format=json").stdout)
@@ -87,6 +91,7 @@ def test_the_commands_take_a_scheduler(client, command, tmp_path):
         assert json.loads(command(*arguments, "--format=json", "--scheduler", client.scheduler.address).stdout) == local
 
 
+@pytest.mark.slow
 def test_python_bots_play_on_workers_that_do_not_have_their_files(client, tmp_path, monkeypatch):
     source = "from holdem_lab import CALL, FOLD\ndef bot(view, rng):\n    return CALL if rng.random() < 0.8 else FOLD\n"
     (tmp_path / "only_here.py").write_text(source)
@@ -122,6 +127,7 @@ def test_a_worker_of_another_release_is_refused(client, monkeypatch):
         hl.simulate(tournaments=2)
 
 
+@pytest.mark.slow
 def test_a_worker_killed_midway_changes_nothing(client, tmp_path, monkeypatch):
     from holdem_lab.runs.storage.streaming import PartWriter
 
@@ -139,6 +145,7 @@ def test_a_worker_killed_midway_changes_nothing(client, tmp_path, monkeypatch):
     assert_same_frames(run, hl.simulate(tournaments=400))
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_is_an_error_that_keeps_what_was_finished(tmp_path):
     def play(address):
         with on_cluster(address):
@@ -163,6 +170,7 @@ def test_a_cluster_without_workers_is_an_error(monkeypatch):
         hl.simulate(tournaments=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("listens", [False, True])
 def test_an_unreachable_or_silent_scheduler_is_a_clear_error(command, monkeypatch, tmp_path, listens):
     monkeypatch.setattr(connecting, "CONNECT_SECONDS", 0.5)
@@ -185,6 +193,7 @@ def test_a_malformed_address_is_refused(address):
         pass
 
 
+@pytest.mark.slow
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(hl.InputError, match=r"holdem-lab\[dask\]"), on_cluster("anywhere"):

@@ -37,12 +37,14 @@ def answer_and_cache_hits(folder, number, **environment):
     return subprocess.check_output([sys.executable, "-B", "-c", SCRIPT], cwd=folder, env=environment, text=True).split()
 
 
+@pytest.mark.slow
 def test_compiled_code_is_reused_until_a_callee_in_another_file_changes(tmp_path):
     assert answer_and_cache_hits(tmp_path, 1) == ["1", "0"]
     assert answer_and_cache_hits(tmp_path, 1) == ["1", "1"]
     assert answer_and_cache_hits(tmp_path, 2) == ["2", "0"]
 
 
+@pytest.mark.slow
 def test_it_compiles_uncached_when_no_folder_is_writable(tmp_path):
     # A file in the way stops even the superuser from making a folder.
     (tmp_path / "sample").mkdir()
@@ -55,6 +57,7 @@ def test_it_compiles_uncached_when_no_folder_is_writable(tmp_path):
     assert not list(tmp_path.rglob("*.nbi"))
 
 
+@pytest.mark.slow
 def test_the_first_run_says_that_it_compiles_and_the_next_does_not(tmp_path):
     command = [sys.executable, "-c", "import holdem_lab; holdem_lab.evaluate('AsKsQsJsTs')"]
     environment = os.environ | {"HOLDEM_LAB_CACHE": str(tmp_path)}
@@ -129,6 +132,7 @@ def test_no_kernel_s_files_have_longer_paths_than_a_folder_is_tried_with():
     assert max(lengths) <= cache.LONGEST_ENTRY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     ["numba.version_info = numba.version_info._replace(short=(9, 0)); del numba.core.cpu.CPUTargetOptions", "pass"],
@@ -172,5 +176,6 @@ print(kernel(lambda number: both(number))(4))
 """
 
 
+@pytest.mark.slow
 def test_a_function_is_linked_even_if_the_first_call_to_it_is_optimised_away():
     assert subprocess.check_output([sys.executable, "-c", CALLED_TWICE], text=True) == "5\n"

@@ -24,6 +24,7 @@ with as_release("0.2"):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="makes a symlink")
 def test_a_standard_library_behind_a_symlink_is_not_taken_for_the_user_s_code(tmp_path):
     def facts(site):

@@ -28,6 +28,7 @@ def test_anything_else_is_refused(text):
         typed_whole_number(text)
 
 
+@pytest.mark.slow
 def test_every_whole_number_option_of_every_command_calls_a_point_ambiguous(command):
     checked = set()
     for name, each in get_command(app).commands.items():

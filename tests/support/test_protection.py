@@ -21,6 +21,7 @@ def run(tmp_path, monkeypatch):
     return hl.simulate(tournaments=2, out="rr", **SETTINGS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["manifest.json", "MANIFEST.JSON", ".lock", "PART", "hands/a", "hands/../manifest.json"]
 )
@@ -35,6 +36,7 @@ def test_nothing_is_written_over_a_runs_files_or_among_its_parts(run, command, t
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_report_an_export_or_another_run_cannot_land_among_a_runs_files(run, tmp_path):
     before = snapshot(tmp_path)
     for save in (

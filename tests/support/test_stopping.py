@@ -48,6 +48,7 @@ def test_sigterm_leaves_no_scratch_file_and_still_ends_the_process(tmp_path, end
     assert [file.read_text() for file in tmp_path.iterdir()] == [content]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize("arguments", [["--version"], ["--help"], ["equity", "AhKh", "QsQd", "--board=2h7h9c"]])
 def test_a_full_disk_on_standard_output_is_one_line(arguments):

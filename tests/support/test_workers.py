@@ -82,6 +82,7 @@ def test_a_worker_that_dies_is_one_line_that_says_nothing_was_stored():
         list(workers.map(os._exit, [3]))
 
 
+@pytest.mark.slow
 def test_a_stored_run_whose_worker_was_killed_says_that_it_resumes_and_does(tmp_path):
     marker = str(tmp_path / "killed")
 
@@ -140,6 +141,7 @@ with Workers(2, processes=True) as workers:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM"])
 def test_workers_end_with_their_parent(ending):

@@ -56,6 +56,7 @@ def saved_texts(plot, run):
     return {text.get_text().strip() for text in figure.findobj(Text)}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("plot", PLOTS)
 def test_a_name_is_set_in_an_installed_font_that_has_its_letters(run, plot, installed, tmp_path, caplog):

@@ -27,6 +27,7 @@ def marks(ax):
     return [tuple(each.lines[0].get_xydata()[0]) for each in ax.containers]
 
 
+@pytest.mark.slow
 def test_one_figure_has_a_panel_for_all_that_was_measured(league, ax):
     figure = hl.plots.league(league)
     figure.canvas.draw()

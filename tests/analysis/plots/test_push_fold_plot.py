@@ -11,6 +11,7 @@ def solved():
     pyplot.close("all")
 
 
+@pytest.mark.slow
 def test_the_sheet_has_each_push_and_then_the_calls_of_it(solved):
     figure = hl.plots.push_fold(solved)
     figure.draw_without_rendering()

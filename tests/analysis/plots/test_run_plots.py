@@ -37,6 +37,7 @@ def marks(ax):
         yield to_hex(bars.get_color()[0]).upper(), line.get_xydata().astype(float), np.array(bars.get_segments())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "draw",
     [

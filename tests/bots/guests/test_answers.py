@@ -89,6 +89,7 @@ def test_words_beyond_the_choice_are_its_note():
     ]
 
 
+@pytest.mark.slow
 def test_any_answer_at_all_gives_a_legal_choice():
     rng = random.Random(27)
     pieces = 'fold|call|check|raise|bet| to | by |all-in|not |bb|%|,|.|-|\n| |{|}|"action"|"amount"|:|"raise"|e999|\0'

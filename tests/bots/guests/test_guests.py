@@ -67,6 +67,7 @@ async def leave():
     raise SystemExit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("concurrency", [1, 4])
 @pytest.mark.parametrize(
     ("deed", "kind", "words"),
@@ -139,6 +140,7 @@ def test_only_a_guest_that_may_remember_is_copied():
         play(hl.guest(Client().ask))
 
 
+@pytest.mark.slow
 def test_a_stored_run_keeps_its_faults_and_replays_without_a_guest_that_does_not_repeat(tmp_path):
     seen = []
 

@@ -49,6 +49,7 @@ def marked(names, quick=("compare", "matchups", "league", "sweep")):
     return [pytest.param(name, marks=[] if name in quick else [slow]) for name in names]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", marked(STUDIES | FORKING))
 def test_a_study_counts_every_fault_under_the_guests_own_name(name):
     asked = []

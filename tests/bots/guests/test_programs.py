@@ -58,6 +58,7 @@ def test_a_program_may_exit_at_the_end_of_each_tournament(tmp_path):
     assert_same_frames(play(hl.guest(command(tmp_path, on_line="if message['type'] == 'end': break"))), play(plain))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deed", "kind", "words"),
     [
@@ -173,7 +174,8 @@ def test_no_program_is_left_after_another_bots_error(tmp_path):
 def test_no_program_is_left_however_the_lab_is_ended(tmp_path, ending, jobs, concurrency):
     hang = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)', __file__, 'child']).wait()"
     guest = f"hl.guest({command(tmp_path, hang)}, timeout=600, concurrency={concurrency})"
-    script = f"import holdem_lab as hl; hl.simulate([{guest}, 'random'], jobs={jobs})"
+    heeding = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # a background job would not
+    script = f"{heeding}; import holdem_lab as hl; hl.simulate([{guest}, 'random'], jobs={jobs})"
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as lab:
         try:
             wait_until(lambda: any("child" in each.cmdline() for each in running(tmp_path)))

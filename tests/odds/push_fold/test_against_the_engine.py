@@ -52,6 +52,7 @@ def solved(stacks=STACKS):
     return hl.push_fold_icm(stacks, PAYOUTS, ANTE, exploitability=3e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(2, 11))
 def test_who_is_asked_and_what_each_is_left_with_are_as_in_the_engine(players):
     rng = random.Random(players)
@@ -73,6 +74,7 @@ def test_who_is_asked_and_what_each_is_left_with_are_as_in_the_engine(players):
         assert [name.rstrip("1234") for name in game.positions] == named
 
 
+@pytest.mark.slow
 def test_bots_that_play_the_ranges_through_the_engine_get_the_solved_prizes():
     tables = [STACKS[first:] + STACKS[:first] for first in range(3)]  # the button is drawn
     charts = {
@@ -152,12 +154,14 @@ def best_response_gain(naive, ranges, seat):
     return added.mean(), added.std() / len(added) ** 0.5
 
 
+@pytest.mark.slow
 def test_the_prizes_are_those_of_a_million_naive_deals(naive):
     prizes, _ = naive[0](by_line(solved()))
     se = np.hypot(prizes.std(axis=0) / len(prizes) ** 0.5, solved().players["se"])
     assert (abs(prizes.mean(axis=0) - solved().prizes) < 4 * se).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", range(3))
 def test_a_naive_best_response_gains_no_more_than_is_stated_but_does_punish_a_tight_range(naive, seat):
     ranges, stated = by_line(solved()), solved().players.iloc[seat]
@@ -168,6 +172,7 @@ def test_a_naive_best_response_gains_no_more_than_is_stated_but_does_punish_a_ti
     assert gain > solved().exploitability + 4 * se
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decision", DECISIONS, ids=str)
 def test_each_hands_gain_is_that_of_the_naive_deals(naive, decision):
     line, hands = DECISIONS[decision], solved().hands(*decision)

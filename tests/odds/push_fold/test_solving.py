@@ -28,6 +28,7 @@ def widths(solved):
     return 100 * solved.summary.set_index(["position", "after"])["share"]
 
 
+@pytest.mark.slow
 def test_five_players_have_the_prizes_and_widths_that_holdem_resources_gives():
     solved, found = five_players(), widths(five_players())
     assert 100 * solved.prizes == pytest.approx([15.52, 21.20, 24.83, 22.23, 16.22], abs=0.02)
@@ -37,6 +38,7 @@ def test_five_players_have_the_prizes_and_widths_that_holdem_resources_gives():
     assert solved.prizes.sum() == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_the_bubble_has_the_calling_widths_that_holdem_resources_gives():
     solved = hl.push_fold_icm([17, 25, 6, 14], (50, 30, 20))
     assert 100 * solved.prizes == pytest.approx([28.59, 34.02, 12.52, 24.86], abs=0.02)
@@ -44,6 +46,7 @@ def test_the_bubble_has_the_calling_widths_that_holdem_resources_gives():
     assert calls.tolist() == pytest.approx([3.5, 1.4, 3.0, 18.4], abs=3)
 
 
+@pytest.mark.slow
 def test_three_stacks_of_ten_push_the_hands_that_candy_poker_gives():
     pushed = hl.push_fold_icm([10, 10, 10]).ranges["BTN", ""]
     assert pushed[["A2o", "Q8s", "76s", "K8o", "Q9o", "J6s"]].round().tolist() == [1, 1, 1, 0, 0, 0]
@@ -86,6 +89,7 @@ def test_with_any_stacks_the_exact_tally_for_two_is_the_sampled_one(stacks):
     ).all()
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_answer_for_any_jobs():
     first, same, other = (
         hl.push_fold_icm([6, 9, 4], (2, 1), exploitability=2e-4, seed=seed, jobs=jobs)
@@ -127,6 +131,7 @@ def test_a_large_table_prints_its_pushes_and_first_calls_and_counts_the_rest():
         assert "calls HJ, CO" not in shown
 
 
+@pytest.mark.slow
 def test_ten_players_have_a_decision_on_every_line_but_the_walk():
     solved = hl.push_fold_icm(range(3, 13), (50, 30, 20), 1, big_blind_ante=True, **ROUGH)
     assert solved.ranges.shape == (169, 2**10 - 2)

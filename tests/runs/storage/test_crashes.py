@@ -50,6 +50,7 @@ def assert_resumes(folder):
     assert not hl.load(folder).partial
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_resumes_to_the_same_frames(tmp_path):
     moments = random.Random(1)
     for _ in range(3):
@@ -63,6 +64,7 @@ def test_a_run_killed_at_random_moments_resumes_to_the_same_frames(tmp_path):
     assert not list(tmp_path.rglob("*.partial"))
 
 
+@pytest.mark.slow
 def test_a_live_writer_is_refused_and_ctrl_c_keeps_its_finished_batches(tmp_path):
     with writing(tmp_path, NO_PART_UNTIL_THE_END) as child:
         finished = int(child.stdout.readline())

@@ -44,6 +44,7 @@ def test_a_stored_run_equals_one_in_memory(folder, in_memory):
     pd.testing.assert_frame_equal(run.styles(by="position"), in_memory.styles(by="position"))
 
 
+@pytest.mark.slow
 def test_plain_pandas_reads_each_frame(folder, in_memory):
     for name in ("standings", "hands", "player_hands", "actions"):
         pd.testing.assert_frame_equal(pd.read_parquet(folder / name), getattr(in_memory, name), check_dtype=False)
@@ -83,6 +84,7 @@ def _edited_table():
     return table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -121,6 +123,7 @@ def _flip_a_bit(path):
     path.write_bytes(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("harm", "word"),
     [(Path.unlink, "missing"), (lambda path: os.truncate(path, 99), "damaged"), (_flip_a_bit, "damaged")],
@@ -142,6 +145,7 @@ def test_a_part_harmed_after_loading_is_named_when_read(folder):
         run.win_rates()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writes_that_succeed", range(7))
 def test_a_full_disk_is_a_clear_error_that_loses_no_part(folder, in_memory, monkeypatch, writes_that_succeed):
     writes = iter(range(writes_that_succeed))
@@ -161,6 +165,7 @@ def test_a_full_disk_is_a_clear_error_that_loses_no_part(folder, in_memory, monk
     assert not hl.simulate(tournaments=70, out=folder, **SETTINGS).partial
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("owner", "step"), [(streaming, "write_part"), (folders, "write_text")])
 def test_ctrl_c_in_the_middle_of_a_commit_keeps_that_part(tmp_path, in_memory, monkeypatch, owner, step):
     work, calls = getattr(owner, step), []

@@ -71,6 +71,7 @@ def test_a_large_league_lists_only_so_many_cycles():
     assert len(cycles(at_random(40, 0.1, np.random.default_rng(2)))) == MOST_CYCLES
 
 
+@pytest.mark.slow
 def test_among_equals_one_league_in_twenty_shows_any_win():
     rng, leagues = np.random.default_rng(3), 300
     alarms = sum(beats(at_random(8, 0.01, rng, se=0.01)).any() for _ in range(leagues))
@@ -84,6 +85,7 @@ def test_in_rock_paper_scissors_each_weighs_as_the_edge_between_the_other_two():
     assert (mixture["weight_high"] - mixture["weight_low"]).between(0.001, 0.1).all()
 
 
+@pytest.mark.slow
 def test_the_weights_intervals_hold_the_true_mixture():
     rng, edges = np.random.default_rng(4), {"ab": 0.1, "bc": 0.2, "ca": 0.05}
     held = 0

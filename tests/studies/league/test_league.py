@@ -16,6 +16,7 @@ def heads_up():
     return hl.league(BOTS, tournaments=100, rules=QUICK)
 
 
+@pytest.mark.slow
 def test_champion_ada_and_maniac_beat_each_other_in_a_ring():
     league = hl.league(["champion", "ada@0.2", "maniac"], tournaments=1000)
     assert league.cycles == [["champion", "ada@0.2", "maniac"]]
@@ -69,6 +70,7 @@ def test_at_tables_mixed_company_is_drawn_from_all_the_others():
     assert "weight" not in table and (table["fair_share"] == 1 / 3).all()
 
 
+@pytest.mark.slow
 def test_workers_change_nothing_and_any_bot_or_name_will_do():
     bots = {"candidate": "ada", "opponent 1": "maniac", "<b>$x^$": lambda view, rng: hl.CALL}
     one, two = (hl.league(bots, kind="table", tournaments=6, rules=QUICK, jobs=jobs) for jobs in (1, 2))
@@ -78,6 +80,7 @@ def test_workers_change_nothing_and_any_bot_or_name_will_do():
     assert "&lt;b&gt;" in one._repr_html_() and "<b>" not in one._repr_html_()
 
 
+@pytest.mark.slow
 def test_exploitability_is_what_each_bots_own_counter_takes_above_a_fair_share(command, tmp_path):
     rules, bots = QUICK | {"seats": 3}, ["maniac", "folder"]
     game = {"kind": "table", "tournaments": 40, "rules": rules}
@@ -122,6 +125,7 @@ def test_bad_input_is_refused_with_the_cause(arguments, cause):
         hl.league(**arguments)
 
 
+@pytest.mark.slow
 def test_the_command_and_an_experiment_file_give_the_functions_figures(heads_up, command, tmp_path):
     words = "league", *BOTS, "--tournaments", 100, "--stack", 200, "--hands-per-level", 3
     printed = json.loads(command(*words, "--format", "json").stdout)

@@ -35,6 +35,7 @@ def test_actions_read_as_people_type_them(actions):
     assert told(actions) == [("fold", 0), ("raise", 1200), ("call", 1200)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "amount"),
     [
@@ -74,6 +75,7 @@ def test_any_spelling_of_a_legal_line_reads_the_same():
             assert told(rng.choice([", ", " ", ";", " / ", "\n", ","]).join(words)) == meant, words
 
 
+@pytest.mark.slow
 def test_any_text_is_a_situation_or_a_one_line_error():
     pieces = [
         *("f", "c", "x", "r", "b", "fold", "call", "check", "raise", "to", "all-in", "limp", "min", "pot", "half"),

@@ -30,6 +30,7 @@ def places(rows):
     return rows[["tournament", "hand", "step"]].itertuples(index=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [{"ante": 3, "stack": 400}, {"ante": 20, "big_blind_ante": True, "stack": 300}])
 def test_a_bot_sees_in_a_runs_situation_all_that_it_saw_in_play(rules):
     views = []
@@ -104,6 +105,7 @@ def test_imported_history_stops_where_the_seating_changes(tmp_path, tables, reme
     assert len(view_at(spot).history) == remembered and spot.to_frame()["player"].tolist() == list("bca")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["scenarios", "wsop-2023", "online-tournaments"])
 def test_real_hands_reach_each_decision_with_the_recorded_pot(reference, name):
     run = hl.read_phh(reference / "hands" / f"{name}.phhs")

@@ -7,6 +7,7 @@ import holdem_lab as hl
 KINDS = ["fold", "call", "raise"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bot", "step"), [("bruno", 0), ("dara", 1)])
 def test_strategy_agrees_with_logged_play(bot, step):
     run = hl.simulate([bot] * 3, tournaments=20_000, rules={"max_hands": 1}, log="actions", jobs=1)
@@ -24,6 +25,7 @@ def test_strategy_agrees_with_logged_play(bot, step):
     assert raises["amount"].mean() == pytest.approx(expected, abs=4 * raises["amount"].sem() + 1e-9)
 
 
+@pytest.mark.slow
 def test_strategy_never_depends_on_hidden_cards():
     runs = [hl.simulate(["caller"] * 3, tournaments=1, seed=seed, log="actions") for seed in range(12)]
     spots = [run.situation(0, 0, 2) for run in runs if run.hands["button"][0] == runs[0].hands["button"][0]]

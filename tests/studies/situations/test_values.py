@@ -41,6 +41,7 @@ def held(spot, cards, field, ranges=None, deals=20_000):
     return pd.DataFrame(np.take(STARTING_HANDS, STARTING_HAND_OF[holdings]))
 
 
+@pytest.mark.slow
 def test_an_all_in_against_a_caller_is_worth_its_equity():
     frame = values(hl.Situation([1000, 1000], 100, rules=ONE_HAND), "folder", "AhJd", field="caller", deals=4_000)
     share, shove = equity("AhJd", "random"), frame.loc["all-in"]
@@ -49,6 +50,7 @@ def test_an_all_in_against_a_caller_is_worth_its_equity():
     assert frame.loc["fold"].tolist() == [0] * 7 and frame.index[0] == "own choice"
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_value_about_95_times_in_100():
     spot, truth = hl.Situation([1000, 1000], 100, rules=ONE_HAND), equity("7h6h", "random")
     options = {"field": "caller", "choices": "all-in", "deals": 100}
@@ -57,6 +59,7 @@ def test_intervals_cover_the_exact_value_about_95_times_in_100():
     assert covered == pytest.approx(0.95, abs=3 * np.sqrt(0.95 * 0.05 / 200))
 
 
+@pytest.mark.slow
 def test_heads_up_push_fold_play_has_the_value_of_the_solved_game():
     solved = hl.push_fold(10)
     push, call = solved.push.to_dict(), solved.call.to_dict()
@@ -87,6 +90,7 @@ def test_heads_up_push_fold_play_has_the_value_of_the_solved_game():
     assert abs(equity("Kh7d", "random") - calling["difference"]) > 8 * calling["se"]
 
 
+@pytest.mark.slow
 def test_kings_facing_a_bot_that_raises_only_aces_get_their_value_against_aces():
     spot = hl.Situation([1000, 1000], 100, actions="raise 300", rules=ONE_HAND)
     frame = values(spot, "folder", "KhKd", field=raises_only_aces, choices="all-in", deals=400)
@@ -95,6 +99,7 @@ def test_kings_facing_a_bot_that_raises_only_aces_get_their_value_against_aces()
     assert shove["chips"] == pytest.approx(2000 * share - 900, abs=4 * 2000 * shove["se"]) and not frame.attrs["notes"]
 
 
+@pytest.mark.slow
 def test_folds_and_every_earlier_action_narrow_a_range():
     def picky(view, rng):
         keeps = view.starting_hand in ("AA", "KK", "QQ")
@@ -129,6 +134,7 @@ def test_hands_are_dealt_together_so_that_each_blocks_the_others():
     assert (hands[0] == "AA").mean() == pytest.approx(1 / 7, abs=4 * np.sqrt(6 / 49 / len(hands)))
 
 
+@pytest.mark.slow
 def test_the_default_reading_stands_in_for_a_bot_that_would_never_have_acted_so():
     read = []
 
@@ -144,6 +150,7 @@ def test_the_default_reading_stands_in_for_a_bot_that_would_never_have_acted_so(
     assert equity("Kh7d", "random") - read[0] > 8 * calling["se"]
 
 
+@pytest.mark.slow
 def test_it_stands_in_too_when_two_bots_would_need_the_same_cards():
     spot = hl.Situation([1000] * 3, 100, actions="r 300, r 600", rules=ONE_HAND)
     with pytest.warns(UserWarning, match="would never have acted as the SB did"):
