@@ -117,3 +117,12 @@ def test_too_long_a_chain_of_files_is_refused_in_one_short_line(file):
     assert len(policy_of(paths[350]).mends) == 51
     with pytest.raises(hl.InputError, match=r"^\S*0.toml: base: too many files each name the next"):
         policy_of(paths[0])
+
+
+def test_a_stored_run_carries_on_once_a_mend_that_can_never_apply_is_deleted(tmp_path):
+    """Release 0.3 took such a mend from a file."""
+    sound, dead = Mend(better="pot", took="fold"), Mend(better="fold", equity=(30, 100))
+    then, now = (Mended.of(policy_of("ada"), mends, "mine") for mends in ([dead, sound], [sound]))
+    hl.simulate([then, "cleo"], tournaments=1, out=tmp_path)
+    carried, whole = hl.simulate([now, "cleo"], tournaments=3, out=tmp_path), hl.simulate([then, "cleo"], tournaments=3)
+    assert carried.player_hands.equals(whole.player_hands)

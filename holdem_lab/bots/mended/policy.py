@@ -133,7 +133,9 @@ class Mended(Policy):
 
     def differences(self, stored: Any) -> Iterator[str]:
         kind, base, mends = _parts(self.name, stored)
-        if mends != self.mends or kind != self.base.KIND:
+        # Release 0.3 stored mends that can never apply. Its runs carry on once they are deleted from the file.
+        then, now = ([mend for mend in each if not any(mend.impossible_bounds())] for each in (mends, self.mends))
+        if then != now or kind != self.base.KIND:
             yield f"its {shown(self.name)} has other mends, or mends another kind of bot"
         else:
             yield from self.base.named(self.name).differences(base)

@@ -20,7 +20,7 @@ from holdem_lab.support.errors import InputError, checked_seed, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
-USUAL_BUDGET, LEAST_BUDGET, MOST_BUDGET = 2_000_000, 1_000, 2_000_000_000
+USUAL_BUDGET, LEAST_BUDGET, MOST_BUDGET = 2_000_000, 1_000, 1_000_000_000
 _BLOCKS_BETWEEN_ROWS = 0.1  # of the history, as a share of those walked so far
 
 
