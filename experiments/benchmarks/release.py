@@ -33,7 +33,8 @@ def calling(view, rng):
     return hl.CALL if view.to_call <= view.big_blind else hl.FOLD
 
 for line in sys.stdin:
-    print(zlib.crc32(eval(line).select_dtypes("number").to_numpy(float).tobytes()), flush=True)
+    figures = eval(line).select_dtypes("number").drop(columns="capped", errors="ignore")  # 0.3 has no such column
+    print(zlib.crc32(figures.to_numpy(float).tobytes()), flush=True)
 """
 # Each takes about a second.
 _JOBS = {
