@@ -44,7 +44,7 @@ _JOBS = {
     "The vector environment, 256 tables": "stepped(250)",
     "Three seats of a plain Python function": "hl.simulate([calling] * 3, tournaments=300, **one_core).hands",
 }
-_REPEATS, _TARGET = 7, "0.97"
+_REPEATS, _TARGET = 15, "0.97"
 
 
 def _player(folder: Path) -> "subprocess.Popen[str]":

@@ -21,7 +21,7 @@ from tests.solved import small_solved_bot
 
 PLURIBUS_FIRST_IN = {"LJ": 0.183, "HJ": 0.240, "CO": 0.306, "BTN": 0.424}  # counted from its published hands
 # Stored runs name it and do not hold it, so neither its table nor its way of reading one may ever change.
-DIGEST, PLAY = "DIGEST_HERE", "PLAY_HERE"
+DIGEST, PLAY = "8f497a0da324c8bc", 2137343075
 
 
 def played(charts):
