@@ -66,10 +66,10 @@ def _sheet(frame: pd.DataFrame) -> tuple[Figure, list[Axes]]:
     columns = int(sizes.max()) if sizes.max() <= _MOST_COLUMNS else _USUAL_COLUMNS
     columns = min(len(frame), _USUAL_COLUMNS) if columns == 1 else columns
     places: list[int] = []
-    for size in sizes:
+    for count in sizes:
         first = places[-1] + 1 if places else 0
         first += -first % columns if sizes.max() > 1 else 0
-        places += range(first, first + size)
+        places += range(first, first + count)
     rows = places[-1] // columns + 1
     figure = new_figure((_INCHES * max(columns, 1.5), (_INCHES + _TITLE_INCHES) * rows + 2 * _TITLE_INCHES))
     figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.08)

@@ -145,6 +145,6 @@ def _fault_in(book: Book) -> str | None:
         return "a spot's owner has no rows for it"
     if book.row_counts.sum() != len(book.rows):
         return "it does not have a row for each class of hand in each spot"
-    if (sum(book.rows >> CHANCE_BITS * item & CERTAIN for item in range(MENU_SIZE)) != np.uint32(CERTAIN)).any():
+    if np.any(sum(book.rows >> CHANCE_BITS * item & CERTAIN for item in range(MENU_SIZE)) != CERTAIN):
         return "a row's chances do not add up to 1"
     return None

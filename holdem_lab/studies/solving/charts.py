@@ -124,17 +124,16 @@ class _Table:
         opens = [self._chart([FOLD] * seat) for seat in range(self._seats - 1)]
         for seat, chart in enumerate(opens):
             yield self._row("nothing", seat, None, chart)
-        pairs, answers = sorted(combinations(range(self._seats), 2), key=lambda pair: pair[::-1]), {}
+        pairs, answers, opened = sorted(combinations(range(self._seats), 2), key=lambda pair: pair[::-1]), {}, {}
         for opener, seat in pairs:
             if size := opens[opener].usual_item(CHOICES["raise"]):
+                opened[opener] = opens[opener].chances[:, [size]]
                 answers[opener, seat] = self._chart(opens[opener].after(size, seat - opener - 1))
                 yield self._row("raise", seat, opener, answers[opener, seat])
         for (opener, seat), answer in sorted(answers.items()):
             if size := answer.usual_item(slice(MIN_RAISE_ITEM, None)):
-                opened = opens[opener].chances[:, [opens[opener].usual_item(CHOICES["raise"])]]
-                yield self._row(
-                    "re-raise", opener, seat, self._chart(answer.after(size, self._seats - seat - 1), opened)
-                )
+                line = answer.after(size, self._seats - seat - 1)
+                yield self._row("re-raise", opener, seat, self._chart(line, opened[opener]))
         for opener, seat in pairs:
             if opens[opener].menu[ALL_IN_ITEM] > _BIG_BLIND:
                 yield self._row("push", seat, opener, self._chart(opens[opener].after(ALL_IN_ITEM, seat - opener - 1)))

@@ -80,8 +80,9 @@ class SolvingFolder(WorkFolder[_Index]):
 
     def keep(self, solver: Solver, history: list[dict[str, Any]]) -> None:
         started, path = monotonic(), self.path / _file(solver.blocks)
+        arrays: dict[str, Any] = solver.regrets.arrays()
         with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez(file, **solver.regrets.arrays())
+            np.savez(file, **arrays)
         self.commit(blocks=solver.blocks, crc32=zlib.crc32(path.read_bytes()), history=list(history))
         self._due = monotonic() + max((monotonic() - started) / _SHARE_OF_THE_TIME, _SHORTEST_SECONDS)
 

@@ -100,4 +100,5 @@ def book_of(solver: Solver) -> Book:
     renumbered = np.cumsum(is_kept) * is_kept
     columns = renumbered[parents[is_kept]], spots["facts"][is_kept], renumbered[owners[is_kept]]
     sizes[0] = spots["first_row"][1]
-    return shared(Book(*(column.astype(np.uint32) for column in columns), rows[np.repeat(owns, sizes)]))
+    arrays = *columns, rows[np.repeat(owns, sizes)]
+    return shared(Book(*(array.astype(np.uint32) for array in arrays)))

@@ -86,7 +86,7 @@ class Tables(NamedTuple):
     openings: NDArray[np.void]
     draws: NDArray[np.int32]  # the openings, each as often as it is to be dealt
     matchups: NDArray[np.float32]
-    index: Words
+    spots: Words  # their index
     chances: NDArray[np.int64]  # by row
     allowed: NDArray[np.uint8]  # by row, the mask of its items
     sums: NDArray[np.int64]  # by row and item
@@ -191,7 +191,7 @@ def _key_of_decision(table: Table, key: int) -> int:
 @inlined
 def _sampled(walk: Record, tables: Tables, frame: Record, key: int) -> int:
     table, menu, seat = frame["table"], frame["menu"], frame["table"]["to_act"]
-    spot, row, _ = _look_up(walk, tables.index, frame)
+    spot, row, _ = _look_up(walk, tables.spots, frame)
     walk["decisions"] += 1
     chances, key = (
         tables.chances[row + walk["deal"]["classes"][table["street"], TRIED + seat]],
@@ -223,7 +223,7 @@ def _drawn_item(chances: int, items: int, drawn: int) -> int:
 @inlined
 def _open(walk: Record, tables: Tables, frame: Record, key: int) -> None:
     """Finds each holding's chances, and chooses the items to try."""
-    table, (spot, first_row, levels) = frame["table"], _look_up(walk, tables.index, frame)
+    table, (spot, first_row, levels) = frame["table"], _look_up(walk, tables.spots, frame)
     classes, key = walk["deal"]["classes"][table["street"]], _key_of_decision(table, key)
     fetch_ahead(tables.allowed, first_row)
     fetch_ahead(tables.visits, spot)
@@ -267,7 +267,7 @@ def _unpack(frame: Record) -> int:
             frame["taken"][item, held] = taken
             played += np.int32(taken * frame["reach"][held] * np.float32(CERTAIN))
         frame["played"][item] = played
-        total += played
+        total += int(played)
     return total
 
 
