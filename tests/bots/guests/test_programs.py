@@ -124,7 +124,7 @@ def test_a_full_pipe_is_not_waited_on_for_ever(tmp_path):
         (["bot.txt"], r"write \./bot\.txt"),
         (["echo", 5], "must be text"),
         ([], "list of words"),
-        ("bot.txt", "name a .toml file that starts it"),
+        ("bot.txt", "name a file such as bot.toml"),
         ("ada", "seat it as it is"),
     ],
 )
