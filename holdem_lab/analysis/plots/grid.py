@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import checked_frame
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
+from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.cards.holdings import GRID_SIZE, STARTING_HANDS
 from holdem_lab.odds.tables.hand_tables import values_by_hand
 from holdem_lab.support.errors import InputError, shown
@@ -28,7 +29,6 @@ _MISSING: dict[str, Any] = {"facecolor": "white", "edgecolor": "#BBBBBB", "hatch
 _MISSING_INK = "#666666"
 # From Okabe and Ito's palette. They also differ in lightness, and black can be read on each.
 CHOICE_COLOURS = {"fold": "#E4E4E4", "call": "#56B4E9", "raise": "#E06A10", "push": "#F0D030"}
-_KINDS = ("fold", "call", "raise")
 _ROUNDING = 0.02  # of three shares that were written to two places
 
 
@@ -59,15 +59,14 @@ def strategy(frame: pd.DataFrame, ax: Axes | None = None, *, title: str | None =
 
     Hands that are absent or NaN, such as those that the board rules out, are hatched.
     """
-    shares = _checked_shares(checked_frame(frame, "strategy()", [], _KINDS))
+    shares = _checked_shares(checked_frame(frame, "strategy()", [], CHOICE_KINDS))
     is_missing = np.isnan(sum(shares.values()))
     figure, ax = figure_and_axes(ax, GRID_INCHES)
-    top, handles = np.zeros(len(STARTING_HANDS)), []
-    for choice in _KINDS:
-        _fill(ax, top, shares[choice] * ~is_missing, choice)
-        top += shares[choice]
-        label = choice + _size_of_raises(frame) * (choice == "raise")
-        handles.append(Patch(facecolor=CHOICE_COLOURS[choice], label=label))
+    _fill_in_turn(ax, {choice: heights * ~is_missing for choice, heights in shares.items()})
+    handles = [
+        Patch(facecolor=CHOICE_COLOURS[choice], label=choice + _size_of_raises(frame) * (choice == "raise"))
+        for choice in CHOICE_KINDS
+    ]
     _frame_cells(ax, is_missing, handles, "ruled out")
     for cell, hand in enumerate(STARTING_HANDS):
         _write(ax, cell, 0.53, hand, _MISSING_INK if is_missing[cell] else "black", 0.35, "normal")
@@ -102,11 +101,14 @@ def draw_grid(
     return figure, ax
 
 
-def draw_range(ax: Axes, shares: NDArray[np.float64], choice: str, notes: list[str] | None, is_faint: bool) -> None:
-    """Fills each cell from the bottom by how often the hand makes the `choice`, with any note under the hand's name."""
-    _fill(ax, np.zeros(len(shares)), 1 - shares, "fold")
-    _fill(ax, 1 - shares, shares, choice).set_alpha(0.35 if is_faint else 1)
-    _frame_cells(ax, np.zeros(len(shares), dtype=bool), [], "")
+def draw_choices(
+    ax: Axes, shares: dict[str, NDArray[np.float64]], notes: list[str] | None = None, is_faint: bool = False
+) -> None:
+    """Fills each cell from the bottom by how often the hand makes each choice, with any note under the hand's name."""
+    _, *played = _fill_in_turn(ax, {"fold": 1 - sum(shares.values(), np.zeros(len(STARTING_HANDS)))} | shares)
+    for bands in played:
+        bands.set_alpha(0.35 if is_faint else 1)
+    _frame_cells(ax, np.zeros(len(STARTING_HANDS), dtype=bool), [], "")
     ink = _MISSING_INK if is_faint else "black"
     for cell, hand in enumerate(STARTING_HANDS):
         _write(ax, cell, 0.32 if notes else 0.53, hand, ink, 0.33 if notes else 0.4, "bold" if notes else "normal")
@@ -114,20 +116,15 @@ def draw_range(ax: Axes, shares: NDArray[np.float64], choice: str, notes: list[s
             _write(ax, cell, 0.74, notes[cell], ink, 0.28, "normal")
 
 
-def draw_choices(ax: Axes, shares: dict[str, NDArray[np.float64]]) -> None:
-    """A small grid, with each cell filled from the top by each choice in turn."""
-    top = np.zeros(len(STARTING_HANDS))
+def _fill_in_turn(ax: Axes, shares: dict[str, NDArray[np.float64]]) -> list[Collection]:
+    """From the top of each cell."""
+    tops, filled = np.zeros(len(STARTING_HANDS)), []
     for choice, heights in shares.items():
-        _fill(ax, top, heights, choice)
-        top = top + heights
-    _frame_cells(ax, np.zeros(len(top), dtype=bool), [], "")
-    for cell, hand in enumerate(STARTING_HANDS):
-        _write(ax, cell, 0.53, hand, "black", 0.4, "normal")
-
-
-def _fill(ax: Axes, tops: NDArray[np.float64], heights: NDArray[np.float64], choice: str) -> Collection:
-    bands = [_cell(cell, tops[cell], heights[cell]) for cell in np.flatnonzero(heights > 0)]
-    return ax.add_collection(PatchCollection(bands, facecolor=CHOICE_COLOURS[choice], linewidth=0, label=choice))
+        bands = [_cell(cell, tops[cell], heights[cell]) for cell in np.flatnonzero(heights > 0)]
+        style: dict[str, Any] = {"facecolor": CHOICE_COLOURS[choice], "linewidth": 0, "label": choice}
+        filled.append(ax.add_collection(PatchCollection(bands, **style)))
+        tops = tops + heights
+    return filled
 
 
 def _frame_cells(ax: Axes, is_missing: NDArray[np.bool_], handles: list[Patch], absence: str) -> None:
@@ -168,7 +165,7 @@ class _CellText(Text):
 
 
 def _checked_shares(frame: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
-    shares = {choice: values_by_hand(choice, frame[choice]) for choice in _KINDS}
+    shares = {choice: values_by_hand(choice, frame[choice]) for choice in CHOICE_KINDS}
     stacked = np.array(list(shares.values()))
     is_wrong = (np.abs(stacked.sum(axis=0) - 1) > _ROUNDING) | (stacked < -_ROUNDING).any(axis=0)
     if is_wrong.any():

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from holdem_lab.analysis.plots.grid import GRID_INCHES, draw_range
+from holdem_lab.analysis.plots.grid import GRID_INCHES, draw_choices
 from holdem_lab.analysis.plots.theme import figure_and_axes, new_figure
 from holdem_lab.odds.push_fold.result import PushFoldIcm, caption, chosen_rows, heading
 from holdem_lab.support.errors import InputError, shown
@@ -50,7 +50,7 @@ def push_fold(
     for panel, (_, row) in zip(axes, rows.iterrows(), strict=True):
         hands = solved.hands(row["position"], row["after"])
         notes = _points(hands["gain"]) if has_gains and not row["rare"] else None
-        draw_range(panel, hands["share"].to_numpy(), "call" if row["after"] else "raise", notes, row["rare"])
+        draw_choices(panel, {"call" if row["after"] else "raise": hands["share"].to_numpy()}, notes, row["rare"])
         panel.set_title(fill(heading(row), int(inches * _LETTERS_AN_INCH)))
     return figure
 

@@ -55,7 +55,7 @@ def preflop_charts(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
         axes = [only]
     for panel, (_, row) in zip(axes, frame.reset_index().iterrows(), strict=True):
         shares = {choice: _by_starting_hand(row[f"{choice}_range"]) for choice in _CHARTED}
-        draw_choices(panel, {"fold": 1 - np.sum(list(shares.values()), axis=0)} | shares)
+        draw_choices(panel, shares)
         panel.set_title(literal(_heading(row)), fontsize="medium")
     return figure
 
