@@ -1,6 +1,6 @@
 """`preflop_charts`: a solved bot's ranges before the flop, read from its book."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -73,8 +73,8 @@ def preflop_charts(
     rows = [
         {"depth": depth} | row
         for depth in stacks
-        for row in _Table(solved, table, depth).rows()
-        if (row["facing"] in kinds or "all" in kinds) and not np.isnan(row["call"])
+        for row in _Table(solved, table, depth).rows(FACING if "all" in kinds else kinds)
+        if not np.isnan(row["call"])
     ]
     if not rows:
         raise InputError(
@@ -120,23 +120,32 @@ class _Table:
         if (early := self._positions.count("EP")) > 1:
             self._positions[:early] = [f"EP{number + 1}" for number in range(early)]
 
-    def rows(self) -> Iterator[dict[str, Any]]:
+    def rows(self, facing: Collection[str]) -> Iterator[dict[str, Any]]:
         opens = [self._chart([FOLD] * seat) for seat in range(self._seats - 1)]
-        for seat, chart in enumerate(opens):
-            yield self._row("nothing", seat, None, chart)
-        pairs, answers, opened = sorted(combinations(range(self._seats), 2), key=lambda pair: pair[::-1]), {}, {}
+        pairs = sorted(combinations(range(self._seats), 2), key=lambda pair: pair[::-1])
+        if "nothing" in facing:
+            yield from (self._row("nothing", seat, None, chart) for seat, chart in enumerate(opens))
+        if "raise" in facing:
+            for opener, seat, _, answer in self._answers_to_raises(opens, pairs):
+                yield self._row("raise", seat, opener, answer)
+        if "re-raise" in facing:
+            for opener, seat, opened_with, answer in self._answers_to_raises(opens, sorted(pairs)):
+                if size := answer.usual_item(slice(MIN_RAISE_ITEM, None)):
+                    line, opened = answer.after(size, self._seats - seat - 1), opens[opener].chances[:, [opened_with]]
+                    yield self._row("re-raise", opener, seat, self._chart(line, opened))
+        if "push" in facing:
+            for opener, seat in pairs:
+                if opens[opener].menu[ALL_IN_ITEM] > _BIG_BLIND:
+                    line = opens[opener].after(ALL_IN_ITEM, seat - opener - 1)
+                    yield self._row("push", seat, opener, self._chart(line))
+
+    def _answers_to_raises(
+        self, opens: list[_Chart], pairs: list[tuple[int, int]]
+    ) -> Iterator[tuple[int, int, int, _Chart]]:
+        """The opener, the later seat, the item of the usual raise, and that seat's chart against it."""
         for opener, seat in pairs:
             if size := opens[opener].usual_item(CHOICES["raise"]):
-                opened[opener] = opens[opener].chances[:, [size]]
-                answers[opener, seat] = self._chart(opens[opener].after(size, seat - opener - 1))
-                yield self._row("raise", seat, opener, answers[opener, seat])
-        for (opener, seat), answer in sorted(answers.items()):
-            if size := answer.usual_item(slice(MIN_RAISE_ITEM, None)):
-                line = answer.after(size, self._seats - seat - 1)
-                yield self._row("re-raise", opener, seat, self._chart(line, opened[opener]))
-        for opener, seat in pairs:
-            if opens[opener].menu[ALL_IN_ITEM] > _BIG_BLIND:
-                yield self._row("push", seat, opener, self._chart(opens[opener].after(ALL_IN_ITEM, seat - opener - 1)))
+                yield opener, seat, size, self._chart(opens[opener].after(size, seat - opener - 1))
 
     def _chart(self, line: list[Choice], reach: Any = 1.0) -> _Chart:
         states = typed_scene(self._stacks, {}, line, "", self._rules).stage.states
