@@ -8,7 +8,7 @@ from holdem_lab.bots.solved.hand_classes import CLASS_COUNTS
 from holdem_lab.bots.solved.index import FACT_BITS, NO_SPOT, index_of
 from holdem_lab.bots.solved.spots import STREET_SHIFT
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MENU_SIZE
-from holdem_lab.studies.solving.walk import CERTAIN, PLAYED_SHIFT, kinds_in, raising_item, sizes_in
+from holdem_lab.studies.solving.frames import CERTAIN, PLAYED_SHIFT, kinds_in, raising_item, sizes_in
 from holdem_lab.support.archives import Arrays
 from holdem_lab.support.compiling.bits import wrapping_multiply
 from holdem_lab.support.compiling.kernel import inlined, kernel

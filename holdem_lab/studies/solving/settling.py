@@ -12,9 +12,10 @@ from holdem_lab.bots.solved.hand_classes import CLASS_COUNTS
 from holdem_lab.bots.solved.index import Words
 from holdem_lab.game.menu import CALL_ITEM, FOLD_ITEM, MENU_SIZE, MIN_RAISE_ITEM
 from holdem_lab.studies.solving.deal import TRIED
+from holdem_lab.studies.solving.frames import REGRET_STEPS, raising_item, sizes_in
 from holdem_lab.studies.solving.regrets import PLAYED, REGRET
 from holdem_lab.studies.solving.solver import Solver
-from holdem_lab.studies.solving.walk import REGRET_STEPS, VISIT, raising_item, sizes_in
+from holdem_lab.studies.solving.walk import VISIT
 from holdem_lab.support.compiling.kernel import kernel
 
 _LATEST_VISITS = 0.5  # the current strategy counts as so many visits, which decides where the average is thin
