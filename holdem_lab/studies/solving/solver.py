@@ -1,7 +1,7 @@
 """`Solver`: walks blocks of deals on every core, and learns from each block once it is done."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from holdem_lab.bots.solved.book import MOST_SPOTS
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.odds.tables.heads_up import heads_up_matrix
+from holdem_lab.runs.dispatch import cut
 from holdem_lab.studies.solving.regrets import ASKS_TO_SPLIT, MOST_ROWS, Regrets, add_up
 from holdem_lab.studies.solving.walk import RARER_BEFORE_FLOP, VISIT, WALK, Tables, walk_deals
 from holdem_lab.support.compiling.layout import lined_up_zeros
@@ -112,9 +113,9 @@ class Solver:
 
     def _share_out(self, work: Callable[[int, range], object], numbers: range, size: int) -> list[Any]:
         """Each thread takes the next task as it comes free."""
-        starts: Iterator[int] = iter(range(0, len(numbers), size))
+        tasks = iter(list(cut(numbers, size)))  # threads cannot share a generator
 
         def work_on(thread: int) -> list[Any]:
-            return [work(thread, numbers[start : start + size]) for start in starts if not self._is_closed]
+            return [work(thread, task) for task in tasks if not self._is_closed]
 
         return [result for results in self._pool.map(work_on, range(len(self._walks))) for result in results]
