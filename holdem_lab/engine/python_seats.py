@@ -122,10 +122,11 @@ class PythonSeats:
         if choice.amount and not (view.can_raise and view.min_raise_to <= choice.amount <= view.max_raise_to):
             raise self._fault(f"chose {choice!r}, which is not legal", view)
         number = number_of(choice)
-        self._answer[0] = (number, *view._grounds_for(number), True, False)
-        if (is_kept or choice.note) and self._journal and (is_kept or self._setup.log == "actions"):
+        grounds = view._grounds_for(number)
+        self._answer[0] = (number, *grounds, True, False)
+        if self._journal and (is_kept or (choice.note and self._setup.log == "actions")):
             place = self._tournament, view.hand, int(self._state["step"])
-            self._journal.choices.append(Kept(*place, number, *view._grounds_for(number), kept_text(choice.note)))
+            self._journal.choices.append(Kept(*place, number, *grounds, kept_text(choice.note)))
 
     def tell_the_news(self) -> None:
         """Call this before each question and after each hand. A player hears of each hand that it is dealt into."""
