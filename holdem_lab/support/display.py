@@ -25,3 +25,8 @@ class Display:
     sections: Sequence[Section]
     facts: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""
+
+
+def a_few_rows(history: "pd.DataFrame") -> "pd.DataFrame":
+    """Enough to show people a curve, and always its end."""
+    return history.iloc[:: -max(len(history) // 8, 1)].iloc[::-1]

@@ -20,7 +20,7 @@ from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.plan import plan_for
 from holdem_lab.studies.learning.rounds import first_progress, play_round
 from holdem_lab.studies.learning.store import learning_store
-from holdem_lab.support.display import Display, Section
+from holdem_lab.support.display import Display, Section, a_few_rows
 from holdem_lab.support.errors import real_number, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
@@ -51,9 +51,7 @@ class Learning(MayHaveFaults):
         return f"On unseen seeds {self.bot.name} takes {share}. {self.holdout.verdict}"
 
     def _display(self, for_people: bool) -> Display:
-        history, score = self.history, self.holdout._score
-        if for_people:  # a few rounds show the curve
-            history = history.iloc[:: -max(len(history) // 8, 1)].iloc[::-1]
+        history, score = a_few_rows(self.history) if for_people else self.history, self.holdout._score
         title = f"Its share of {score.whole} while it learnt, with some choices made at random"
         sections = [
             self.holdout._section("holdout", "On seeds that the learner never saw", for_people),

@@ -1,4 +1,4 @@
-"""`solve`: a bot that plays soundly against anyone, because it was trained against nobody but itself."""
+"""`solve`: a bot that is hard to exploit, as it was trained against nobody but itself."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing, nullcontext
@@ -15,7 +15,7 @@ from holdem_lab.studies.solving.folder import SolvingFolder
 from holdem_lab.studies.solving.openings import checked_mixture, openings_of
 from holdem_lab.studies.solving.settling import book_of, history_row
 from holdem_lab.studies.solving.solver import Solver, blocks_within, deals_in, threads_for
-from holdem_lab.support.display import Display, Section
+from holdem_lab.support.display import Display, Section, a_few_rows
 from holdem_lab.support.errors import InputError, checked_seed, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
@@ -48,7 +48,7 @@ class Solving:
         )
 
     def _display(self, for_people: bool) -> Display:
-        history = self.history.iloc[:: -max(len(self.history) // 8, 1)].iloc[::-1] if for_people else self.history
+        history = a_few_rows(self.history) if for_people else self.history
         formats = dict.fromkeys(CHOICE_KINDS, ".1%") | {"regret": ".3f"}
         section = Section("history", "Mean regret at a decision in pots, and shares of its choices", history, formats)
         return Display([section], {"verdict": self.verdict}, self.verdict)
@@ -71,7 +71,7 @@ def solve(
     """Solves a game by regret minimisation, with six seats unless `rules` says. Stacks are valued by ICM.
 
     - `games`: a mixture instead of one game. Each is a dict of `rules`, `seats` (a list of table sizes) and `share`.
-    - `budget`: the most deals to walk. A larger one tells more kinds of spot apart, and plays each better.
+    - `budget`: the most deals to walk. A larger one tells more kinds of spot apart.
     - `out`: a folder for the work and for `bot.npz`. The same call again resumes it, and a larger budget carries it on.
     - `jobs`: how many threads. It never changes the bot.
     """
