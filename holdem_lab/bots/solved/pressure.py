@@ -1,6 +1,6 @@
 """The pressure of the payouts: what a stack is worth, and how much equity beyond a half an all-in needs.
 
-This is the model of `game.prizes`, worked out for one player alone. With up to three places paid that is fifty times
+This is the model of `game.prizes`, worked out for one player alone. With up to three places paid that is far
 cheaper at a full table, and a solver asks at the end of every line.
 """
 
