@@ -5,6 +5,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import holdem_lab as hl
+from holdem_lab.runs.replay import side_by_side
 
 SIDE_POT = """
 variant = "NT"
@@ -119,3 +120,28 @@ def test_a_player_has_the_same_colour_in_a_replay_as_in_the_runs_other_plots():
     assert in_chart == {
         names[line.get_ydata()[0]]: to_hex(bars.get_color()[0]) for line, _, (bars, *_) in rates.containers
     }
+
+
+def test_a_replay_opens_only_at_a_decision_that_was_made(tmp_path):
+    (tmp_path / "hand.phh").write_text(SIDE_POT)
+    replay = hl.read_phh(tmp_path / "hand.phh").replay(0)
+    assert str(replay.at(0, 2)) == str(replay.hand(0, 2)) == SIDE_POT_TOLD
+    with pytest.raises(hl.InputError, match="step: must be a whole number from 0 to 2, not 3"):
+        replay.at(0, 3)
+
+
+def test_a_studys_remark_is_told_under_its_decision(tmp_path):
+    (tmp_path / "hand.phh").write_text(SIDE_POT)
+    text = str(hl.read_phh(tmp_path / "hand.phh").replay(0)._remarked({(0, 1): "costs\n3"}))
+    assert re.search(r"ann  raises to 1,200.*\n +costs\\n3\n", text)
+
+
+def test_two_plays_part_at_the_first_decision_that_differs():
+    def folds_late(view, rng):
+        return hl.FOLD if view.hand >= 2 and view.to_call else hl.CALL
+
+    runs = [play({"me": bot, "you": "caller"}, 1, log="actions") for bot in ("caller", folds_late)]
+    fold = runs[1].actions.query("action == 'fold'").iloc[0]
+    pair = side_by_side(runs[0].replay(0), runs[1].replay(0), ("calls", "folds"))
+    assert pair.parting == (fold["hand"], fold["step"]) and str(pair).count(f"Hand {fold['hand']}:") == 2
+    assert side_by_side(pair.first, pair.first, ("a", "b")).parting is None

@@ -1,7 +1,7 @@
 """`Replay`: one tournament in full."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -35,13 +35,31 @@ class Replay:
     _thoughts: Thoughts | None = None
     _only: HandRecord | None = None
     _everyone: Sequence[str] = ()  # the run's players, whose order gives each its colour
+    _opening: tuple[int, int | None] | None = None  # the hand and the decision that the page opens at
+    _remarks: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by hand and step
 
-    def hand(self, number: int) -> "Replay":
-        """Just one of its hands, by its number in the `hand` column."""
-        number = whole_number("hand", number, self._records[0].hand, self._records[-1].hand)
+    def hand(self, number: int, step: int | None = None) -> "Replay":
+        """Just one of its hands, by its number in the `hand` column. With `step`, the page opens at that decision."""
+        return replace(self.at(number, step), _only=self._record(number))
+
+    def at(self, hand: int, step: int | None = None) -> "Replay":
+        """The whole replay, with its page open at a hand, or at the decision that `actions` numbers so."""
+        record = self._record(hand)
+        if step is not None:
+            if not record.actions:
+                raise InputError(f"step: nobody had a decision in hand {record.hand}; leave out the step")
+            step = whole_number("step", step, 0, len(record.actions) - 1)
+        return replace(self, _only=None, _opening=(record.hand, step))
+
+    def _remarked(self, remarks: Mapping[tuple[int, int], str]) -> "Replay":
+        """With a study's words beside some decisions, such as a review's costs. The keys are (hand, step)."""
+        return replace(self, _remarks={**self._remarks, **{key: one_line(text) for key, text in remarks.items()}})
+
+    def _record(self, hand: int) -> HandRecord:
+        number = whole_number("hand", hand, self._records[0].hand, self._records[-1].hand)
         for record in self._records:
             if record.hand == number:
-                return replace(self, _only=record)
+                return record
         raise InputError(f"hand: hand {number} was skipped on import")
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
@@ -89,12 +107,15 @@ class Replay:
         return seat_labels({player.seat: player.bot for player in seated.players})
 
     def _hands(self) -> Iterator[tuple[HandRecord, list[Line]]]:
+        thoughts = dict(self._thoughts or {})
+        for place, remark in self._remarks.items():
+            thoughts[place] = "; ".join(filter(None, [thoughts.get(place), remark]))
         for record in [self._only] if self._only else self._records:
             labels = self._labels(record)
             yield (
                 record,
                 [
-                    *hand_lines(record, labels, thoughts=self._thoughts),
+                    *hand_lines(record, labels, thoughts=thoughts),
                     *departures(record, labels, self._standings or ()),
                 ],
             )

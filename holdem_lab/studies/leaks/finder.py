@@ -88,9 +88,9 @@ class Leaks(MayHaveFaults):
         return f"{counted(count, 'leak')} held up{there}. On unseen seeds: {self.holdout.verdict}"
 
     def replay(self, rank: int = 1) -> "Replay":
-        """The example hand of a leak. The bot is called "candidate" there."""
-        tournament, hand, _ = self._example(rank)
-        return self._run.replay(tournament).hand(hand)
+        """The example hand of a leak, which opens at the decision. The bot is called "candidate" there."""
+        tournament, hand, step = self._example(rank)
+        return self._run.replay(tournament).hand(hand, step)
 
     def situation(self, rank: int = 1) -> "Situation":
         """The decision in that hand, to ask for the bot's `strategy` or the `values` of its choices."""
