@@ -1,0 +1,9 @@
+"""A command for each study."""
+
+import typer
+
+from holdem_lab.cli.studies import compare, experiment, fitting, leagues, leaks, learning, tuning
+
+commands = typer.Typer()
+for module in (compare, tuning, leaks, learning, leagues, fitting, experiment):
+    commands.add_typer(module.commands)
