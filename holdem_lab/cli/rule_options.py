@@ -22,7 +22,11 @@ _OPTIONS: dict[str, tuple[type, str]] = {
     "levels": (str, "Every level instead, such as 10/20,25/50,50/100/10 (with an ante)."),
     "hands_per_level": (int, "How long a level lasts.  [default: 10]"),
     "payouts": (str, "Prizes from first place down, such as 50,30,20.  [default: winner takes all]"),
-    "max_hands": (int, "After this many hands, places go by chips.  [default: 10000]"),
+    "max_hands": (
+        int,
+        "After this many hands, places go by chips, or a match's session ends.  [default: 10000, or 100]",
+    ),
+    "reset_stacks": (bool, "A match: every hand begins with the starting stacks, and scores are in bb/100."),
 }
 # A level has several numbers, so three digits alone between commas are the end of one.
 _SPLIT_LEVEL = re.compile(r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}")

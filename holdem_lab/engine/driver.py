@@ -27,6 +27,7 @@ from holdem_lab.engine.machine import NEEDS_ANSWER, NEEDS_ROOM, NEW_TOURNAMENT, 
 from holdem_lab.engine.python_seats import Players, PythonSeats, own_name, players_of
 from holdem_lab.engine.rewards import Agents
 from holdem_lab.engine.rows import LOG_LEVELS, ROW_COUNTS, ROW_TYPES, Rows
+from holdem_lab.engine.score import chips_per_point
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
 from holdem_lab.game.rules import prize_shares
@@ -302,6 +303,8 @@ def _blank_state(setup: Setup, is_watched: bool) -> One:
     settings["seed"], settings["stop"], settings["log"] = setup.seed, _NEVER, LOG_LEVELS.index(setup.log)
     settings["luck"], settings["pin_last"], settings["is_watched"] = setup.luck, setup.pin_last, is_watched
     settings["hands_per_level"], settings["max_hands"] = setup.rules.hands_per_level, setup.rules.max_hands
+    settings["reset_stacks"], settings["chips_per_point"] = setup.rules.reset_stacks, chips_per_point(setup.rules)
+    settings["rotations"] = setup.rotations
     settings["board_makes_a_hand"] = setup.board_makes_a_hand
     settings["stacks"][: setup.seats] = setup.rules.stack
     settings["chips"] = settings["stacks"].sum()

@@ -13,7 +13,7 @@ from holdem_lab.bots.reasons import REASONS
 from holdem_lab.cards.deck import CARD_NAMES, UNKNOWN_CARD, board_text
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
 from holdem_lab.engine.rows import UNKNOWN_HOLDING, Rows
-from holdem_lab.engine.score import weighted_luck
+from holdem_lab.engine.score import PRIZE_SHARE, Score, weighted_luck
 from holdem_lab.game.betting import ACTIONS
 from holdem_lab.game.table import POSITIONS, STREETS
 
@@ -32,21 +32,24 @@ CATEGORY_TYPES = {
     "cards": pd.CategoricalDtype(HOLDING_NAMES),
     "starting_hand": pd.CategoricalDtype(STARTING_HANDS),
 }
+_OF_PLACES = {"place", "win", "capped", "win_luck"}  # a match has none
 _CARD_LETTERS = np.frombuffer("".join(CARD_NAMES).encode(), dtype=np.uint16)
 
 
-def columns_of(rows: Rows, log: str, luck: bool) -> dict[str, Columns]:
+def columns_of(rows: Rows, log: str, luck: bool, score: Score = PRIZE_SHARE) -> dict[str, Columns]:
     """Each logged frame as plain arrays. A worker does this to its own batch, while the rows are still in its cache."""
-    return {name: _columns(getattr(rows, name), luck) for name in FRAMES_LOGGED[log]}
+    return {name: _columns(getattr(rows, name), luck, score) for name in FRAMES_LOGGED[log]}
 
 
-def _columns(rows: NDArray[np.void], luck: bool) -> Columns:
+def _columns(rows: NDArray[np.void], luck: bool, score: Score) -> Columns:
     columns: Columns = {}
     for name in rows.dtype.names or ():
+        if (score.is_match and name in _OF_PLACES) or (name == "luck" and not (luck and score.is_match)):
+            continue
         if not name.endswith("_luck"):
-            columns[name] = rows[name].copy()
+            columns[name.replace("score", score.column)] = rows[name].copy()
         elif luck:
-            columns[name] = weighted_luck(rows[name])
+            columns[name.replace("score", score.column)] = weighted_luck(rows[name])
         if name == "cards":
             columns["starting_hand"] = np.where(rows[name] == UNKNOWN_HOLDING, -1, STARTING_HAND_OF[rows[name]])
     return columns

@@ -134,13 +134,18 @@ def _credit(state: State, seat: int, term: int, chips: float, prize_slope: float
     """A share of the chips is worth the same share of a win."""
     share = chips / state["settings"]["chips"]
     state["standings"][seat]["win_luck"][term] += share
-    state["standings"][seat]["prize_luck"][term] += share * prize_slope
+    state["standings"][seat]["score_luck"][term] += share * prize_slope
 
 
 @compiled
 def _prize_slope(state: State, fewer: int, more: int) -> float:
-    """Prize gained for each share of the chips between two stacks. It is 1 when the winner takes all."""
+    """Prize gained for each share of the chips between two stacks. It is 1 when the winner takes all.
+
+    In a match it is the bb/100 gained, which is the same for any stack.
+    """
     total = state["settings"]["chips"]
+    if state["settings"]["reset_stacks"]:
+        return total / state["settings"]["chips_per_point"]
     return (_prize_for(state, min(more / total, 1.0)) - _prize_for(state, fewer / total)) * total / (more - fewer)
 
 

@@ -9,7 +9,8 @@ from holdem_lab.bots.policy import ASKS_PYTHON, Numbers
 from holdem_lab.bots.seated import THINKING, decide, with_mends
 from holdem_lab.engine.addresses import decision_key
 from holdem_lab.engine.luck import LUCK_SCRATCH, note_board_luck, note_hole_luck
-from holdem_lab.engine.rows import Rows
+from holdem_lab.engine.rows import LOG_HANDS, Rows
+from holdem_lab.engine.score import luck_so_far
 from holdem_lab.engine.state import State, is_wanted
 from holdem_lab.engine.step import cards_are_due, give_answer, step, value_hands
 from holdem_lab.engine.tournament import close_hand, deal_next_hand
@@ -57,7 +58,19 @@ def play_on(state: State, scratch: Record, setup: CompiledSetup, rows: Rows, tra
     step(state, rows, transcript)
     if not state["in_hand"]:
         close_hand(state)
+        if state["settings"]["reset_stacks"] and state["settings"]["luck"] and state["settings"]["log"] >= LOG_HANDS:
+            _record_the_hands_luck(state, rows)
     return READY
+
+
+@inlined
+def _record_the_hands_luck(state: State, rows: Rows) -> None:
+    """In a match every seat is dealt in, so the last rows are this hand's, by seat."""
+    seats = state["spot"]["table"]["seats"]
+    for seat in range(seats):
+        row, luck = rows.player_hands[state["written"]["player_hands"] - seats + seat], luck_so_far(state, seat)
+        row["luck"] = (luck - state["luck_recorded"][seat]) * state["settings"]["chips_per_point"]
+        state["luck_recorded"][seat] = luck
 
 
 @inlined

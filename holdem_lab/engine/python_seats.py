@@ -187,7 +187,8 @@ class PythonSeats:
             self._seated[seat] = self._copy(seat, *self._original._seated[seat])
         else:
             seed, player = int(self._state["settings"]["seed"]), self._players[self._state["bot"][seat]]
-            key = substream(substream(tournament_key(seed, self._tournament), PYTHON_BOT_STREAM), seat)
+            session = self._tournament // self._setup.rotations
+            key = substream(substream(tournament_key(seed, session), PYTHON_BOT_STREAM), seat)
             self._seated[seat] = self._copy(seat, player, None)[0], np.random.Generator(np.random.PCG64(key % 2**64))
         if isinstance(self._seated[seat][0], Player):
             self._to_close.append(seat)

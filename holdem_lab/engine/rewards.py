@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from holdem_lab.engine.rows import LUCK_TERMS
-from holdem_lab.engine.score import LUCK_WEIGHTS, final_score, luck_in_score
+from holdem_lab.engine.score import LUCK_WEIGHTS, final_score, luck_in_score, luck_so_far
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import State
 from holdem_lab.game.prizes import worth_of_stacks
@@ -41,7 +41,7 @@ class Agents(NamedTuple):
 def new_pay(setup: Setup, agents: Agents) -> One:
     pay, stacks = np.zeros(1, dtype=PAY), np.full(setup.seats, setup.rules.stack)
     pay["first_agent"], pay["reward"] = len(setup.bots) - agents.number, agents.reward
-    if agents.reward != PRIZE:
+    if agents.reward != PRIZE and not setup.rules.reset_stacks:
         worth = icm(stacks, setup.rules.payouts) if agents.reward == ICM else stacks / stacks.sum()
         pay["worth_at_start"][0, : setup.seats] = worth
     return pay
@@ -65,7 +65,8 @@ def settle_accounts(state: State, accounts: Record, pay: Record, scratch: Record
         account = accounts[agent]
         if account["is_in"]:
             seat = account["seat"]
-            account["is_in"] = state["in_tournament"] and state["spot"]["table"]["players"][seat]["stack"] > 0
+            has_chips = state["settings"]["reset_stacks"] or state["spot"]["table"]["players"][seat]["stack"] > 0
+            account["is_in"] = state["in_tournament"] and has_chips
             worth = _worth(state, seat, account["is_in"], pay["reward"], scratch)
             account["reward"] += worth - account["worth"]
             account["worth"], anyone_was_in = worth, True
@@ -75,7 +76,9 @@ def settle_accounts(state: State, accounts: Record, pay: Record, scratch: Record
 
 @inlined
 def _worth(state: State, seat: int, is_in: bool, reward: int, scratch: Record) -> float:
-    """Less the luck so far, if that is measured."""
+    """Less the luck so far, if that is measured. A match has one reward: its score, hand by hand."""
+    if state["settings"]["reset_stacks"]:
+        return final_score(state, seat) - luck_so_far(state, seat)
     table, standing, chips = state["spot"]["table"], state["standings"][seat], state["settings"]["chips"]
     if reward == CHIPS:
         worth = table["players"][seat]["stack"] / chips

@@ -18,12 +18,12 @@ STANDING = np.dtype(
         ("seat", np.int8),
         ("bot", np.int32),
         ("place", np.int8),
-        ("prize", np.float64),
+        ("score", np.float64),  # a frame calls it by the `Score`'s column
         ("win", np.float64),
         ("hands_played", np.int32),
         ("capped", np.bool_),
         ("win_luck", np.float64, LUCK_TERMS),
-        ("prize_luck", np.float64, LUCK_TERMS),
+        ("score_luck", np.float64, LUCK_TERMS),
     ],
     align=True,
 )
@@ -82,6 +82,7 @@ PLAYER_HAND = np.dtype(
         ("big_blind", np.int32),
         ("players", np.int8),
         *COUNTS,
+        ("luck", np.float32),  # in chips; only a match that measures luck has the column
     ]
 )
 ACTION = np.dtype(

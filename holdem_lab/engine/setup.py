@@ -32,6 +32,7 @@ class Setup:
     pin_last: bool = False  # the last bot always plays, in seat `tournament % seats`
     release: str = RELEASE  # whose profiles a Python bot gets when it asks for "ada"
     board_makes_a_hand: bool = False  # in the count of bluffs, to carry on a run that 0.2 or 0.3 began
+    rotations: int = 1  # of the bots round the seats: so many tournaments running are dealt the same cards
 
     def as_released(self, release: str) -> "Setup":
         """What the same call played in an earlier release."""

@@ -5,6 +5,7 @@ import numpy as np
 from holdem_lab.bots.python.history import Question
 from holdem_lab.cards.deck import BOARD_SIZE, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_MASKS
+from holdem_lab.engine.addresses import tournament_key
 from holdem_lab.engine.rows import PLAYER_HAND, ROW_COUNTS, STANDING
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.reading.spot import SPOT
@@ -22,7 +23,10 @@ SETTINGS = np.dtype(
         ("chips", np.int64),  # all of them
         ("hands_per_level", np.int64),
         ("max_hands", np.int64),
+        ("rotations", np.int64),  # how many tournaments running are dealt the same cards; 0 is as 1
+        ("chips_per_point", np.float64),  # in a match, the chips to win over a session for 1 bb/100
         ("log", np.int64),
+        ("reset_stacks", np.bool_),
         ("is_watched", np.bool_),  # by Python, which reads the transcript
         ("luck", np.bool_),
         ("board_makes_a_hand", np.bool_),  # in the count of bluffs
@@ -57,6 +61,8 @@ STATE = np.dtype(
         ("bot", np.int64, MAX_SEATS),  # each seat's place in the lineup
         ("name", np.int64, MAX_SEATS),
         ("holding", np.int64, MAX_SEATS),
+        ("net", np.int64, MAX_SEATS),  # in a match, the chips won so far
+        ("luck_recorded", np.float64, MAX_SEATS),  # and the luck that the rows of its hands hold so far
         ("coming_board", np.int64, BOARD_SIZE),
         ("hole_masks", np.int64, WIDTH),
         ("values", np.uint32, WIDTH),  # of the hands at showdown
@@ -76,6 +82,12 @@ State = Record
 @inlined
 def is_wanted(state: State, seat: int) -> bool:
     return state["ignored"] >> seat & 1 == 0
+
+
+@inlined
+def key_of_tournament(state: State) -> int:
+    """The rotations of a duplicate session share one, and so their cards and each seat's random numbers."""
+    return tournament_key(state["settings"]["seed"], state["tournament"] // max(state["settings"]["rotations"], 1))
 
 
 @inlined

@@ -105,7 +105,7 @@ class Episodes:
         """What `info` gains once the agent has finished."""
         standings, seats = self.tables.states["standings"], self.desk.accounts["seat"][tables, agent]
         score = self.tables.setup.score.column
-        return {"place": standings["place"][tables, seats].astype(np.int64), score: standings[score][tables, seats]}
+        return {"place": standings["place"][tables, seats].astype(np.int64), score: standings["score"][tables, seats]}
 
     def info(self, agent: int, has_finished: bool) -> dict[str, Any]:
         """At a lone table, in plain numbers."""

@@ -1,4 +1,4 @@
-"""`Rules`: the settings of a sit-and-go."""
+"""`Rules`: the settings of a sit-and-go, or of a match."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +16,7 @@ from holdem_lab.support.numerals import typed_whole_number
 from holdem_lab.support.settings import Number, Settings, Whole
 
 MAX_HANDS = 1_000_000
+MATCH_DEFAULTS = {"blind_growth": 1.0, "max_hands": 100}
 _GROWTH_SETTINGS = ("small_blind", "big_blind", "ante", "blind_growth")
 
 Blind = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
@@ -38,8 +39,13 @@ def _stack_checker(is_list: bool) -> TypeAdapter[Any]:
     return TypeAdapter(tuple[Stack, ...] if is_list else Stack)
 
 
+@cache
+def _yes_or_no() -> TypeAdapter[bool]:
+    return TypeAdapter(bool)
+
+
 class Rules(Settings):
-    """The settings of a sit-and-go. Every argument is optional.
+    """The settings of a sit-and-go, or of a match. Every argument is optional.
 
     - `seats`: 2 to 10; by default one for each bot, or for each of a list of stacks.
     - `stack`: each player's starting chips, or a list with those of each seat.
@@ -50,6 +56,8 @@ class Rules(Settings):
     - `big_blind_ante`: the big blind pays one ante for the table, rather than everyone paying one.
     - `payouts`: the prizes from first place down, on any scale.
     - `max_hands`: after this many, places go by chips and the result is flagged as `capped`.
+    - `reset_stacks`: a match. Every hand begins with the starting stacks, at the same blinds, and bots are scored in
+      big blinds won for each 100 hands. A tournament is then a session of `max_hands` hands, by default 100.
     """
 
     seats: Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)] | None = None
@@ -63,6 +71,15 @@ class Rules(Settings):
     big_blind_ante: bool = False
     payouts: tuple[Annotated[Number, Field(ge=0, le=1e15)], ...] = (1.0,)
     max_hands: Whole = Field(default=10_000, ge=1, le=MAX_HANDS)
+    reset_stacks: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_of_a_match(cls, values: Any) -> Any:
+        if isinstance(values, Mapping) and values.get("reset_stacks") is not None:
+            with suppress(ValueError):  # the field itself says what is wrong
+                return MATCH_DEFAULTS | dict(values) if _yes_or_no().validate_python(values["reset_stacks"]) else values
+        return values
 
     @model_validator(mode="before")
     @classmethod
@@ -94,6 +111,10 @@ class Rules(Settings):
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
+        for name in ("payouts", "levels", "blind_growth", "hands_per_level") if self.reset_stacks else ():
+            if getattr(self, name) != MATCH_DEFAULTS.get(name, type(self).model_fields[name].default):
+                cause = "nobody goes out" if name == "payouts" else "the blinds never rise"
+                raise ValueError(f"{name}: in a match (reset_stacks) {cause}, so leave it out")
         for name in _GROWTH_SETTINGS if self.levels else ():
             if getattr(self, name) != type(self).model_fields[name].default:
                 raise ValueError(f"levels: sets every blind and ante, so leave out {', '.join(_GROWTH_SETTINGS)}")

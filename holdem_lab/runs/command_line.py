@@ -51,8 +51,8 @@ def _bot_argument(bot: BotRecord, names: list[str]) -> tuple[str, str]:
 
 
 def _rule_options(rules: Rules, bot_count: int) -> Iterator[str]:
-    usual = Rules(seats=bot_count if rules.seats == bot_count else None)
-    changed = {name for name, value in rules if value != getattr(usual, name)}
+    usual = Rules(seats=bot_count if rules.seats == bot_count else None, reset_stacks=rules.reset_stacks)
+    changed = {name for name, value in rules if value != getattr(usual, name) or value is True}
     if changed & (blinds := {"small_blind", "big_blind"}):
         changed |= blinds  # one given alone would set the other
     for name, value in rules:

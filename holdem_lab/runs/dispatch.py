@@ -156,7 +156,7 @@ class Goal(NamedTuple):
 
 def play_columns(setup: Setup, numbers: range) -> Played:
     journal = Journal()
-    played = columns_of(play_batch(setup, numbers, journal), setup.log, setup.luck)
+    played = columns_of(play_batch(setup, numbers, journal), setup.log, setup.luck, setup.score)
     return played | journal.columns(setup.names) if setup.runs_python else played
 
 
@@ -201,6 +201,7 @@ def _widest(setup: Setup) -> int:
     """Few tournaments outlast the rise of the blinds. Where they never rise, any may reach the limit on hands."""
     rules, big_blind = setup.rules, setup.levels["big_blind"][-1]
     hands = min(len(setup.levels) * rules.hands_per_level + int(np.max(rules.stack) // big_blind) ** 2, rules.max_hands)
+    hands = rules.max_hands if rules.reset_stacks else hands
     return MOST_TABLES if setup.log == "standings" else min(max(_WIDE_BATCH_HANDS // hands, 1), MOST_TABLES)
 
 

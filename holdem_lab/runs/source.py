@@ -9,6 +9,7 @@ import pandas as pd
 from holdem_lab.bots.guests.faults import Faults, Tally
 from holdem_lab.engine.frames import FRAMES_LOGGED, frames_of
 from holdem_lab.engine.journal import Journal
+from holdem_lab.engine.score import PRIZE_SHARE, Score, score_for
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import BEHAVIOUR_VERSION
 from holdem_lab.game.rules import Rules
@@ -27,6 +28,7 @@ class Source(ABC):
     rules: Rules | None = None
     seed: int | None = None
     luck: bool = False
+    rotations: int = 1  # in a duplicate match, so many tournaments running are one session
     partial: bool = False
     board_makes_a_hand: bool = False  # in its count of bluffs, as 0.2 and 0.3 had it
     files: tuple[Path, ...] = ()  # the hand histories that it was read from
@@ -55,6 +57,10 @@ class Source(ABC):
     def is_imported(self) -> bool:
         return self.rules is None
 
+    @property
+    def score(self) -> Score:
+        return score_for(self.rules) if self.rules else PRIZE_SHARE
+
     def parts_of(self, name: str, numbers: Sequence[int] | None) -> Iterator[pd.DataFrame]:
         """`parts`, or one for each of the tournaments `numbers`."""
         return self.parts(name) if numbers is None else (self.tournament(name, number) for number in numbers)
@@ -69,7 +75,7 @@ class Source(ABC):
 
     def capped(self) -> int:
         """How many tournaments reached the limit on hands."""
-        parts = self.parts("standings", ["tournament", "capped"])
+        parts = () if self.score.is_match else self.parts("standings", ["tournament", "capped"])
         return sum(part.loc[part["capped"], "tournament"].nunique() for part in parts)
 
     def faults(self) -> pd.DataFrame:
@@ -80,7 +86,7 @@ class Source(ABC):
     def describe(self) -> str:
         """One line that says what the run is."""
         assert self.rules is not None
-        return f"{counted(len(self.numbers), 'tournament')}, {self.rules.seats} seats, seed {self.seed}"
+        return f"{counted(len(self.numbers), self.score.game)}, {self.rules.seats} seats, seed {self.seed}"
 
 
 def blank_side_frames(names: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -111,7 +117,7 @@ class FramesInMemory(Source):
 class Simulated(FramesInMemory):
     def __init__(self, setup: Setup, numbers: range, frames: dict[str, pd.DataFrame]) -> None:
         self.names, self.log, self.luck = setup.names, setup.log, setup.luck
-        self.rules, self.seed = setup.rules, setup.seed
+        self.rules, self.seed, self.rotations = setup.rules, setup.seed, setup.rotations
         self.numbers, self.frames, self._setup = numbers, blank_side_frames(self.names) | frames, setup
 
     def playable_setup(self) -> Setup:

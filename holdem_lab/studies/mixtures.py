@@ -25,7 +25,8 @@ class GameSettings(Settings):
         given = rules if self.rules is None else self.rules
         if not self.seats:
             return [given]
-        usual = seated_rules(given, MAX_SEATS).model_dump(exclude_defaults=True)
+        whole = seated_rules(given, MAX_SEATS)
+        usual = whole.model_dump(exclude_defaults=True) | {"max_hands": whole.max_hands}  # a match has another default
         return [usual | {"seats": seats} for seats in self.seats]
 
 

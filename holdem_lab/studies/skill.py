@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from holdem_lab.engine.score import chips_per_point
 from holdem_lab.game.rules import Rules
 from holdem_lab.odds.icm import icm
 
@@ -12,7 +13,12 @@ _SMALL_SHARE, _FLATTEST = 0.01, 0.1
 
 
 def skill_for(prize: float, rules: Rules) -> float:
-    """The multiple at which a player's starting stack, in a seat at random, is worth this share of the prizes."""
+    """The multiple at which a player's starting stack, in a seat at random, is worth this share of the prizes.
+
+    In a match a chip is worth the same to everyone.
+    """
+    if rules.reset_stacks:
+        return 1.0
     from scipy.optimize import brentq
 
     assert rules.seats is not None
@@ -29,7 +35,12 @@ def skill_for(prize: float, rules: Rules) -> float:
 
 
 def chip_worth(rules: Rules) -> float:
-    """The share of the prizes that one more chip is worth among equal stacks, or near that where prizes are flat."""
+    """The share of the prizes that one more chip is worth among equal stacks, or near that where prizes are flat.
+
+    In a match it is the bb/100 of a session.
+    """
+    if rules.reset_stacks:
+        return 1 / chips_per_point(rules)
     assert rules.seats is not None
     stacks = np.full(rules.seats, np.mean(rules.stack))
     moved = stacks + _SMALL_SHARE * stacks * (np.eye(rules.seats)[0] - np.eye(rules.seats)[1])

@@ -70,7 +70,7 @@ def test_forks_value_its_decisions_as_they_do_one_at_a_time(monkeypatch):
 
     (rows, standings), (expected, expected_standings) = forks(hl.batched), forks(one_at_a_time)
     assert len(rows) > 32 and standings["tournament"].tolist() == list(range(3, 11))
-    np.testing.assert_array_equal(standings["prize"], expected_standings["prize"])
+    np.testing.assert_array_equal(standings["score"], expected_standings["score"])
     for name in ("tournament", "hand", "step", "terms", "choices", "chips", "score"):
         np.testing.assert_array_equal(rows[name], expected[name])
 

@@ -44,7 +44,7 @@ def test_forks_never_change_real_play(forked):
     assert rows[["tournament", "hand", "step", "seat"]].tolist() == list(
         own[["tournament", "hand", "step", "seat"]].itertuples(index=False)
     )
-    assert standings["prize"].tolist() == run.standings.loc[run.standings["bot"] == run.bots[-1], "prize"].tolist()
+    assert standings["score"].tolist() == run.standings.loc[run.standings["bot"] == run.bots[-1], "prize"].tolist()
 
 
 def test_forcing_the_bots_own_choice_reproduces_the_real_hand(forked):

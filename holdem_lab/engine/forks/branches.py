@@ -9,12 +9,13 @@ from holdem_lab.cards.deck import BOARD_SIZE
 from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.addresses import FORK_STREAM
+from holdem_lab.engine.score import worth_after_hand
 from holdem_lab.engine.state import State, dealt_cards
 from holdem_lab.engine.step import cards_are_due, give_answer
 from holdem_lab.game.betting import players_who_can_bet
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.game.pots import pay_pots, return_uncalled_bet
-from holdem_lab.game.prizes import ICM_SCRATCH, paid_places, worth_of_stacks
+from holdem_lab.game.prizes import ICM_SCRATCH, paid_places
 from holdem_lab.game.table import MAX_SEATS, TABLE
 from holdem_lab.odds.dealing import DEALS, deal_boards
 from holdem_lab.reading.description import TERMS
@@ -106,7 +107,7 @@ def note_chips(real: State, state: State, fork: Record, skill: float) -> bool:
     seat = row["seat"]
     stack, worth = float(table["players"][seat]["stack"]), 0.0
     if not state["in_hand"] or (not table["players"][seat]["live"] and paid_places(table) == 1):
-        worth = worth_of_stacks(table, seat, skill, state["settings"]["chips"], fork["worth"]["icm"])
+        worth = worth_after_hand(state, table, seat, skill, fork["worth"]["icm"])
     elif cards_are_due(table) and players_who_can_bet(table) < 2:
         stack, worth = _all_in_worth(state, seat, skill, fork["worth"], substream(state["hand_key"], FORK_STREAM))
     else:
@@ -134,7 +135,7 @@ def _all_in_worth(state: State, seat: int, skill: float, scratch: Record, key: i
             return_uncalled_bet(paid)
             pay_pots(paid, scratch["ranks"])
             stack += count * paid["players"][seat]["stack"]
-            worth += count * worth_of_stacks(paid, seat, skill, state["settings"]["chips"], scratch["icm"])
+            worth += count * worth_after_hand(state, paid, seat, skill, scratch["icm"])
     return stack / _RUN_OUTS, worth / _RUN_OUTS
 
 

@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 from holdem_lab.cards.deck import BOARD_SIZE, CARD_MASKS, DECK_SIZE
 from holdem_lab.engine.addresses import DECK_STREAM, tournament_key
 from holdem_lab.engine.forks.branches import BRANCHES, OWN
-from holdem_lab.engine.rows import LUCK_TERMS
-from holdem_lab.engine.score import final_score, luck_in_score
+from holdem_lab.engine.score import final_score, luck_so_far
 from holdem_lab.engine.state import STATE, State, dealt_cards
 from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET
@@ -63,9 +62,7 @@ def offer_choices(situation: Record, fork: Record) -> None:
 def note_score(state: State, fork: Record, situation: Record) -> bool:
     """Between the hands of a branch: notes its score less its luck, and says whether that is final."""
     table, row, branch = state["spot"]["table"], fork["row"], fork["branch"]
-    luck = 0.0
-    for term in range(LUCK_TERMS):
-        luck += luck_in_score(state, row["seat"], term)
+    luck = luck_so_far(state, row["seat"])
     if fork["stacks"][branch, 0] == _UNPLAYED:
         fork["luck"][branch] = luck
         for seat in range(table["seats"]):

@@ -67,6 +67,7 @@ class TournamentForks(_ForkedTables):
 
     A branch's `score` is that of the chip model, in which the bot's chips count `skill` times over at the first level.
     A tournament stops once that bot is out, and only its standings are kept. A learner gives its share of `straying`.
+    In a match, `score` is what the hand adds to the session's bb/100, whatever the skill.
     """
 
     def __init__(self, setup: Setup, numbers: range, skill: float, straying: float | None = None) -> None:
@@ -82,7 +83,8 @@ class SituationForks(_ForkedTables):
 
     The setup has a bot for each seat, and `holdings` a row of MAX_SEATS for each deal. Each of up to MENU_SIZE legal
     `choices`, and the bot's own, is played to the end of the tournament: `score` is the real one, less its luck. With
-    no choices, the bot is only asked for its own. `history` holds the situation's transcript.
+    no choices, the bot is only asked for its own. `history` holds the situation's transcript. In a match this hand
+    is the whole session, since the next would begin alike after any choice.
     """
 
     def __init__(
@@ -104,6 +106,9 @@ class SituationForks(_ForkedTables):
         start, table = asked["state"], asked["state"]["spot"]["table"]
         start["settings"], table["prizes"] = blank["settings"], blank["spot"]["table"]["prizes"]
         start["settings"]["chips"] = table["players"]["stack_before"][: setup.seats].sum()
+        if setup.rules.reset_stacks:
+            start["settings"]["max_hands"] = start["hand"] + 1
+            start["settings"]["chips_per_point"] = table["big_blind"] / 100
         start["written"], start["bot"], start["studied"] = 0, np.arange(MAX_SEATS), 1 << table["to_act"]
         start["in_tournament"], start["ignored"] = True, ~start["studied"]
         if not self.seats:

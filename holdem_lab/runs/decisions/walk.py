@@ -8,9 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from holdem_lab.engine import scripted
-from holdem_lab.engine.addresses import tournament_key
 from holdem_lab.engine.machine import key_of_decision
-from holdem_lab.engine.state import State
+from holdem_lab.engine.state import State, key_of_tournament
 from holdem_lab.game.rules import Rules, prize_shares
 from holdem_lab.game.table import COUNTS, MAX_SEATS
 from holdem_lab.odds.tables.preflop_table import checked_preflop_table
@@ -49,6 +48,7 @@ def walk(source: Source, bot: str | None = None) -> Iterator[Stretch]:
     """
     table = scripted.ScriptedTable()
     states, logs = table.states, table.logs()
+    states["settings"]["rotations"] = source.rotations
     states["spot"]["table"]["prizes"] = prize_shares(source.rules or Rules())
     states["settings"]["seed"] = source.seed or 0
     for part in logged_parts(source):
@@ -150,7 +150,7 @@ def _walk(
     for number in range(len(scripts)):
         script = scripts[number]
         scripted.begin_script(state, script)
-        state["hand_key"] = substream(tournament_key(state["settings"]["seed"], state["tournament"]), state["hand"])
+        state["hand_key"] = substream(key_of_tournament(state), state["hand"])
         for seat in range(table["seats"]):
             if script["stacks"][seat]:
                 table["counts"][seat] = counts[script["bots"][seat]]

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from holdem_lab.engine.frames import FRAMES_LOGGED
 from holdem_lab.engine.journal import SIDE_FRAMES
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
+from holdem_lab.game.table import MAX_SEATS
 
 FORMAT, FORMAT_VERSION = "holdem-lab run", 1
 MANIFEST = "manifest.json"
@@ -79,6 +80,7 @@ class Manifest(_Record):
     seed: int
     log: str
     luck: bool
+    rotations: Annotated[int, Field(ge=2, le=MAX_SEATS)] | None = None  # of each session, in a duplicate match
     rules: dict[str, Any]
     bots: Annotated[list[BotRecord], Field(min_length=1)]
     columns: dict[str, list[str]]

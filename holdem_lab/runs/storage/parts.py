@@ -12,15 +12,16 @@ import pyarrow.parquet as pq
 from holdem_lab.engine.frames import columns_of, frames_of
 from holdem_lab.engine.journal import SIDE_FRAMES
 from holdem_lab.engine.rows import ROW_TYPES, Rows
+from holdem_lab.engine.score import PRIZE_SHARE, Score
 from holdem_lab.runs.storage.manifest import MANIFEST, Part, PartFile, part_path
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import replacing
 
 
-def blank_frames(names: Sequence[str], log: str, luck: bool) -> dict[str, pd.DataFrame]:
+def blank_frames(names: Sequence[str], log: str, luck: bool, score: Score = PRIZE_SHARE) -> dict[str, pd.DataFrame]:
     """The frames of a run with no tournaments, which show every column's type."""
     no_rows = Rows(*(np.empty(0, dtype=kind) for kind in ROW_TYPES))
-    return frames_of([columns_of(no_rows, log, luck)], names)
+    return frames_of([columns_of(no_rows, log, luck, score)], names)
 
 
 def write_part(folder: Path, numbers: range, frames: Mapping[str, pd.DataFrame]) -> Part:

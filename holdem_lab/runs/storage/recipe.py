@@ -23,6 +23,7 @@ from holdem_lab.support.notices import notify
 
 
 def new_manifest(setup: Setup, tournaments: int) -> Manifest:
+    blanks = blank_frames(setup.names, setup.log, setup.luck, setup.score)
     return Manifest(
         behaviour_version=BEHAVIOUR_VERSION,
         written_by=f"holdem-lab {__version__}",
@@ -32,9 +33,10 @@ def new_manifest(setup: Setup, tournaments: int) -> Manifest:
         seed=setup.seed,
         log=setup.log,
         luck=setup.luck,
+        rotations=setup.rotations if setup.rotations > 1 else None,
         rules=setup.rules.model_dump(mode="json"),
         bots=[bot_record(each) for each in setup.bots],
-        columns={name: list(frame) for name, frame in blank_frames(setup.names, setup.log, setup.luck).items()},
+        columns={name: list(frame) for name, frame in blanks.items()},
         preflop_table={str(name): column.tolist() for name, column in setup.preflop_table.reset_index().items()},
         parts=[],
     )
@@ -96,6 +98,8 @@ def _differences(stored: Manifest, asked: Manifest, bots: Sequence[Policy]) -> I
     """Each way in which `asked`, the manifest of `bots`, is another run than `stored`. Its size is none."""
     for name in ("behaviour_version", "profiles_of", "seed", "log", "luck"):
         yield from changed_values("", {name: getattr(stored, name)}, {name: getattr(asked, name)})
+    if bool(stored.rotations) != bool(asked.rotations):
+        yield f"its deals are {'' if stored.rotations else 'not '}duplicate"
     names = [[bot.name for bot in manifest.bots] for manifest in (stored, asked)]
     if names[0] != names[1]:
         yield f"its bots are {shown(names[0], 200)}, not {shown(names[1], 200)}"
@@ -136,6 +140,7 @@ def restored_setup(manifest: Manifest, folder: Path, supplied: Sequence[Policy])
             luck=manifest.luck,
             preflop_table=pd.DataFrame(manifest.preflop_table),
         )
+        setup = replace(setup, rotations=manifest.rotations or 1)
         return replace(setup, release=manifest.profiles_of, board_makes_a_hand=manifest.board_makes_a_hand)
     except InputError as error:
         raise InputError(f"{folder} cannot be played again: {error}") from None

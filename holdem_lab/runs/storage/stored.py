@@ -31,10 +31,11 @@ class Stored(Source):
         self.names, self.board_makes_a_hand = manifest.names, manifest.board_makes_a_hand
         self.log, self.luck, self.seed = manifest.log, manifest.luck, manifest.seed
         self.rules, self.behaviour_version = stored_rules(manifest, folder), manifest.behaviour_version
+        self.rotations = manifest.rotations or 1
         self.numbers = _all_numbers(manifest.parts) if selected is None else selected
         self.partial = selected is None and len(self.numbers) < manifest.tournaments
         self.stored_parts = [part for part in manifest.parts if len(self._wanted(part))]
-        self._blanks = blank_frames(self.names, self.log, self.luck) | blank_side_frames(self.names)
+        self._blanks = blank_frames(self.names, self.log, self.luck, self.score) | blank_side_frames(self.names)
         self._columns = {name: list(columns) for name, columns in SIDE_FRAMES.items()} | manifest.columns
         self._last_read: dict[str, tuple[Part, pd.DataFrame]] = {}
         self._setup: Setup | None = None
