@@ -34,6 +34,7 @@ from .studies.fitting.fit import fit as fit
 from .studies.league.league import league as league
 from .studies.leaks.finder import leaks as leaks
 from .studies.learning.learn import learn as learn
+from .studies.match.match import match as match
 from .studies.matchups import matchups as matchups
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses
 from .studies.situations.situation import Situation as Situation

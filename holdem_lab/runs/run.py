@@ -151,7 +151,10 @@ class Run(Statistics):
     def _repr_html_(self) -> str:
         html = f"<p><b>Run</b>: {escape(self._source.describe())}</p>"
         html += "".join(f'<p class="{NO_TYPESETTING}">{escape(line)}</p>' for line in fault_lines(self.faults))
-        if self._source.has("standings"):
+        if self._source.score.is_match:
+            caption = "Winnings with 95% intervals" + (", luck taken out" if self._source.luck else "")
+            html += _html_table(caption, self.winnings(adjust=self._source.luck).iloc[:, :5], "{:,.1f}")
+        elif self._source.has("standings"):
             caption = "Win rates with 95% intervals" + (", luck taken out" if self._source.luck else "")
             html += _html_table(caption, self.win_rates(adjust=self._source.luck))
         if self._source.has("player_hands"):
@@ -159,9 +162,9 @@ class Run(Statistics):
         return html
 
 
-def _html_table(caption: str, frame: pd.DataFrame) -> str:
-    formats = {"entries": "{:,}".format, "af": "{:.2f}".format}
+def _html_table(caption: str, frame: pd.DataFrame, form: str = "{:.1%}") -> str:
+    formats = {"entries": "{:,}".format, "hands": "{:,}".format, "af": "{:.2f}".format}
     table = frame.to_html(
-        float_format="{:.1%}".format, formatters=formats, na_rep="-", classes=NO_TYPESETTING, border=0
+        float_format=form.format, formatters=formats, na_rep="-", classes=NO_TYPESETTING, border=0
     )
     return f"<p>{caption}</p>{table}"

@@ -50,7 +50,12 @@ def simulate(
     100
     """
     setup = checked_setup(lineup(bots), rules=rules, seed=seed, log=log, luck=luck, preflop_table=preflop_table)
-    count, workers = checked_tournaments(tournaments), BotWorkers(jobs, setup.bots, resumable=out is not None)
+    return played(setup, checked_tournaments(tournaments), jobs, out, progress)
+
+
+def played(setup: Setup, count: int, jobs: object, out: PathLike | None, progress: bool) -> Run:
+    """Tournaments 0 to `count` - 1, in memory or in the folder `out`."""
+    workers = BotWorkers(jobs, setup.bots, resumable=out is not None)
     if out is None:
         return Run(_play_into_memory(setup, count, workers, progress))
     from holdem_lab.runs.storage.streaming import play_into_folder
@@ -85,7 +90,9 @@ def _gathered(setup: Setup, tournaments: int, workers: Workers, advance: Advance
 
 
 def _too_large(setup: Setup, tournaments: int, need: str) -> InputError:
+    is_match = setup.rules.reset_stacks
+    size = f"{tournaments * setup.rules.max_hands:,} hands" if is_match else f"tournaments: {tournaments:,}"
     return InputError(
-        f'tournaments: {tournaments:,} with log="{setup.log}" need {need}; stream them to a folder with out= (--out), '
+        f'{size} with log="{setup.log}" need {need}; stream them to a folder with out= (--out), '
         'or keep less with log= (--log), down to "standings"'
     )

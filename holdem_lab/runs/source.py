@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from holdem_lab.bots.guests.faults import Faults, Tally
@@ -86,7 +87,12 @@ class Source(ABC):
     def describe(self) -> str:
         """One line that says what the run is."""
         assert self.rules is not None
-        return f"{counted(len(self.numbers), self.score.game)}, {self.rules.seats} seats, seed {self.seed}"
+        size, rules = counted(len(self.numbers), "tournament"), self.rules
+        if rules.reset_stacks:
+            depths = "/".join(f"{stack / rules.big_blind:,.4g}" for stack in np.atleast_1d(rules.stack))
+            hands = counted(len(self.numbers) * rules.max_hands, "duplicate hand" if self.rotations > 1 else "hand")
+            size = f"{hands} at {depths} big blinds"
+        return f"{size}, {rules.seats} seats, seed {self.seed}"
 
 
 def blank_side_frames(names: Sequence[str]) -> dict[str, pd.DataFrame]:

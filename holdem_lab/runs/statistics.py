@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from holdem_lab.analysis import chips, groups, results, styles
+from holdem_lab.analysis import chips, groups, results, styles, winnings
 from holdem_lab.analysis.groups import HandFilter
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, one_of, yes_or_no
@@ -38,7 +38,17 @@ class Statistics:
 
     def places(self) -> pd.DataFrame:
         """By bot and place: count, entries, share, se, low and high. Players who tie both have the better place."""
-        return results.places(self._parts("standings"), self._seats())
+        return results.places(self._standings_parts(False), self._seats())
+
+    def winnings(self, adjust: bool = False, by: str | None = None) -> pd.DataFrame:
+        """In a match, by bot: hands, bb_per_100 (se, low, high) and the same as mbb_per_hand (mbb_per_hand_se...).
+
+        `adjust` is as in `win_rates`, and `by="position"` splits the rows.
+        """
+        if not self._source.score.is_match:
+            raise InputError("winnings: is for a match, played with reset_stacks; for this run see chips_won()")
+        split = _groups(by, ["position"])
+        return winnings.winnings(self._won(by_hand=bool(split)), split, self._checked_adjust(adjust))
 
     def styles(
         self,
@@ -137,10 +147,32 @@ class Statistics:
         return self._source.rules.seats
 
     def _standings_parts(self, adjust: bool) -> Iterator[pd.DataFrame]:
+        if self._source.score.is_match:
+            raise InputError("this run is a match (reset_stacks), where nobody is placed; see winnings()")
         parts = self._parts("standings")
-        if yes_or_no("adjust", adjust) and not self._source.luck:
-            raise InputError("adjust: this run did not measure luck; simulate with luck=True")
+        self._checked_adjust(adjust)
         return parts
+
+    def _checked_adjust(self, adjust: object) -> bool:
+        if (asked := yes_or_no("adjust", adjust)) and not self._source.luck:
+            raise InputError("adjust: this run did not measure luck; simulate with luck=True")
+        return asked
+
+    def _won(self, by_hand: bool) -> Iterator[pd.DataFrame]:
+        if not by_hand:
+            return map(winnings.won_in_sessions, self._by_session(self._parts("standings")))
+        columns = [*winnings.HAND_COLUMNS, *["luck"] * self._source.luck]
+        return map(winnings.won_in_hands, self._by_session(self._parts("player_hands", columns)))
+
+    def _curve(self) -> pd.DataFrame:
+        source = self._source
+        assert source.rules is not None
+        sessions = source.numbers[-1] // source.rotations + 1
+        return winnings.curve(self._won(by_hand=source.has("player_hands")), sessions, source.rules.max_hands)
+
+    def _by_session(self, parts: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        """A duplicate session's rotations share their cards, so together they are one observation."""
+        return parts if self._source.rotations == 1 else winnings.by_session(parts, self._source.rotations)
 
     def _player_hands(self, columns: Sequence[str], kept: HandFilter, by: Sequence[str]) -> Iterator[pd.DataFrame]:
         """The rows that count, with `columns` and those that `by` names."""
@@ -155,7 +187,7 @@ class Statistics:
                 f'by: "street" needs the actions, which tell when each player folded, and this run has '
                 f'log="{self._source.log}"; simulate with log="actions"'
             )
-        parts = map(kept, parts)
+        parts = map(kept, self._by_session(parts))
         return map(groups.with_depth, parts) if "depth" in by else parts
 
 

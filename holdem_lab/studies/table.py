@@ -21,6 +21,8 @@ from holdem_lab.studies.league.league import league
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.leaks.finder import Leaks, leaks
 from holdem_lab.studies.learning.learn import Learning, learn
+from holdem_lab.studies.match.match import match
+from holdem_lab.studies.match.result import Match
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.push_fold_losses import push_fold_losses
 from holdem_lab.studies.situations.situation import Situation
@@ -145,6 +147,7 @@ STUDIES = {
     "compare": Study(compare, Comparison._display),
     "sweep": Study(sweep, scores_display),
     "tune": Study(tune, Tuning._display),
+    "match": Study(match, Match._display),
     "matchups": Study(matchups, scores_display),
     "situation": Study(_situation, None),
     "leaks": Study(leaks, Leaks._display),

@@ -4,6 +4,7 @@ from holdem_lab.analysis.plots.chips import chip_flow, chips_won
 from holdem_lab.analysis.plots.choices import leaks, values
 from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.league import league
+from holdem_lab.analysis.plots.match import match, winnings
 from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.push_fold import push_fold
 from holdem_lab.analysis.plots.results import fit, matchups, places, prizes, win_rates
@@ -21,6 +22,7 @@ __all__ = [
     "league",
     "leaks",
     "learning",
+    "match",
     "matchups",
     "places",
     "played_hands",
@@ -34,4 +36,5 @@ __all__ = [
     "tuning",
     "values",
     "win_rates",
+    "winnings",
 ]

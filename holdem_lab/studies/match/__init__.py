@@ -1,0 +1,1 @@
+"""Matches: fixed stacks, duplicate deals, and results in bb/100."""

@@ -1,0 +1,69 @@
+"""`match`: bots at fixed stacks on duplicate deals, as papers measure them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from holdem_lab.bots.lineup import lineup
+from holdem_lab.bots.policy import Bots
+from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_setup
+from holdem_lab.game.rules import Rules
+from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS
+from holdem_lab.runs.simulate import played
+from holdem_lab.studies.match.result import Match
+from holdem_lab.support.errors import InputError, real_number, shown, whole_number, yes_or_no
+from holdem_lab.support.files import PathLike
+
+USUAL_HANDS, USUAL_DEPTH = 100_000, 100
+
+
+def match(
+    bots: Bots | None = None,
+    *,
+    hands: int | None = None,
+    depth: float | None = None,
+    duplicate: bool = True,
+    luck: bool = True,
+    seed: int = 0,
+    rules: Rules | None = None,
+    log: str = "hands",
+    preflop_table: pd.DataFrame | PathLike | None = None,
+    jobs: int | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> Match:
+    """Plays bots at stacks that are reset for every hand, and gives what each wins in bb/100.
+
+    - `hands`: how many to play, every rotation counted; 100,000 by default. It is rounded up to whole sessions.
+    - `depth`: each stack in big blinds; 100 unless `rules` gives the `stack`.
+    - `duplicate`: play each session's cards once for each rotation of the bots round the seats.
+    - `luck`: take luck out of the results.
+    - `rules`: seats, blinds, antes, stacks, and a session's length (`max_hands`, 100). `reset_stacks` is implied.
+
+    The other arguments are those of `simulate`, so `out` stores, resumes and extends it.
+
+    >>> float(match(["folder", "maniac"], hands=200, luck=False).table.loc["folder", "bb_per_100"])
+    -75.0
+    """
+    rules = _rules_of_a_match(rules, depth)
+    setup = checked_setup(lineup(bots), rules=rules, seed=seed, log=log, luck=luck, preflop_table=preflop_table)
+    setup = replace(setup, rotations=setup.seats if yes_or_no("duplicate", duplicate) else 1)
+    most = whole_number("hands", USUAL_HANDS if hands is None else hands, 1, MAX_TOURNAMENTS - MAX_SEATS)
+    sessions = -(-most // (setup.rotations * rules.max_hands))
+    return Match.of(played(setup, sessions * setup.rotations, jobs, out, progress))
+
+
+def _rules_of_a_match(rules: object, depth: object) -> Rules:
+    """Only what the caller set is kept, as a sit-and-go's defaults have rising blinds."""
+    if rules is not None and not isinstance(rules, Rules | Mapping):
+        raise InputError(f"rules: must be a Rules, such as Rules(ante=2), not {shown(rules)}")
+    given = rules.model_dump(exclude_unset=True) if isinstance(rules, Rules) else dict(rules or {})
+    values = {str(key): value for key, value in given.items()} | {"reset_stacks": True}
+    if "stack" not in values:
+        big_blind = Rules(**values).big_blind
+        deepest = MAX_CHIPS // MAX_SEATS // big_blind
+        values["stack"] = round(big_blind * real_number("depth", USUAL_DEPTH if depth is None else depth, 1, deepest))
+    elif depth is not None:
+        raise InputError("depth: the rules give the stack as well; leave one of them out")
+    return Rules(**values)
