@@ -14,10 +14,16 @@ _POINTS_OF_A_CURVE = 500
 
 
 def by_session(parts: Iterable[pd.DataFrame], rotations: int) -> Iterator[pd.DataFrame]:
-    """The same rows with the session's number as their `tournament`, in parts that split no session."""
+    """The same rows with the session's number as their `tournament`, in parts that split no session.
+
+    Its hands are numbered deal by deal, so that the rotations of each come together.
+    """
     held = None
     for part in parts:
-        rows = part.assign(tournament=part["tournament"] // rotations)
+        session, rotation = divmod(part["tournament"], rotations)
+        rows = part.assign(
+            tournament=session, **{"hand": part["hand"] * rotations + rotation} if "hand" in part else {}
+        )
         rows = rows if held is None else pd.concat([held, rows])
         last = rows["tournament"].searchsorted(rows["tournament"].iloc[-1]) if len(rows) else 0
         if last:
@@ -52,15 +58,15 @@ def winnings(parts: Iterable[pd.DataFrame], by: list[str], adjust: bool) -> pd.D
     return table.assign(**{f"{MBB}_{name}": MBB_IN_A_POINT * table[name] for name in ERROR_COLUMNS})
 
 
-def curve(parts: Iterable[pd.DataFrame], sessions: int, session_hands: int) -> pd.DataFrame:
+def curve(parts: Iterable[pd.DataFrame], sessions: int, session_hands: int, rotations: int) -> pd.DataFrame:
     """Indexed by bot and its `hands` so far: the big blinds `won`, and with luck taken out, `adjusted`.
 
-    A deal's rotations count at the same point, so that their luck cancels there.
+    `session_hands` counts every rotation. Those of one deal fall at the same point, so that their luck cancels there.
     """
-    deals_in_a_point = -(-sessions * session_hands // _POINTS_OF_A_CURVE)
+    hands_in_a_point = rotations * -(-sessions * session_hands // rotations // _POINTS_OF_A_CURVE)
 
     def sums(part: pd.DataFrame) -> pd.DataFrame:
-        point = (part["tournament"].astype("int64") * session_hands + part["hand"]) // deals_in_a_point
+        point = (part["tournament"].astype("int64") * session_hands + part["hand"]) // hands_in_a_point
         return part.filter(["hands", "won", "luck"]).groupby([part["bot"], point], observed=True).sum()
 
     points = pd.concat(map(sums, parts)).groupby(level=[0, 1], observed=True).sum()

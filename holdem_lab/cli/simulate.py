@@ -86,9 +86,13 @@ def print_run(
     max_depth: float | None = None,
 ) -> None:
     source, sections, notes = run._source, [], []
-    if source.has("standings"):
+    title = f"Who wins: {source.describe()} (95% intervals{', luck taken out' if source.luck else ''})"
+    if source.score.is_match:
+        won = run.winnings(adjust=source.luck).sort_values(source.score.column, ascending=False, kind="stable")
+        won = won.iloc[:, :6] if form is Format.TABLE else won
+        sections.append(Section("winnings", title, won, dict.fromkeys(won.columns[1:], "z,.1f")))
+    elif source.has("standings"):
         rates = run.win_rates(adjust=source.luck).sort_values("win_rate", ascending=False, kind="stable")
-        title = f"Who wins: {source.describe()} (95% intervals{', luck taken out' if source.luck else ''})"
         sections.append(Section("win_rates", title, rates, dict.fromkeys(rates.columns[1:], ".2%")))
         if capped := source.capped():
             notes.append(f"{capped:,} tournaments reached the limit on hands, so their places went by chips.")

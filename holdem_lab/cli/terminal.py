@@ -25,19 +25,23 @@ def play_games(setup: Setup) -> None:
     """Each new game is the seed's next tournament."""
     with suppress(EOFError):
         for number in count():
-            print(f"Tournament {number} of seed {setup.seed}")
-            _play_game(LiveTournament(setup, number))
+            print(f"{setup.score.game.capitalize()} {number} of seed {setup.seed}")
+            _play_game(LiveTournament(setup, number), setup.score.is_match)
             print()
     print("Goodbye.")
 
 
-def _play_game(game: LiveTournament) -> None:
+def _play_game(game: LiveTournament, is_match: bool) -> None:
     narrator = _Narrator(game)
     while view := game.play_on():
         narrator.catch_up()
         game.choose(view, ask_choice(view))
     narrator.catch_up()
     standings = game.standings()
+    if is_match:
+        print("", *standings_lines(standings, seat_labels(game.names())), sep="\n")
+        ask_which("The session is over.", _AGAIN)
+        return
     place = standings[game.seat].place
     print("\nYou win!" if place == 1 else f"\nYou finish {ordinal(place)} of {len(standings)}.")
     is_over = standings[game.seat].hands_played == max(row.hands_played for row in standings)

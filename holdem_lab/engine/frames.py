@@ -38,10 +38,10 @@ _CARD_LETTERS = np.frombuffer("".join(CARD_NAMES).encode(), dtype=np.uint16)
 
 def columns_of(rows: Rows, log: str, luck: bool, score: Score = PRIZE_SHARE) -> dict[str, Columns]:
     """Each logged frame as plain arrays. A worker does this to its own batch, while the rows are still in its cache."""
-    return {name: _columns(getattr(rows, name), luck, score) for name in FRAMES_LOGGED[log]}
+    return {name: columns_in(getattr(rows, name), luck, score) for name in FRAMES_LOGGED[log]}
 
 
-def _columns(rows: NDArray[np.void], luck: bool, score: Score) -> Columns:
+def columns_in(rows: NDArray[np.void], luck: bool, score: Score) -> Columns:
     columns: Columns = {}
     for name in rows.dtype.names or ():
         if (score.is_match and name in _OF_PLACES) or (name == "luck" and not (luck and score.is_match)):

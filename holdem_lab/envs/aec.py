@@ -35,6 +35,7 @@ class SitAndGoAEC(AECEnv):
         spaces = {agent: spaces_of(self._episodes) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._space_of(each[0]) for agent, each in spaces.items()}
         self.action_spaces = {agent: each[1] for agent, each in spaces.items()}
+        self.unit = self._episodes.unit
         self.observation_names, self._generator = self._episodes.names, np_random()[0]
         self._to_act: str | None = None
 

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from holdem_lab.engine.desk import NO_ITEM, Some
 from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.machine import OVER, WAITING
-from holdem_lab.engine.rewards import Agents
+from holdem_lab.engine.rewards import CHIPS, Agents
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.betting import ACTIONS, CALL, action_of, to_call
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, MENU_SIZE
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.reading.observation import observation_names
-from holdem_lab.runs.live import hands_so_far
+from holdem_lab.runs.live import hands_so_far, standings_so_far
 from holdem_lab.runs.replay.story import hand_lines, hand_title, seat_labels
 from holdem_lab.runs.replay.text import line_text, name_width
 from holdem_lab.runs.replay.tournament import Replay, departures, standings_lines
@@ -37,6 +37,7 @@ class Episodes:
         setup = replace(setup, log="actions" if count == 1 else "standings")
         self.tables = Tables(setup, range(count), count, agents=agents, threads=threads)
         self.desk, self.names = self.tables.desk, observation_names(agents.equity)
+        self.unit = "share of the chips" if agents.reward == CHIPS and not setup.score.is_match else setup.score.measure
         self.masked_actions = np.zeros((count, agents.number), dtype=np.int64)
         self._items, self._decisions = np.zeros((count, _USUAL_DECISIONS), np.int8), np.zeros(count, np.intp)
         self._finished_items, self._finished = self._items.copy(), np.zeros(count, dtype=_MARK)
@@ -104,8 +105,9 @@ class Episodes:
     def results(self, tables: NDArray[np.intp] | int, agent: int = 0) -> dict[str, NDArray[Any]]:
         """What `info` gains once the agent has finished."""
         standings, seats = self.tables.states["standings"], self.desk.accounts["seat"][tables, agent]
-        score = self.tables.setup.score.column
-        return {"place": standings["place"][tables, seats].astype(np.int64), score: standings["score"][tables, seats]}
+        score = self.tables.setup.score
+        place = {} if score.is_match else {"place": standings["place"][tables, seats].astype(np.int64)}
+        return place | {score.column: standings["score"][tables, seats]}
 
     def info(self, agent: int, has_finished: bool) -> dict[str, Any]:
         """At a lone table, in plain numbers."""
@@ -196,7 +198,7 @@ def seed_to_play(seed: object, episodes: Episodes, env: Any) -> int | None:
 def _as_text(tables: Tables, agent: int, first_hand: int) -> str:
     """Its hands from `first_hand` on, with no cards that it has not seen; then its actions on offer, or its place."""
     state, rows, account, slip = tables.states[0], tables.rows(), tables.desk.accounts[0, agent], tables.desk.slips[0]
-    seat, placed = int(account["seat"]), [row for row in rows.standings.view(np.recarray) if row.place]
+    seat, placed = int(account["seat"]), standings_so_far(tables)
     labels = seat_labels(dict(enumerate(tables.setup.bots[bot].name for bot in state["bot"][: tables.setup.seats])))
     blocks, width = [], name_width(labels.values())
     for record in hands_so_far(tables.states, rows, tables.setup.names, first_hand):
@@ -217,8 +219,8 @@ def _as_replay(tables: Tables) -> Replay:
     tables.desk.answer(tables.states["in_tournament"], NO_ITEM)
     tables.play()
     rows, state = tables.rows(), tables.states[0]
-    title = f"Tournament {state['tournament']} of seed {state['settings']['seed']}"
-    return Replay(title, hands_so_far(tables.states, rows, tables.setup.names), list(rows.standings.view(np.recarray)))
+    title = f"{tables.setup.score.game.capitalize()} {state['tournament']} of seed {state['settings']['seed']}"
+    return Replay(title, hands_so_far(tables.states, rows, tables.setup.names), standings_so_far(tables))
 
 
 def _words(tables: Tables, item: int) -> str:

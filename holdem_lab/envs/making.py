@@ -37,4 +37,6 @@ def game_of(
     if taken := next((bot.name for bot in bots if bot.name in names), None):
         raise InputError(f"field: the name {shown(taken)} is kept for an agent; give that bot another")
     setup = checked_setup((*bots, *map(OpenSeat, names)), rules=rules, luck=yes_or_no("adjust", adjust))
+    if rules.reset_stacks and reward == "icm":
+        raise InputError('reward: "icm" has no meaning in a match, where each hand pays its winnings; leave it out')
     return setup, Agents(len(names), yes_or_no("equity", equity), REWARDS.index(one_of("reward", reward, REWARDS)))

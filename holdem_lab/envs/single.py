@@ -27,7 +27,8 @@ class SitAndGo(gymnasium.Env[Observation, Any]):
     """The agent has one seat against `field`, and an episode is a tournament, until the agent is out or has won.
 
     - `reward`: "prize" is its share of the prizes, at the end. "chips" is each hand's change in its share of all the
-      chips, and "icm" each hand's change in what its stack is worth in prizes.
+      chips, and "icm" each hand's change in what its stack is worth in prizes. In a match (`reset_stacks`) an
+      episode is a session, and each hand pays what it adds to the session's bb/100. `unit` says which it is.
     - `adjust`: take card luck off the rewards. Their mean stays the same, and their noise falls.
     - `equity`: whether observations have the eight costly features.
 
@@ -49,7 +50,7 @@ class SitAndGo(gymnasium.Env[Observation, Any]):
         self.render_mode = checked_render_mode(render_mode)
         self._episodes, self._has_ended = Episodes(*game_for_one(field, rules, reward, adjust, equity)), False
         self.observation_space, self.action_space = spaces_of(self._episodes)
-        self.observation_names = self._episodes.names
+        self.observation_names, self.unit = self._episodes.names, self._episodes.unit
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict]:
         """Begins tournament 0 of `seed`, or with none, the next one. `options={"tournament": 7}` picks another."""

@@ -57,6 +57,7 @@ class SitAndGoVector(VectorEnv):
         self.single_observation_space, self.single_action_space = spaces_of(self._episodes)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.unit = self._episodes.unit
         self.observation_names, self._has_ended = self._episodes.names, np.zeros(self.num_envs, dtype=np.bool_)
         self._steps = np.zeros(self.num_envs, dtype=np.int64)
 

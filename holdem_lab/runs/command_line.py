@@ -1,4 +1,4 @@
-"""The `holdem-lab simulate` command that plays a run again, and whatever else that needs."""
+"""The `holdem-lab simulate` or `match` command that plays a run again, and whatever else that needs."""
 
 import shlex
 from collections.abc import Iterator
@@ -29,9 +29,16 @@ def rerun(source: Source) -> Rerun:
 
     bots = [_bot_argument(bot, list(source.names)) for bot in manifest.bots]
     caveats = [caveat for _, caveat in bots if caveat]
-    words = ["holdem-lab", "simulate", *(argument for argument, _ in bots)]
-    words += ["--tournaments", str(manifest.tournaments), "--seed", str(manifest.seed), "--log", manifest.log]
-    words += [*["--luck"] * manifest.luck, *_rule_options(source.rules, len(bots))]
+    words = ["holdem-lab", "match" if manifest.rotations else "simulate", *(argument for argument, _ in bots)]
+    if manifest.rotations:
+        size, luck = (
+            ["--hands", str(manifest.tournaments * source.rules.max_hands)],
+            ["--no-luck"] * (not manifest.luck),
+        )
+    else:
+        size, luck = ["--tournaments", str(manifest.tournaments)], ["--luck"] * manifest.luck
+    words += [*size, "--seed", str(manifest.seed), "--log", manifest.log, *luck]
+    words += _rule_options(source.rules, len(bots))
     if manifest.preflop_table != checked_preflop_table(None).reset_index().to_dict("list"):
         words += ["--preflop-table", "preflop.csv"]
         caveats.append("The bots played from another preflop table than the shipped one. Save it as preflop.csv first.")
@@ -52,7 +59,9 @@ def _bot_argument(bot: BotRecord, names: list[str]) -> tuple[str, str]:
 
 def _rule_options(rules: Rules, bot_count: int) -> Iterator[str]:
     usual = Rules(seats=bot_count if rules.seats == bot_count else None, reset_stacks=rules.reset_stacks)
-    changed = {name for name, value in rules if value != getattr(usual, name) or value is True}
+    changed = {name for name, value in rules if value != getattr(usual, name)}
+    if rules.reset_stacks:
+        changed |= {"reset_stacks", "stack"}  # `match` has another default for the stack
     if changed & (blinds := {"small_blind", "big_blind"}):
         changed |= blinds  # one given alone would set the other
     for name, value in rules:

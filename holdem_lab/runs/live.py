@@ -10,6 +10,7 @@ from holdem_lab.bots.policy import OpenSeat, Policy
 from holdem_lab.bots.python.choices import Choice
 from holdem_lab.bots.python.view import View
 from holdem_lab.engine.driver import Tables
+from holdem_lab.engine.frames import columns_in
 from holdem_lab.engine.rows import HAND, PLAYER_HAND, Rows
 from holdem_lab.engine.setup import Setup, checked_setup
 from holdem_lab.engine.step import record_hand
@@ -48,11 +49,19 @@ class LiveTournament:
         return dict(enumerate(self._seats.names()))
 
     def standings(self) -> list[Any]:
-        """A row for each player who has finished."""
-        return [row for row in self._table.states[0]["standings"].view(np.recarray) if row.place]
+        return standings_so_far(self._table)
 
     def hands_from(self, first: int) -> list[HandRecord]:
         return hands_so_far(self._table.states, self._table.rows(), self._table.setup.names, first)
+
+
+def standings_so_far(tables: Tables) -> list[Any]:
+    """Of the first table: a row for each player who has finished, with the fields of a run's standings."""
+    state, score = tables.states[0], tables.setup.score
+    rows = state["standings"][: tables.setup.seats]
+    has_finished = rows["hands_played"] == tables.setup.rules.max_hands if score.is_match else rows["place"] > 0
+    columns = columns_in(rows[has_finished], luck=False, score=score)
+    return list(np.rec.fromarrays(list(columns.values()), names=",".join(columns)))
 
 
 def hands_so_far(states: One, rows: Rows, names: Sequence[str], first: int = 0) -> list[HandRecord]:

@@ -27,7 +27,7 @@ def report(source: Source, path: PathLike | None) -> str:
     shown, findings, method = _contents(source)
     html = page(
         description=printable(source.describe()),
-        unit=source.unit[-1],
+        unit=_unit(source),
         notes=list(_notes(source)),
         settings=_settings(source),
         rerun=rerun(source),
@@ -42,21 +42,26 @@ def report(source: Source, path: PathLike | None) -> str:
 
 def _contents(source: Source) -> tuple[list[Section], list[str], str]:
     """The sections, the findings, and how those were reached. Each frame is worked out once, for both."""
-    run, unit = Statistics(source), source.unit[-1]
-    finder = Findings(len(source.numbers) if unit == "tournament" else len(source.frame("hands")), unit)
+    run, unit, is_match = Statistics(source), _unit(source), source.score.is_match
+    finder = Findings(len(source.frame("hands")) if unit == "hand" else len(source.numbers) // source.rotations, unit)
     shown: list[Section] = []
     found: list[Iterator[str]] = []
-    if source.has("standings"):
+    if is_match:
+        won = run.winnings(adjust=source.luck)
+        positions = run.winnings(adjust=source.luck, by="position") if source.has("player_hands") else None
+        shown.append(sections.winnings(won, run.winnings() if source.luck else None, positions, run._curve()))
+        found.append(finder.who_wins_a_match(won, source.luck))
+    elif source.has("standings"):
         adjusted, prizes = run.win_rates(adjust=True) if source.luck else None, run.prizes(adjust=source.luck)
         shown.append(sections.who_wins(run.win_rates(), adjusted, prizes, run.places()))
         found.append(finder.who_wins(prizes, run._seats(), source.luck))
     if source.has("player_hands"):
         styles, flow = run.styles(detail=True), run.chip_flow()
-        overall = run.chips_won(by="level" if source.has("standings") else None)
-        splits = [run.chips_won(by="position"), run.chips_won(by="depth")]
+        overall = run.chips_won(by="level" if source.has("standings") and not is_match else None)
+        splits = [] if is_match else [run.chips_won(by="position"), run.chips_won(by="depth")]
         streets = [run.chips_won(by="street")] if source.has("actions") else []
         shown.append(sections.styles(styles, None if source.has("standings") else overall["hands"]))
-        shown.append(sections.chips_won([overall, *splits, *streets], flow, unit))
+        shown.append(sections.chips_won([*[overall] * (not is_match), *splits, *streets], flow, unit))
         shown.append(sections.played_hands(run.played_hands()))
         found += [] if source.has("standings") else [finder.who_gains(overall)]
         found += [finder.styles(styles), finder.where_chips_go(splits), finder.chip_flow(flow)]
@@ -66,6 +71,11 @@ def _contents(source: Source) -> tuple[list[Section], list[str], str]:
     if too_few := finder.too_few():
         return shown, [too_few], ""
     return shown, list(chain.from_iterable(found)), METHOD
+
+
+def _unit(source: Source) -> str:
+    """What one independent observation is called."""
+    return source.score.game if source.score.is_match else source.unit[-1]
 
 
 def _notes(source: Source) -> Iterator[str]:
@@ -90,16 +100,24 @@ def _settings(source: Source) -> dict[str, str]:
     who = "Players" if source.rules is None else "Bots"
     settings = {who: ", ".join(names) + (f" and {more:,} more" if more > 0 else "")}
     if (rules := source.rules) is not None:
+        size = f"{len(source.numbers) // source.rotations:,}, seed {source.seed}"
         settings |= {
-            "Tournaments": f"{len(source.numbers):,}, seed {source.seed}",
-            "Table": f"{rules.seats} seats, {_stacks(rules)}",
+            f"{source.score.game.capitalize()}s": size,
+            "Table": f"{rules.seats} seats, {_stacks(rules)}" + " at the start of every hand" * rules.reset_stacks,
             "Blinds": _blinds(rules),
-            "Payouts": " / ".join(map(rule_text, rules.payouts)) if len(rules.payouts) > 1 else "the winner takes all",
-            "Longest": f"{rules.max_hands:,} hands",
+            **_ending(rules, source.rotations),
             "Recorded": source.log + (", with card luck" if source.luck else ""),
             "Behaviour": f"version {source.behaviour_version}",
         }
     return settings | {"Report by": f"holdem-lab {__version__}"}
+
+
+def _ending(rules: Rules, rotations: int) -> dict[str, str]:
+    hands = f"{rules.max_hands:,} hands"
+    if rules.reset_stacks:
+        return {"A session": hands + f", played in each of {rotations} rotations of the seats" * (rotations > 1)}
+    payouts = " / ".join(map(rule_text, rules.payouts)) if len(rules.payouts) > 1 else "the winner takes all"
+    return {"Payouts": payouts, "Longest": hands}
 
 
 def _stacks(rules: Rules) -> str:
@@ -115,4 +133,4 @@ def _blinds(rules: Rules) -> str:
         for small, big, ante in rules.levels or [(rules.small_blind, rules.big_blind, rules.ante)]
     )
     growth = "" if rules.levels else f", times {rules.blind_growth:g} at each level"
-    return f"{levels}{growth}; hands in a level: {rules.hands_per_level:,}"
+    return levels if rules.reset_stacks else f"{levels}{growth}; hands in a level: {rules.hands_per_level:,}"

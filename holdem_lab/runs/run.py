@@ -164,7 +164,5 @@ class Run(Statistics):
 
 def _html_table(caption: str, frame: pd.DataFrame, form: str = "{:.1%}") -> str:
     formats = {"entries": "{:,}".format, "hands": "{:,}".format, "af": "{:.2f}".format}
-    table = frame.to_html(
-        float_format=form.format, formatters=formats, na_rep="-", classes=NO_TYPESETTING, border=0
-    )
+    table = frame.to_html(float_format=form.format, formatters=formats, na_rep="-", classes=NO_TYPESETTING, border=0)
     return f"<p>{caption}</p>{table}"

@@ -118,9 +118,9 @@ class Statistics:
 
         self._note_an_old_count_of_bluffs()
         return bluffs.bluffs(
-            self._parts("actions", bluffs.ACTION_COLUMNS),
-            self._parts("player_hands", bluffs.PLAYER_COLUMNS),
-            self._parts("hands", bluffs.HAND_COLUMNS),
+            self._by_session(self._parts("actions", bluffs.ACTION_COLUMNS)),
+            self._by_session(self._parts("player_hands", bluffs.PLAYER_COLUMNS)),
+            self._by_session(self._parts("hands", bluffs.HAND_COLUMNS)),
             _groups(by, bluffs.GROUPINGS),
             self._source.unit,
             self._source.board_makes_a_hand,
@@ -131,8 +131,8 @@ class Statistics:
 
         A meeting is a tournament in which both played, or for imported hands a hand.
         """
-        players = self._parts("player_hands", chips.FLOW_COLUMNS)
-        return chips.chip_flow(players, self._parts("hands", chips.FLOW_HAND_COLUMNS), self._source.unit)
+        players, hands = self._parts("player_hands", chips.FLOW_COLUMNS), self._parts("hands", chips.FLOW_HAND_COLUMNS)
+        return chips.chip_flow(self._by_session(players), self._by_session(hands), self._source.unit)
 
     def _note_an_old_count_of_bluffs(self) -> None:
         if self._source.board_makes_a_hand and self._source.has("player_hands"):
@@ -168,7 +168,8 @@ class Statistics:
         source = self._source
         assert source.rules is not None
         sessions = source.numbers[-1] // source.rotations + 1
-        return winnings.curve(self._won(by_hand=source.has("player_hands")), sessions, source.rules.max_hands)
+        won = self._won(by_hand=source.has("player_hands"))
+        return winnings.curve(won, sessions, source.rules.max_hands * source.rotations, source.rotations)
 
     def _by_session(self, parts: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         """A duplicate session's rotations share their cards, so together they are one observation."""

@@ -34,11 +34,11 @@ METHOD = (
 
 
 class Findings:
-    """The findings of a run with so many independent `units`, each a tournament or a hand."""
+    """The findings of a run with so many independent `units`, each a tournament, a session or a hand."""
 
     def __init__(self, units: int, unit: str) -> None:
         self._units, self._unit = units, unit
-        self._fewest_meetings = FEWEST_UNITS if unit == "tournament" else _FEWEST_HANDS
+        self._fewest_meetings = _FEWEST_HANDS if unit == "hand" else FEWEST_UNITS
 
     def too_few(self) -> str | None:
         if self._units >= self._fewest_meetings:
@@ -50,6 +50,10 @@ class Findings:
         ranges = self._ranges(prizes, "prize", "entries", FEWEST_UNITS).clip(0, 1)
         measure = " of the prizes" + " with card luck taken out" * luck
         yield from _ranking(ranges, ".1%", measure, 1 / seats, f"a fair share ({1 / seats:.1%})")
+
+    def who_wins_a_match(self, winnings: pd.DataFrame, luck: bool) -> Iterator[str]:
+        ranges = self._ranges(winnings, "bb_per_100", "hands", _FEWEST_HANDS)
+        yield from _ranking(ranges, "+z,.1f", " bb/100" + " with luck taken out" * luck, 0, "breaking even")
 
     def who_gains(self, chips_won: pd.DataFrame) -> Iterator[str]:
         ranges = self._ranges(chips_won, "big_blinds", "hands", _FEWEST_HANDS)

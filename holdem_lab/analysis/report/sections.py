@@ -5,6 +5,8 @@ import pandas as pd
 from holdem_lab.analysis.columns import most_seen
 from holdem_lab.analysis.plots import chips, play, results
 from holdem_lab.analysis.plots.frames import MOST_BOTS
+from holdem_lab.analysis.plots.match import match as draw_curve
+from holdem_lab.analysis.plots.match import winnings as draw_winnings
 from holdem_lab.analysis.report.blocks import Section, cells, counts, picture, table
 from holdem_lab.analysis.styles import STATISTICS
 
@@ -26,6 +28,25 @@ def who_wins(plain: pd.DataFrame, adjusted: pd.DataFrame | None, prizes: pd.Data
         picture(results.places, places, _chart_height(places)),
     ]
     return Section("Standings", text, [table("Best share of the prizes first", columns)], pictures)
+
+
+def winnings(
+    won: pd.DataFrame, plain: pd.DataFrame | None, positions: pd.DataFrame | None, curve: pd.DataFrame
+) -> Section:
+    """Of a match. There are `plain` results if luck has been taken out of the others."""
+    best_first = won.sort_values("bb_per_100", ascending=False, kind="stable")
+    columns = {"Hands": counts(best_first["hands"]), "bb/100": cells(won, "bb_per_100", "+z,.1f")}
+    columns["mbb/hand"] = cells(won, "mbb_per_hand", "+z,.0f")
+    text = "Big blinds won for each 100 hands, and thousandths of one for each hand."
+    if plain is not None:
+        columns["bb/100, luck left in"] = cells(plain, "bb_per_100", "+z,.1f")
+        text += " Luck is taken out, unless it says otherwise."
+    pictures = [
+        picture(draw_winnings, best_first, _rows_height(won, 0.3)),
+        picture(draw_curve, curve, _chart_height(won)),
+    ]
+    pictures += [] if positions is None else [picture(draw_winnings, positions, _chart_height(won))]
+    return Section("Winnings", text, [table("The biggest winner first", columns)], pictures)
 
 
 def styles(details: pd.DataFrame, hands: pd.Series | None) -> Section:

@@ -42,6 +42,8 @@ def _game(view: Any) -> str:
     ante = f", and {'the big blind' if rules.big_blind_ante else 'everyone'} antes {view.ante:,}" if view.ante else ""
     shares = ", ".join(f"{payout / sum(rules.payouts):.0%}" for payout in rules.payouts)
     aim = f"It is a tournament, and {f'the places pay {shares}' if rules.payouts[1:] else 'the winner takes all'}."
+    if rules.reset_stacks:
+        aim = "Stacks are reset for every hand, and the aim is to win as many chips as you can over all the hands."
     return f"No-limit Texas hold'em. {aim} The blinds are {view.small_blind:,} and {view.big_blind:,}{ante}."
 
 

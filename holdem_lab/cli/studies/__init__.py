@@ -2,8 +2,8 @@
 
 import typer
 
-from holdem_lab.cli.studies import compare, experiment, fitting, leagues, leaks, learning, tuning
+from holdem_lab.cli.studies import compare, experiment, fitting, leagues, leaks, learning, match, tuning
 
 commands = typer.Typer()
-for module in (compare, tuning, leaks, learning, leagues, fitting, experiment):
+for module in (match, compare, tuning, leaks, learning, leagues, fitting, experiment):
     commands.add_typer(module.commands)

@@ -63,10 +63,10 @@ class Replay:
         raise InputError(f"hand: hand {number} was skipped on import")
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """Draws each player's chips after each hand. For imported hands, it draws their running gains."""
+        """Draws each player's chips after each hand. For a match or imported hands, it draws their running gains."""
         from holdem_lab.analysis.plots.stacks import stack_chart
 
-        is_tournament = self._standings is not None
+        is_tournament = self._standings is not None and _are_placed(self._standings)
         chips: dict[str, dict[int, int]] = {}
         totals: dict[str, int] = {}
         for played, record in enumerate(self._records):
@@ -124,7 +124,7 @@ class Replay:
         labels = self._labels(record)
         winners = [f"{labels[player.seat]} wins {player.won:,}" for player in record.players if player.won]
         losers = [f"{labels[player.seat]} is out" for player in record.players if not player.stack_after]
-        return ", ".join(winners + losers)
+        return ", ".join(winners + losers * _are_placed(self._standings or ()))
 
     def _summary(self) -> list[str]:
         if self._standings is None or self._only:
@@ -132,13 +132,22 @@ class Replay:
         return standings_lines(self._standings, self._labels(self._records[0]))
 
 
+def _are_placed(standings: Iterable[Any]) -> bool:
+    """In a match they are not, as nobody goes out."""
+    return all(hasattr(row, "place") for row in standings)
+
+
 def departures(record: HandRecord, labels: Mapping[int, str], standings: Iterable[Any]) -> list[Line]:
-    places = {row.seat: row.place for row in standings}
+    places = {row.seat: row.place for row in standings if hasattr(row, "place")}
     out = [player.seat for player in record.players if not player.stack_after and player.seat in places]
     return [Line(labels[seat], f"out in {ordinal(places[seat])} place") for seat in out]
 
 
 def standings_lines(standings: list[Any], labels: Mapping[int, str]) -> list[str]:
+    if not _are_placed(standings):
+        best_first = sorted(standings, key=attrgetter("bb_per_100"), reverse=True)
+        hands = counted(standings[0].hands_played, "hand")
+        return [f"{labels[row.seat]}: {row.bb_per_100:+z,.1f} bb/100 over {hands}" for row in best_first]
     lines = [
         f"{ordinal(row.place)}: {labels[row.seat]}, after {counted(row.hands_played, 'hand')}"
         + (f", with {row.prize:.0%} of the prizes" if row.prize else "")
@@ -155,5 +164,5 @@ def replay(source: Source, tournament: int) -> Replay:
     standings = list(source.tournament("standings", number).itertuples())
     kept = [*journal.choices, *source.tournament("choices", number).itertuples()]
     notes = {(each.hand, each.step): one_line(each.note) for each in kept if each.note}  # a folder may be anyone's
-    title = f"Tournament {number} of seed {source.seed}"
+    title = f"{source.score.game.capitalize()} {number} of seed {source.seed}"
     return Replay(title, records, standings, thoughts_in(source, records) | notes, _everyone=source.names)

@@ -1,0 +1,177 @@
+import json
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import holdem_lab as hl
+from holdem_lab.analysis.winnings import by_session
+from holdem_lab.runs.command_line import rerun
+from tests import guests
+
+THREE = ["maniac", "caller", "random"]
+SHORT = hl.Rules(max_hands=10)
+
+
+def played(bots, hands=600, rules=SHORT, **options):
+    return hl.match(bots, hands=hands, rules=rules, **{"jobs": 1, "progress": False} | options)
+
+
+@pytest.fixture(scope="module")
+def three():
+    return played(THREE, hands=900, log="actions")
+
+
+def test_the_folder_loses_75_bb_per_100_to_the_maniac():
+    result = played(["folder", "maniac"], luck=False)
+    assert result.table.loc["folder", ["bb_per_100", "se", "mbb_per_hand", "hands"]].tolist() == [-75, 0, -750, 600]
+    assert result.positions.loc["folder", "bb_per_100"].to_dict() == {"BTN": -50, "BB": -100}
+    assert result.curve.loc["folder"].iloc[[0, -1]]["won"].to_dict() == {2: -1.5, 600: -450}
+    assert result.verdict == "maniac beats folder: +75.0 bb/100 (95% interval +75.0 to +75.0), or +750 mbb/hand."
+    assert result.unit == "bb/100" and result.settled
+
+
+def test_every_bot_holds_every_seats_cards(three):
+    rows = three.run.player_hands.assign(session=lambda rows: rows["tournament"] // 3)
+    by_seat = rows.groupby(["session", "hand", "seat"])[["cards", "position", "bot"]].nunique()
+    assert by_seat.drop_duplicates().values.tolist() == [[1, 1, 3]]
+    assert rows.query("seat == 0 and hand == 0")["cards"].nunique() > 25
+
+
+def test_without_duplicate_deals_it_is_the_run_that_simulate_plays():
+    rules = hl.Rules(reset_stacks=True, max_hands=10, stack=2_000)
+    run = hl.simulate(THREE, tournaments=6, rules=rules, jobs=1, progress=False)
+    result = played(THREE, hands=55, duplicate=False, luck=False)
+    pd.testing.assert_frame_equal(result.run.player_hands, run.player_hands)
+    assert result.hands == 60 and list(result.curve) == ["won"]
+
+
+@pytest.mark.parametrize("bot", ["random", guests.plain])
+def test_a_bot_against_itself_is_exactly_level_on_duplicate_deals(bot):
+    result = played({"one": bot, "twin": bot}, hands=240)
+    np.testing.assert_allclose(result.table[["bb_per_100", "se", "plain"]], 0, atol=1e-9)
+    assert result.verdict == "The bots came out exactly level in every session."
+    assert not result.settled and result.hands_needed is None
+
+
+def test_the_interval_is_students_over_sessions_with_all_their_rotations(three):
+    rows = three.run.standings.query("bot == 'caller'")
+    sessions = (rows["bb_per_100"] - rows["bb_per_100_luck"]).to_numpy().reshape(30, 3).mean(axis=1)
+    own = three.table.loc["caller"]
+    assert [own["low"], own["high"]] == pytest.approx(stats.ttest_1samp(sessions, 0).confidence_interval())
+    assert own["hands_needed"] == pytest.approx(
+        max(900 * (2.8 * stats.sem(sessions) / sessions.mean()) ** 2, 300), abs=1
+    )
+    chips = three.run.chips_won().loc["caller"]
+    assert [own["plain"], own["plain_se"]] == pytest.approx([100 * chips["big_blinds"], 100 * chips["big_blinds_se"]])
+
+
+def test_positions_and_the_curve_add_up_to_the_table(three):
+    table = three.table.sort_index()
+    assert table["plain"].sum() == pytest.approx(0, abs=1e-9)
+    assert table["bb_per_100"].sum() == pytest.approx(0, abs=1e-3)
+    np.testing.assert_allclose(three.positions["bb_per_100"].groupby("bot").mean(), table["bb_per_100"], atol=0.01)
+    ends = three.curve.groupby("bot").last()
+    np.testing.assert_allclose(ends[["won", "adjusted"]] / 9, table[["plain", "bb_per_100"]], atol=0.01)
+
+
+def test_a_session_is_never_split_between_parts():
+    rows = pd.DataFrame({"tournament": np.arange(9).repeat(2)})
+    parts = by_session([rows[:2], rows[2:8], rows[8:8], rows[8:]], rotations=3)
+    assert [part["tournament"].tolist() for part in parts] == [[0] * 6, [1] * 6, [2] * 6]
+
+
+def test_a_player_remembers_its_session_and_no_other_rotation():
+    seen = []
+
+    class Counter(hl.Player):
+        hands = 0
+
+        def observe(self, event):
+            if isinstance(event, hl.events.HandStart):
+                self.hands += 1
+                assert event.stacks == (2_000, 2_000)
+
+        def __call__(self, view, rng):
+            assert "Stacks are reset" in view.describe() and "tournament" not in view.describe()
+            return hl.CALL
+
+        def close(self):
+            seen.append(self.hands)
+
+    played([Counter(), "maniac"], hands=40)
+    assert seen == [10] * 4
+
+
+def test_a_stored_match_extends_loads_replays_and_exports(three, tmp_path):
+    played(THREE, hands=90, log="actions", out=tmp_path / "m")
+    longer = played(THREE, hands=900, log="actions", out=tmp_path / "m")
+    pd.testing.assert_frame_equal(longer.table, three.table)
+    run = hl.load(tmp_path / "m")
+    pd.testing.assert_frame_equal(run.winnings(adjust=True, by="position"), three.positions)
+    run.to_phh(tmp_path / "hands.phhs", 4)
+    own = run.player_hands.query("tournament == 4")
+    assert sorted(hl.read_hands(tmp_path / "hands.phhs").player_hands["won"]) == sorted(own["won"])
+    with pytest.raises(hl.InputError, match="its deals are duplicate"):
+        played(THREE, log="actions", duplicate=False, out=tmp_path / "m")
+
+
+def test_a_rotation_is_played_again_alike_from_the_standings_alone(three, tmp_path):
+    played(THREE, hands=60, log="standings", out=tmp_path / "m")
+    text = str(hl.load(tmp_path / "m").replay(4))
+    assert text == str(three.run.replay(4))
+    assert "bb/100 over 10 hands" in text and not re.search("prize|place|is out|Tournament", text)
+
+
+def test_the_command_in_its_report_plays_the_same_match(command):
+    result = played(THREE, hands=90, rules=hl.Rules(stack=1_500, ante=2, max_hands=10), luck=False)
+    printed = command(*shlex.split(rerun(result.run._source).command)[1:], "--format", "json", "--jobs", 1)
+    assert [row["bb_per_100"] for row in json.loads(printed.stdout)["table"]] == result.table["bb_per_100"].tolist()
+
+
+def test_an_experiment_file_has_a_section_for_it(tmp_path, command):
+    (path := tmp_path / "m.toml").write_text(
+        'bots = ["folder", "maniac"]\nluck = false\n[rules]\nante = 10\n[match]\nhands = 200\ndepth = 7.5\n'
+    )
+    result = hl.run_experiment(path, jobs=1, progress=False)
+    assert (result.run.rules.stack, result.table.loc["folder", "bb_per_100"]) == (150, -125)
+    assert "Too few to call: 1 session" in command("run", path, "--jobs", 1).stdout
+
+
+@pytest.mark.slow
+def test_a_program_plays_a_match_as_the_same_logic_does_in_python(tmp_path):
+    program = hl.guest(guests.command(tmp_path, on_line="assert message.get('rules', {}).get('reset_stacks', 1)"))
+    result = played({"mine": program, "other": "maniac"}, hands=40)
+    assert result.faults.empty and "bb/100" in str(result.run.replay(3))
+
+
+def test_a_guests_faults_are_on_the_result():
+    result = played({"mine": hl.guest(lambda view, rng: hl.CALL if view.hand else "?"), "other": "maniac"}, hands=40)
+    assert result.faults["count"].sum() == 4 and "4 repaired faults by mine" in result.verdict
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"depth": 50, "rules": {"stack": 500}}, "depth: the rules give the stack"),
+        ({"depth": 0}, "depth: "),
+        ({"hands": 0}, "hands: "),
+        ({"duplicate": "no"}, "duplicate: "),
+        ({"rules": hl.Rules(payouts=(2, 1))}, "payouts: in a match"),
+        ({"rules": 100}, "rules: must be a Rules"),
+    ],
+)
+def test_bad_input_names_its_argument(options, message):
+    with pytest.raises(hl.InputError, match=f"^{message}"):
+        played(THREE, **options)
+
+
+def test_places_are_for_sit_and_gos_and_winnings_for_matches(three):
+    for question in (three.run.win_rates, three.run.prizes, three.run.places):
+        with pytest.raises(hl.InputError, match=r"see winnings\(\)"):
+            question()
+    with pytest.raises(hl.InputError, match=r"see chips_won\(\)"):
+        hl.simulate(THREE, tournaments=1, progress=False).winnings()
