@@ -11,7 +11,8 @@ from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError
 
 _TOURNAMENTS_AT_A_TIME = 50
-_RESULTS = ["tournament", "seat", "place", "hands_played"]
+_SEAT = ["tournament", "seat"]
+_PLACES, _WINNINGS = [*_SEAT, "place", "hands_played"], [*_SEAT, "score"]
 
 
 def played_again(
@@ -19,10 +20,11 @@ def played_again(
 ) -> Iterator[Rows]:
     """The tournaments `numbers`, which rise, or all, a few at a time. Each must end as it did."""
     source.playable_setup()  # if it cannot be, that is the first thing to say
-    logged = (row for part in source.parts_of("standings", numbers) for row in part[_RESULTS].itertuples(False, None))
+    in_rows, in_frames = (_WINNINGS, [*_SEAT, source.score.column]) if source.score.is_match else (_PLACES, _PLACES)
+    logged = (row for part in source.parts_of("standings", numbers) for row in part[in_frames].itertuples(False, None))
     for batch in _stretches(source.numbers if numbers is None else numbers):
         rows = play_batch(setup_to_repeat(source, batch), batch, journal)
-        for row in rows.standings[_RESULTS].tolist():
+        for row in rows.standings[in_rows].tolist():
             if row != next(logged):
                 raise InputError(
                     f"tournament {row[0]} ended differently when played again, so a Python bot depends on more than "

@@ -142,12 +142,13 @@ def test_an_experiment_file_has_a_section_for_it(tmp_path, command):
 
 
 @pytest.mark.slow
-def test_a_program_plays_a_match_as_the_same_logic_does_in_python(tmp_path):
+def test_a_program_is_told_the_rule_and_its_hands_are_replayed(tmp_path):
     program = hl.guest(guests.command(tmp_path, on_line="assert message.get('rules', {}).get('reset_stacks', 1)"))
     result = played({"mine": program, "other": "maniac"}, hands=40)
     assert result.faults.empty and "bb/100" in str(result.run.replay(3))
 
 
+@pytest.mark.filterwarnings("ignore:mine made")
 def test_a_guests_faults_are_on_the_result():
     result = played({"mine": hl.guest(lambda view, rng: hl.CALL if view.hand else "?"), "other": "maniac"}, hands=40)
     assert result.faults["count"].sum() == 4 and "4 repaired faults by mine" in result.verdict

@@ -45,7 +45,7 @@ class Match(MayHaveFaults):
         table["settled"] = is_known & (table["low"] * table["high"] > 0) & (sessions >= MIN_DIVERGED)
         times = np.maximum((_DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
         table["hands_needed"] = np.ceil(hands * times.where(is_known)).clip(upper=1e18).astype("Int64")
-        tallies = tuple(Tally(*row) for row in run.faults.itertuples(index=False, name=None))
+        tallies = tuple(Tally(0, *row) for row in run.faults.itertuples(index=False, name=None))
         return cls(table.sort_values(RATE, ascending=False, kind="stable"), run, tallies)
 
     @property
