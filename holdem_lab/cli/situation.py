@@ -36,8 +36,6 @@ _EXAMPLE = (
     'Example: holdem-lab situation ada --stacks 5000,3000,1500,500 --big-blind 400 --actions "fold, raise 800" '
     "--payouts 50,30,20 --cards AhJd"
 )
-_VALUE_FORMATS = {"amount": ",.0f", "chips": "+,.1f", "prize": ".2%", "se": ".2%"}
-_VALUE_FORMATS |= dict.fromkeys(("difference", "low", "high"), "+.2%")
 _GRID_TITLE = "{bot}'s likeliest choice, suited above the diagonal: R raises or bets, C calls or checks, f folds"
 _MARKS = {"raise": "R", "call": "C", "fold": "f"}
 
@@ -82,7 +80,8 @@ def situation(
         int | None, whole_option(help="How many to play; with --precision, the most.", show_default=False)
     ] = None,
     precision: Annotated[
-        float | None, _option("Play on until each 95% interval reaches at most this far each way.  [default: 0.003]")
+        float | None,
+        _option("Play on until each 95% interval reaches at most this far each way.  [default: 0.003, or 10 bb/100]"),
     ] = None,
     repeats: Annotated[
         int | None, whole_option(help="For the strategy: how often to ask with each holding.", show_default=False)
@@ -168,14 +167,20 @@ def print_situation(spot: "Situation", form: Format) -> None:
 
 def print_answer(frame: "pd.DataFrame", form: Format) -> None:
     """A frame from `strategy` or `values`."""
+    from holdem_lab.analysis.scores import number_format, score_in
+
     facts = frame.attrs
     if form is Format.TABLE:
         print(facts["situation"], end="\n\n")
     if "difference" in frame:
         title = f"What each choice is worth to {facts['bot']}, over {facts['deals']:,} deals (95% intervals)"
-        note = f"The difference is the gain in prize over its own choice: {_mixture(facts['own_choice'])}."
+        score = score_in(frame)
+        spec, measure = (number_format(score), score.unit) if score.is_match else (number_format(score, 2), "prize")
+        formats = {"amount": ",.0f", "chips": "+,.1f", score.column: spec, "se": spec}
+        formats |= dict.fromkeys(("difference", "low", "high"), f"+{spec}")
+        note = f"The difference is the gain in {measure} over its own choice: {_mixture(facts['own_choice'])}."
         notes = [] if sys.stdout.isatty() else facts["notes"]  # a terminal has just shown them as notices
-        section, note = Section("values", title, frame, _VALUE_FORMATS), "\n".join([note, *notes])
+        section, note = Section("values", title, frame, formats), "\n".join([note, *notes])
     elif form is Format.TABLE:
         section = Section("strategy", _GRID_TITLE.format(bot=facts["bot"]), _grid(frame))
         note = f"A number is its percentage, where that is not 100. Of all holdings: {_mixture(facts['overall'])}."

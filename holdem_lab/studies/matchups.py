@@ -4,6 +4,7 @@ from itertools import combinations, permutations
 
 import pandas as pd
 
+from holdem_lab.analysis.scores import with_unit
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots, Policy
 from holdem_lab.engine.score import score_for
@@ -59,7 +60,12 @@ class Pairings:
         order = pd.DataFrame(cells, columns=["bot", "opponent"], dtype=pd.CategoricalDtype(list(self.bots)))
         table = table.loc[cells].set_axis(pd.MultiIndex.from_frame(order))
         table.insert(0, "tournaments", scores.tournaments)
-        return table.assign(fair_share=self.fair_share)
+        return self.labelled(table)
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With what its scores are to be judged by."""
+        seats = {"seats": self.rules.seats} if self.score.is_match else {}
+        return with_unit(table.assign(fair_share=self.fair_share, **seats), self.score)
 
 
 @counts_faults
@@ -77,7 +83,7 @@ def matchups(
 
     `kind` is "heads-up", or "table" for one bot against a table full of the other (six seats unless `rules` says).
     The frame is indexed by bot and opponent, with `tournaments`, `prize`, `se`, `low`, `high` and `fair_share`, which
-    is what a bot gets against itself. `plots.matchups` draws it.
+    is what a bot gets against itself. `plots.matchups` draws it. In a match `prize` gives way to `bb_per_100`.
 
     >>> matchups(["ada", "cleo"], tournaments=10).index.tolist()
     [('ada', 'cleo'), ('cleo', 'ada')]

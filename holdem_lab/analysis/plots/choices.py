@@ -14,14 +14,14 @@ from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, checked_frame
 from holdem_lab.analysis.plots.intervals import WIDTH, dress, interval_of, label_rows, legend, reach, reference_line
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
+from holdem_lab.analysis.scores import score_in
+from holdem_lab.engine.score import Score
 
-_POINTS = 100  # in all of the prizes
 _CLEAR: dict[str, Any] = {"color": "#0072B2", "marker": "o"}
 _WORSE: dict[str, Any] = {"color": "#D55E00", "marker": "s"}
 _MUTED: dict[str, Any] = {"color": "#999999", "marker": "o", "mfc": "white"}
 _OWN: dict[str, Any] = {"color": "black", "marker": "D"}
 _VALUE_MARKS = {"own choice": _OWN, "better": _CLEAR, "no clear difference": _MUTED, "worse": _WORSE}
-_LEAK_MARKS = {"held up on fresh tournaments": _CLEAR, "only exploits this field": _WORSE, "did not hold up": _MUTED}
 _BEFORE_AMOUNT = {"bet": "bet {:,.0f}", "raise": "raise to {:,.0f}", "all-in": "all-in for {:,.0f}"}
 _MOST_LEAKS = 12
 _LETTERS_IN_A_LINE = 52
@@ -29,13 +29,15 @@ _LETTERS_IN_A_LINE = 52
 
 @in_any_script
 def values(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
-    """Draws `spot.values(...)`: what each choice gains over the bot's own, in points of the prizes."""
+    """Draws `spot.values(...)`: what each choice gains over the bot's own, in points of the prizes or bb/100."""
     checked_frame(frame, "values()", [], ["action", "amount", "difference", *ERROR_COLUMNS])
     labels = [_choice(row.action, row.amount) for row in frame.itertuples()]
     kinds = [_verdict(row.action, row.low, row.high) for row in frame.itertuples()]
     figure, ax = figure_and_axes(ax, (WIDTH, 1.5 + 0.36 * len(frame)))
-    handles = _draw_gains(ax, interval_of(frame, "difference"), labels, kinds, _VALUE_MARKS)
-    dress(ax, f"What each choice is worth ({INTERVALS})", "Points of the prizes, against the bot's own choice", "", "x")
+    score = score_in(frame)
+    handles = _draw_gains(ax, interval_of(frame, "difference"), score, labels, kinds, _VALUE_MARKS)
+    measure = score.unit if score.is_match else "Points of the prizes"
+    dress(ax, f"What each choice is worth ({INTERVALS})", f"{measure}, against the bot's own choice", "", "x")
     legend(ax, handles)
     return figure
 
@@ -50,27 +52,35 @@ def leaks(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
         ax.set_axis_off()
         return figure
     drawn = checked_frame(frame, "leaks().table", [], columns).head(_MOST_LEAKS)
-    labels = [_leak(row.spot, row.took, row.better, row.times) for row in drawn.itertuples()]
-    held, exploit, failed = _LEAK_MARKS
+    score = score_in(frame)
+    labels = [_leak(row.spot, row.took, row.better, row.times, score.game) for row in drawn.itertuples()]
+    held, exploit, failed = names = f"held up on fresh {score.game}s", "only exploits this field", "did not hold up"
+    marks = dict(zip(names, (_CLEAR, _WORSE, _MUTED), strict=True))
     verdicts = zip(drawn["holds"].fillna(False), drawn.get("blueprint", [""] * len(drawn)), strict=True)
     kinds = [exploit if there == "only exploits" else held if holds else failed for holds, there in verdicts]
     lines = max(label.count("\n") for label in labels) + 1
     figure, ax = figure_and_axes(ax, (WIDTH + 1, 1.6 + len(drawn) * (0.14 + 0.15 * lines)))
-    handles = _draw_gains(ax, interval_of(drawn, "gain"), labels, kinds, _LEAK_MARKS)
+    handles = _draw_gains(ax, interval_of(drawn, "gain"), score, labels, kinds, marks)
     ax.tick_params(axis="y", labelsize="small")
     for label, kind in zip(ax.get_yticklabels(), kinds, strict=True):
         label.set_color("black" if kind != failed else "#767676")
     note = f"\nthe first {len(drawn)} of {len(frame):,}" if len(drawn) < len(frame) else ""
-    dress(ax, f"What mending each leak gains ({INTERVALS}){note}", "Points of the prizes in a tournament", "", "x")
+    measure = score.unit if score.is_match else "Points of the prizes in a tournament"
+    dress(ax, f"What mending each leak gains ({INTERVALS}){note}", measure, "", "x")
     legend(ax, handles, beneath=True)
     return figure
 
 
 def _draw_gains(
-    ax: Axes, shares: pd.DataFrame, labels: Sequence[str], kinds: Sequence[str], marks: dict[str, dict[str, Any]]
+    ax: Axes,
+    gains: pd.DataFrame,
+    score: Score,
+    labels: Sequence[str],
+    kinds: Sequence[str],
+    marks: dict[str, dict[str, Any]],
 ) -> dict[str, Line2D]:
-    """A row for each of `shares`, in points. Gives the legend's entries for the kinds that came up."""
-    points = shares.astype(float) * _POINTS
+    """A row for each of `gains`, in the score's unit. Gives the legend's entries for the kinds that came up."""
+    points = gains.astype(float) * score.scale
     for row, kind in enumerate(kinds):
         own = points.iloc[[row]]
         ax.errorbar(own["value"], [row], xerr=reach(own), ms=5, **marks[kind])
@@ -90,7 +100,7 @@ def _verdict(action: str, low: float, high: float) -> str:
     return "better" if low > 0 else "worse" if high < 0 else "no clear difference"
 
 
-def _leak(spot: str, took: str, better: str, times: float) -> str:
+def _leak(spot: str, took: str, better: str, times: float, game: str) -> str:
     often = f"{times:.2g}" if times < 1 else f"{times:.1f}"
-    parts = str(spot), f"{took} → {better} ({often} a tournament)"
+    parts = str(spot), f"{took} → {better} ({often} a {game})"
     return "\n".join(textwrap.fill(part, _LETTERS_IN_A_LINE, max_lines=3, placeholder=" …") for part in parts)

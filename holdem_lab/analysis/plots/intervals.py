@@ -9,13 +9,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import Formatter, MaxNLocator, PercentFormatter, StrMethodFormatter
 from matplotlib.transforms import blended_transform_factory, offset_copy
 from rich.cells import cell_len
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS
 from holdem_lab.analysis.plots.frames import INTERVALS, Cast
 from holdem_lab.analysis.plots.theme import figure_and_axes, is_narrow, literal
+from holdem_lab.engine.score import Score
 
 WIDTH = 7.0
 CHART_INCHES = (WIDTH, 4.4)
@@ -47,6 +48,10 @@ def dress(ax: Axes, title: str, x_label: str, y_label: str, grid: Any = "both") 
     ax.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
     ax.grid(axis=grid, color="#E6E6E6")
     ax.spines[["top", "right"]].set_visible(False)
+
+
+def score_ticks(score: Score) -> Formatter:
+    return StrMethodFormatter("{x:,g}") if score.is_match else PercentFormatter(1)
 
 
 def legend(ax: Axes, handles: Mapping[str, Any], beneath: bool = False) -> None:

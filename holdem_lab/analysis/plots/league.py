@@ -8,7 +8,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import PercentFormatter
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.analysis.plots.fonts import in_any_script
@@ -22,12 +21,14 @@ from holdem_lab.analysis.plots.intervals import (
     legend,
     reach,
     reference_line,
+    score_ticks,
 )
 from holdem_lab.analysis.plots.results import matchups
 from holdem_lab.analysis.plots.theme import figure_and_axes
+from holdem_lab.analysis.scores import score_in
 from holdem_lab.support.errors import InputError, one_of
 
-_COLUMNS = ("tournaments", "prize", *ERROR_COLUMNS, "worst_opponent", *estimate_columns("worst"), "fair_share")
+_COLUMNS = ("tournaments", *ERROR_COLUMNS, "worst_opponent", *estimate_columns("worst"), "fair_share")
 _NEEDS = {
     "standings": "",
     "matrix": "the league itself, not only its table",
@@ -42,7 +43,8 @@ def league(result: Any, ax: Axes | None = None, *, panel: str | None = None) -> 
     strength against "exploitability" if that was measured. `panel` draws only one; on an `ax`, by default the first.
     """
     is_whole = hasattr(result, "cycles") and not isinstance(result, pd.DataFrame)
-    table = checked_frame(result.table if is_whole else result, "league()", ["bot"], _COLUMNS)
+    table = result.table if is_whole else result
+    checked_frame(table, "league()", ["bot"], [score_in(table).column, *_COLUMNS])
     cast = Cast(table.head(MOST_BOTS), "tournaments")
     heights = {"standings": 1.9 + 0.42 * len(cast.names)}
     if is_whole:
@@ -75,14 +77,15 @@ def league(result: Any, ax: Axes | None = None, *, panel: str | None = None) -> 
 
 
 def _draw_standings(ax: Axes, cast: Cast) -> None:
-    table = cast.frame
+    table, score = cast.frame, score_in(cast.frame)
     series = {
-        "in mixed company": interval_of(table, "prize"),
+        "in mixed company": interval_of(table, score.column),
         "against its worst opponent": interval_of(table, "worst"),
     }
-    draw_rows(ax, cast, series, ("fair share", table["fair_share"].iloc[0]), beneath=True)
-    dress(ax, f"The league ({INTERVALS})", "Share of the prizes, luck taken out", "", "x")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    par, measure = ("breaks even", score.title) if score.is_match else ("fair share", "Share of the prizes")
+    draw_rows(ax, cast, series, (par, table["fair_share"].iloc[0]), beneath=True)
+    dress(ax, f"The league ({INTERVALS})", f"{measure}, luck taken out", "", "x")
+    ax.xaxis.set_major_formatter(score_ticks(score))
 
     labels = short_labels(list(dict.fromkeys([*cast.names, *table["worst_opponent"]])))
     notes = [f"worst: {labels[name]}" for name in table["worst_opponent"]]
@@ -114,15 +117,17 @@ def _draw_matrix(ax: Axes, matrix: pd.DataFrame, cycles: Sequence[list[str]], na
 
 def _draw_exploitability(ax: Axes, cast: Cast) -> None:
     handles: dict[str, Any] = {}
+    score = score_in(cast.frame)
     for name, marker in zip(cast.names, cycle(MARKERS), strict=False):
-        across, up = (interval_of(cast.rows_of(name), column) for column in ("exploitability", "prize"))
+        across, up = (interval_of(cast.rows_of(name), column) for column in ("exploitability", score.column))
         handles[cast.labels[name]] = ax.errorbar(
             across["value"], up["value"], reach(up), reach(across), color=cast.colours[name], fmt=marker, capsize=3
         )
     reference_line(ax, cast.frame["fair_share"].iloc[0])
     reference_line(ax, 0, upright=True)
-    across_label = "Exploitability, at least: what a fresh learner takes above a fair share"
-    dress(ax, f"Strength and safety: best at the top left ({INTERVALS})", across_label, "Share in mixed company")
+    taken, measure = ("in bb/100", "bb/100") if score.is_match else ("above a fair share", "Share")
+    across_label = f"Exploitability, at least: what a fresh learner takes {taken}"
+    dress(ax, f"Strength and safety: best at the top left ({INTERVALS})", across_label, f"{measure} in mixed company")
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(score_ticks(score))
     legend(ax, handles)

@@ -41,7 +41,8 @@ def push_fold(
     has_gains = len(rows) <= _MOST_WITH_GAINS
     inches = _LARGE_INCHES if has_gains else _SMALL_INCHES
     if ax is None:
-        figure, axes = _sheet(len(rows), inches, caption(solved), has_gains)
+        unit = "big blinds" if solved._is_match else "points of the prizes"
+        figure, axes = _sheet(len(rows), inches, caption(solved), unit * has_gains)
     elif len(rows) > 1:
         raise InputError(f"ax: holds one grid, but there are {len(rows)}; choose one with position and after")
     else:
@@ -49,19 +50,19 @@ def push_fold(
         axes = [only]
     for panel, (_, row) in zip(axes, rows.iterrows(), strict=True):
         hands = solved.hands(row["position"], row["after"])
-        notes = _points(hands["gain"]) if has_gains and not row["rare"] else None
+        notes = _points(hands["gain"] * (0.01 if solved._is_match else 100)) if has_gains and not row["rare"] else None
         draw_choices(panel, {"call" if row["after"] else "raise": hands["share"].to_numpy()}, notes, row["rare"])
         panel.set_title(fill(heading(row), int(inches * _LETTERS_AN_INCH)))
     return figure
 
 
-def _sheet(grids: int, inches: float, title: str, has_gains: bool) -> tuple[Figure, list[Axes]]:
+def _sheet(grids: int, inches: float, title: str, unit: str) -> tuple[Figure, list[Axes]]:
     rows = 1 if grids <= 3 else round(sqrt(grids))
     columns = ceil(grids / rows)
     figure = new_figure((inches * columns, (inches + _TITLE_INCHES) * rows + 2 * _TITLE_INCHES))
     figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.08)
     key = "A cell is filled by how often the hand is played."
-    key += " Its number is the gain over folding, in points of the prizes." * has_gains
+    key += f" Its number is the gain over folding, in {unit}." * bool(unit)
     width = int(inches * columns * _LETTERS_AN_INCH)
     figure.suptitle(fill(title, width), fontsize="large" if columns < 3 else "xx-large")
     figure.supxlabel(fill(key, width), fontsize="medium" if columns < 3 else "x-large")
@@ -69,4 +70,4 @@ def _sheet(grids: int, inches: float, title: str, has_gains: bool) -> tuple[Figu
 
 
 def _points(gains: pd.Series) -> list[str]:
-    return ["" if np.isnan(gain) else f"{gain:+z.{2 if abs(gain) < 9.995 else 1}f}" for gain in 100 * gains]
+    return ["" if np.isnan(gain) else f"{gain:+z.{2 if abs(gain) < 9.995 else 1}f}" for gain in gains]

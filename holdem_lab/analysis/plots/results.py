@@ -11,6 +11,7 @@ from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, Cast, checked_frame
 from holdem_lab.analysis.plots.heat_map import draw_matrix, margins_line
 from holdem_lab.analysis.plots.intervals import draw_lines, draw_rows, dress, interval_of
+from holdem_lab.analysis.scores import number_format, score_in, seats_in
 
 
 @in_any_script
@@ -50,13 +51,15 @@ def places(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
 
 @in_any_script
 def matchups(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
-    """Draws the matrix from `matchups()`. Blue is more than a fair share of the prizes for the row's bot."""
-    columns = ["tournaments", "prize", *ERROR_COLUMNS, "fair_share"]
+    """Draws the matrix from `matchups()`. Blue is more than a fair share for the row's bot."""
+    score = score_in(frame)
+    columns = ["tournaments", score.column, *ERROR_COLUMNS, "fair_share"]
     cast = Cast(checked_frame(frame, "matchups()", ["bot", "opponent"], columns), "tournaments")
     fair_share = float(frame["fair_share"].iloc[0])
-    others = round(1 / fair_share) - 1
-    figure, ax = draw_matrix(ax, cast, "prize", ".1%", f"Share of the prizes (fair: {fair_share:.1%})", fair_share)
-    margins = margins_line(ax, interval_of(cast.frame, "prize"), ".1%")
+    others, form = seats_in(frame) - 1, number_format(score)
+    label = score.title if score.is_match else f"Share of the prizes (fair: {fair_share:.1%})"
+    figure, ax = draw_matrix(ax, cast, score.column, form, label, fair_share)
+    margins = margins_line(ax, interval_of(cast.frame, score.column), form)
     title = "Heads-up" if others == 1 else f"One against a table of {others}"
     ax.set_title(f"{title}, luck taken out{margins}{cast.note}", size="medium", wrap=True)
     ax.set(xlabel="Opponent" if others == 1 else "Opponent in every other seat", ylabel="Bot")

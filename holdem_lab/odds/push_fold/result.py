@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from textwrap import fill
 from typing import Self
@@ -19,6 +19,7 @@ from holdem_lab.support.errors import InputError, is_listed, one_of
 
 _MOST_SHOWN_IN_FULL = 15  # decisions, which is all of them at a table of four
 _LINE_WIDTH = 100
+_SHARE = "prize share"
 Decision = tuple[str, str]  # position and after
 
 
@@ -34,6 +35,8 @@ class PushFoldIcm:
     - `ranges`: how often each starting hand is played, with a column for each (position, after).
     - `gains`, `gains_se`: in the same shape, what playing the hand gains over folding it.
     - `decision`: for a situation's equilibrium, the (position, after) of the player to act.
+
+    For a situation in a match, `unit` is "bb/100", and `players` has `bb_per_100` in place of `before` and `prize`.
     """
 
     players: pd.DataFrame
@@ -43,6 +46,7 @@ class PushFoldIcm:
     gains_se: pd.DataFrame
     _evidence: Evidence = field(repr=False)
     decision: Decision | None = None
+    unit: str = _SHARE
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
@@ -62,9 +66,23 @@ class PushFoldIcm:
         )
         return cls(players.rename_axis("position"), summary, ranges, gains, se, evidence)
 
+    def _in_bb_per_100(self) -> Self:
+        """Where the winner takes all, a share of the prizes is the same share of the chips."""
+        players, scale = self.players.copy(), 100 * self.players["stack"].sum()
+        players.insert(1, "bb_per_100", players.pop("prize") - players.pop("before"))
+        players[players.columns[1:]] *= scale
+        return replace(self, players=players, gains=scale * self.gains, gains_se=scale * self.gains_se, unit="bb/100")
+
+    @property
+    def _is_match(self) -> bool:
+        """Whether its values are in bb/100."""
+        return self.unit != _SHARE
+
     @property
     def prizes(self) -> Floats:
         """Each player's expected share, in the order of the stacks."""
+        if self._is_match:
+            raise InputError('prizes: a match has none; see players["bb_per_100"]')
         return self.players["prize"].to_numpy(copy=True)
 
     @property
@@ -138,8 +156,9 @@ def caption(solved: PushFoldIcm) -> str:
     game = solved._evidence.game
     paid = np.trim_zeros(np.array(game.payouts), "b")
     prizes = "the winner takes all" if len(paid) == 1 else "prizes " + "/".join(f"{100 * each:.3g}" for each in paid)
+    goal = "a match" if solved._is_match else prizes
     ante = f", {'big-blind ante' if game.big_blind_ante else 'ante'} {game.ante:.4g}" if game.ante else ""
-    return f"Push/fold at {', '.join(f'{stack:.4g}' for stack in game.stacks)} big blinds{ante}; {prizes}"
+    return f"Push/fold at {', '.join(f'{stack:.4g}' for stack in game.stacks)} big blinds{ante}; {goal}"
 
 
 def heading(row: pd.Series) -> str:
@@ -161,6 +180,8 @@ def _range(row: pd.Series) -> str:
 
 
 def _readable(players: pd.DataFrame) -> pd.DataFrame:
+    if "bb_per_100" in players:
+        return players[["stack", "bb_per_100", "se"]].round(2)
     columns = {
         "stack": [f"{stack:.4g}" for stack in players["stack"]],
         "ICM before": [f"{share:.2%}" for share in players["before"]],
@@ -172,7 +193,8 @@ def _readable(players: pd.DataFrame) -> pd.DataFrame:
 
 def _closing(solved: PushFoldIcm, rows: pd.DataFrame) -> str:
     left_out = len(solved.summary) - len(rows)
+    form, unit = (".3f", solved.unit) if solved._is_match else (".5%", "of the prizes")
     return (
-        f"Exploitability: {solved.exploitability:.5%} of the prizes (se {solved.exploitability_se:.5%})."
+        f"Exploitability: {solved.exploitability:{form}} {unit} (se {solved.exploitability_se:{form}})."
         + f" Not shown: {left_out} of the {len(solved.summary)} decisions." * (left_out > 0)
     )

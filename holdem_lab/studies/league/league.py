@@ -91,7 +91,7 @@ def league(
         table[estimate_columns("learner")] = taken
         table[estimate_columns("exploitability")] = (taken - pairings.fair_share).assign(se=taken["se"])
     table.insert(0, "tournaments", count)
-    table = table.assign(fair_share=pairings.fair_share).set_axis(pd.CategoricalIndex(names, names, name="bot"))
+    table = pairings.labelled(table).set_axis(pd.CategoricalIndex(names, names, name="bot"))
     ranked = table.sort_values(column, ascending=False, kind="stable")
     return League(
         ranked,

@@ -5,6 +5,7 @@ from html import escape
 
 import pandas as pd
 
+from holdem_lab.analysis.scores import number_format, score_in, seats_in
 from holdem_lab.bots.policy import Bot
 from holdem_lab.studies.guest_faults import MayHaveFaults
 from holdem_lab.studies.league.beating import FEWEST_TO_CALL, MOST_CYCLES
@@ -26,6 +27,8 @@ class League(MayHaveFaults):
     - `matrix`: the frame of `matchups`, and whether the bot `beats` the opponent, allowing for the number of pairs.
     - `cycles`: lists of three or more names, in which each beats the next and the last beats the first.
     - `learners`: with `exploit=True`, the bot that was learned against each name.
+
+    In a match every share is a rate in bb/100, and `prize` is called `bb_per_100`.
     """
 
     table: pd.DataFrame
@@ -35,16 +38,22 @@ class League(MayHaveFaults):
     _caveat: str = ""
 
     @property
+    def unit(self) -> str:
+        """That of its results: "prize share", or in a match "bb/100"."""
+        return score_in(self.table).measure
+
+    @property
     def verdict(self) -> str:
         """Who beats whom, in plain words."""
         return self._finding() + self._caveat + self._fault_caveat()
 
     def _finding(self) -> str:
+        game = score_in(self.table).game
         if self.table["tournaments"].iloc[0] < FEWEST_TO_CALL:
-            return f"Too few to say who beats whom: play at least {FEWEST_TO_CALL} tournaments."
+            return f"Too few to say who beats whom: play at least {FEWEST_TO_CALL} {game}s."
         links = list(self.matrix.index[self.matrix["beats"]])
         if not links:
-            return "No bot clearly beats another. More tournaments would show smaller edges."
+            return f"No bot clearly beats another. More {game}s would show smaller edges."
         return "\n".join([self._unbeaten(links), *self._cycles(), *_both_ways(links)])
 
     def _unbeaten(self, links: list[tuple[str, str]]) -> str:
@@ -64,13 +73,17 @@ class League(MayHaveFaults):
     def _display(self, for_people: bool) -> Display:
         table, matrix, names = self.table, self.matrix, list(self.table.index)
         if not for_people:
-            facts = {"verdict": self.verdict, "cycles": self.cycles}
+            facts = {"verdict": self.verdict, "cycles": self.cycles, "unit": self.unit}
             return Display([Section("table", "", table), Section("matrix", "", matrix)], facts)
         sections = [Section("table", caption(table), readable(table))]
         if len(names) <= _WIDEST_MATRIX:
-            cells = matrix["prize"].map("{:.1%}".format) + matrix["beats"].map({True: "*", False: ""})
+            score = score_in(table)
+            cells = matrix[score.column].map(f"{{:{number_format(score)}}}".format) + matrix["beats"].map(
+                {True: "*", False: ""}
+            )
             square = cells.unstack(fill_value="-").loc[names, names].set_axis(names, axis=1)
-            sections.append(Section("matrix", "Against each opponent (* clearly above a fair share)", square))
+            par = "winning" if score.is_match else "above a fair share"
+            sections.append(Section("matrix", f"Against each opponent (* clearly {par})", square))
         return Display(sections, note=self.verdict)
 
     def __repr__(self) -> str:
@@ -84,19 +97,23 @@ class League(MayHaveFaults):
 
 def caption(table: pd.DataFrame) -> str:
     tournaments, fair_share = table["tournaments"].iloc[0], table["fair_share"].iloc[0]
-    game = "Heads-up" if "weight" in table else f"At tables of {round(1 / fair_share)}"
+    game = "Heads-up" if "weight" in table else f"At tables of {seats_in(table)}"
+    if score_in(table).is_match:
+        return f"{game}: winnings in bb/100 over {tournaments:,} sessions (95% intervals)"
     return f"{game}: shares of the prizes in {tournaments:,} tournaments (fair: {fair_share:.1%}; 95% intervals)"
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A league's table as text, with each interval beside its estimate."""
+    score = score_in(table)
 
     def cells(column: str, prefix: str, form: str = ".1f") -> list[str]:
-        rows = 100 * table[[column, f"{prefix}low", f"{prefix}high"]].to_numpy()
-        return [f"{value:{form}}% ({low:{form}} to {high:{form}})" for value, low, high in rows]
+        scale, sign = (1, "") if score.is_match and column != "weight" else (100, "%")
+        rows = scale * table[[column, f"{prefix}low", f"{prefix}high"]].to_numpy()
+        return [f"{value:{form}}{sign} ({low:{form}} to {high:{form}})" for value, low, high in rows]
 
     columns = {
-        "in mixed company": cells("prize", ""),
+        "in mixed company": cells(score.column, ""),
         "worst opponent": list(table["worst_opponent"]),
         "against it": cells("worst", "worst_"),
     }
@@ -104,7 +121,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         columns["unbeaten mixture"] = cells("weight", "weight_", ".0f")
     if "learner" in table:
         columns["a learner takes"] = cells("learner", "learner_")
-        columns["exploitability"] = [f"{value:+.1%}" for value in table["exploitability"]]
+        columns["exploitability"] = [f"{value:+{number_format(score)}}" for value in table["exploitability"]]
     return pd.DataFrame(columns, index=table.index)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from holdem_lab.analysis.scores import with_unit
 from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.lineup import policy_of
 from holdem_lab.bots.mended.mend import Mend
@@ -45,6 +46,7 @@ USUAL_TOURNAMENTS = 10_000
 _FEWEST_TOURNAMENTS = 20
 _PILOT_SHARE = 0.1  # more tournaments, with no forks, that tell what the bot's chips are worth
 _BYTES_PER_TOURNAMENT = 20_000  # of decisions, with room to search them
+_BYTES_PER_HAND = 600  # the same, in a match
 _MOST_TOLD = 10
 FALSE_ALARMS = 0.05  # the chance that any spot which is no leak is said to hold
 _EXAMPLES_KEPT = 200
@@ -67,6 +69,8 @@ class Leaks(MayHaveFaults):
       or is "unclear", and `blueprint_gain` and `blueprint_se` are its gain there.
     - `bot`: the bot with the leaks that hold mended. It goes wherever a bot does, and `bot.save(path)` saves it.
     - `holdout`: that bot against the original, on seeds that the finder never saw.
+
+    In a match a tournament is a session, and gains are in bb/100.
     """
 
     table: pd.DataFrame
@@ -75,13 +79,16 @@ class Leaks(MayHaveFaults):
     _run: Run = field(repr=False)
 
     @property
+    def unit(self) -> str:
+        """That of its gains: "prize share", or in a match "bb/100"."""
+        return self.holdout._score.measure
+
+    @property
     def verdict(self) -> str:
         """The result in plain words."""
         if not (count := int(self.table["holds"].sum())):
-            return (
-                "No leak held up on fresh tournaments. More tournaments would find smaller ones."
-                + self.holdout._caveat()
-            )
+            game = self.holdout._score.game
+            return f"No leak held up on fresh {game}s. More {game}s would find smaller ones." + self.holdout._caveat()
         verdicts, there = self.table["blueprint"], ""
         if verdicts.any():
             there = f", {(verdicts == 'holds').sum()} of them against blueprint too"
@@ -106,9 +113,9 @@ class Leaks(MayHaveFaults):
         return place.tolist()
 
     def _sentences(self) -> list[str]:
-        gap, unit = self.holdout._score.gap, self.holdout._score.unit
+        gap, unit, game = self.holdout._score.gap, self.holdout._score.unit, self.holdout._score.game
         return [
-            f"{row.spot}: {row.took} {row.times:.2g} times a tournament; {row.better} gains {gap(row.gain)} "
+            f"{row.spot}: {row.took} {row.times:.2g} times a {game}; {row.better} gains {gap(row.gain)} "
             f"{unit} ({gap(row.low)} to {gap(row.high)}){_AGAINST_BLUEPRINT[row.blueprint]}"
             for row in self.table[self.table["holds"]].head(_MOST_TOLD).itertuples()
         ]
@@ -122,7 +129,8 @@ class Leaks(MayHaveFaults):
             table = table if table["blueprint"].any() else table.drop(columns="blueprint")
         formats = score_formats(score)
         formats |= {"times": ".2f", "low": formats["gain"], "high": formats["gain"]}
-        title = f"Leaks that held up: times a tournament, and the gain in share of {score.whole} (95% intervals)"
+        measure = score.unit if score.is_match else f"share of {score.whole}"
+        title = f"Leaks that held up: times a {score.game}, and the gain in {measure} (95% intervals)"
         holdout = self.holdout._section("holdout", "The mended bot, on seeds that the finder never saw", for_people)
         return Display([Section("leaks", title, table, formats), holdout], {"verdict": self.verdict}, self.verdict)
 
@@ -159,7 +167,8 @@ def leaks(
     setup = study_setup(original, field, rules, seed)
     refuse_to_copy(setup.bots)
     count = whole_number("tournaments", tournaments, _FEWEST_TOURNAMENTS, MAX_TOURNAMENTS // 2)
-    if lack := memory.shortage(count // 2 * _BYTES_PER_TOURNAMENT):
+    size = _BYTES_PER_HAND * setup.rules.max_hands if setup.rules.reset_stacks else _BYTES_PER_TOURNAMENT
+    if lack := memory.shortage(count // 2 * size):
         raise InputError(f"tournaments: the decisions of {count:,} need {lack}; play fewer")
     out = None if out is None else checked_file(out)
     search, blueprint = on_its_own_seed(setup), yes_or_no("blueprint", blueprint)
@@ -182,7 +191,7 @@ def leaks(
             holdout = holdout_of(mended, original.name, setup, count, workers, advance)
     if out is not None:
         mended.save(out)
-    table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
+    table = with_unit(table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank")), setup.score)
     return Leaks(table, mended, holdout, Run(PlayedOnDemand(replace(search, luck=False), range(count))))
 
 
@@ -199,6 +208,8 @@ def _against_blueprint(
 
 
 def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
+    if setup.rules.reset_stacks:  # a chip is worth the same to everyone, so there is nothing to measure
+        return 1.0
     scores = mean_scores(workers, [setup], numbers)
     return skill_for(scores.totals[0] / scores.tournaments, setup.rules)
 

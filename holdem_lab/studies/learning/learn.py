@@ -44,15 +44,21 @@ class Learning(MayHaveFaults):
     holdout: Comparison
 
     @property
+    def unit(self) -> str:
+        """That of its results: "prize share", or in a match "bb/100", where `prize` is called `bb_per_100`."""
+        return self.holdout._score.measure
+
+    @property
     def verdict(self) -> str:
         """The result in plain words."""
         score = self.holdout._score
-        share = f"{score.text(self.holdout.first_prize)} of {score.whole}"
+        share = score.text(self.holdout.first_prize) + f" of {score.whole}" * (not score.is_match)
         return f"On unseen seeds {self.bot.name} takes {share}. {self.holdout.verdict}"
 
     def _display(self, for_people: bool) -> Display:
         history, score = a_few_rows(self.history) if for_people else self.history, self.holdout._score
-        title = f"Its share of {score.whole} while it learnt, with some choices made at random"
+        measure = "winnings in bb/100" if score.is_match else f"share of {score.whole}"
+        title = f"Its {measure} while it learnt, with some choices made at random"
         sections = [
             self.holdout._section("holdout", "On seeds that the learner never saw", for_people),
             Section("history", title, history, score_formats(score)),
@@ -108,6 +114,7 @@ def learn(
         bot = Learned(name, state.settled, temperature)
         with progress_bar("Checking on unseen seeds", 2 * plan.holdout, progress) as advance:
             holdout = holdout_of(bot, first.name, mixture[0].setup, plan.holdout, workers, advance, store.holdout)
-        history = pd.DataFrame(state.history).rename_axis("round")
+        history = pd.DataFrame(state.history).rename(columns={"prize": mixture[0].setup.score.column})
+        history = history.rename_axis("round")
         store.finish(bot, history, holdout)
     return Learning(bot, history, holdout)

@@ -46,7 +46,7 @@ class Progress:
     net: Net | None = None
     settled: Net | None = None  # what the bot would end with
     lessons: dict[int, Lessons] = field(default_factory=dict)  # by round
-    history: list[dict[str, float]] = field(default_factory=list)
+    history: list[dict[str, float]] = field(default_factory=list)  # as it is stored, with any score as "prize"
 
 
 def first_progress(games: Sequence[TrainingGame], start: Policy, plan: Plan) -> Progress:
@@ -74,8 +74,10 @@ def play_round(
         if plan.has_self_play:
             disguise(lessons, guise)
         parts.append(lessons)
-        if not games[index].is_self_play:
+        is_match = games[index].setup.rules.reset_stacks
+        if not games[index].is_self_play and is_match == games[0].setup.rules.reset_stacks:  # a curve has one unit
             results.add(scores, capped)
+        if not games[index].is_self_play and not is_match:
             progress.prizes[index] += (scores[0].mean() - progress.prizes[index]) * scores.size / _SKILL_MEMORY
         advance(len(numbers))
     fresh = joined(parts)
@@ -84,8 +86,8 @@ def play_round(
     else:
         progress.net = progress.settled = _fitted(progress, fresh, max(number // 3, 2), plan, generator)
     score, se = results.frame().iloc[0, :2] if results.tournaments else (math.nan, math.nan)
-    so_far, column = (number + 1) * plan.tournaments, games[0].setup.score.column
-    progress.history.append({"tournaments": so_far, "decisions": len(fresh.values), column: score, "se": se})
+    so_far = (number + 1) * plan.tournaments
+    progress.history.append({"tournaments": so_far, "decisions": len(fresh.values), "prize": score, "se": se})
 
 
 def _move_a_little(progress: Progress, fresh: Lessons, plan: Plan, generator: np.random.Generator) -> None:

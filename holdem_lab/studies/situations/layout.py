@@ -50,7 +50,7 @@ def heading(scene: Scene) -> str:
     stakes = f"blinds {table['small_blind']:,}/{table['big_blind']:,}"
     stakes += f", {'big-blind ' * scene.rules.big_blind_ante}ante {table['ante']:,}" if table["ante"] else ""
     prizes = f"prizes {' / '.join(map(rule_text, payouts))}" if len(payouts) > 1 else "the winner takes all"
-    text = "; ".join(filter(None, [scene.origin, stakes, prizes]))
+    text = "; ".join(filter(None, [scene.origin, stakes, "a match" if scene.rules.reset_stacks else prizes]))
     return text[0].upper() + text[1:]
 
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from holdem_lab.analysis.scores import with_unit
 from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.bots.python.choices import Choice
@@ -36,7 +37,7 @@ class Situation:
     - `big_blind`, `small_blind`, `ante`, `big_blind_ante`: this hand's. Those left out come from `rules`.
     - `actions`: so far, as in "fold, raise 800, call", or a list of choices. Amounts are totals for the street.
     - `board`: as far as the actions reach.
-    - `rules`: the prizes still to be won, and how the blinds go on rising.
+    - `rules`: the prizes still to be won, and how the blinds go on rising; or `reset_stacks`, for a hand of a match.
 
     >>> spot = Situation([5000, 3000, 1500, 500], big_blind=400, actions="fold, raise 800")
     >>> spot.position, spot.pot, spot.to_call
@@ -139,13 +140,14 @@ class Situation:
 
         `chips` is the change in the stack by the end of the hand, and `prize` the final share of the prizes, with luck
         taken out. `difference` is the gain in prize over the own choice on the same cards, and the interval is its.
+        In a match `prize` gives way to `bb_per_100`, the big blinds won in 100 such hands.
 
         - `bot`, `cards`: the player to act, and a hand or a range. A run's own by default.
         - `field`: the other players in the order of `stacks`, or one bot for all. A run's own, or the five in turn.
         - `ranges`: by position or index in `stacks`. Others hold what their bots would, given their actions.
         - `choices`: written like `actions`. By default fold, call, a few sizes and all-in.
         - `deals`, `precision`: play that many, or until every 95% interval reaches at most that far each way (by
-          default 0.003). Given both, `deals` is the limit.
+          default 0.003, or 10 bb/100). Given both, `deals` is the limit.
 
         `attrs` holds the number of `deals`, the shares of the `own_choice`, and any `notes`.
         """
@@ -159,7 +161,7 @@ class Situation:
         stand_ins = scene.stack_notes() + (scene.stand_ins() if field is None else [])
         frame.attrs["notes"] = [*stand_ins, *notes, *frame.attrs["notes"]]
         _tell(frame.attrs["notes"])
-        return self._labelled(frame, setup.bots[stage.seat])
+        return with_unit(self._labelled(frame, setup.bots[stage.seat]), setup.score)
 
     def equilibrium(
         self,
@@ -178,7 +180,7 @@ class Situation:
         solved = replace(solve(game, exploitability, seed, jobs, progress), decision=game.label(line))
         if solved.hands().attrs["rare"]:
             notify("This decision comes up too rarely in the equilibrium to estimate its range; try values() instead")
-        return solved
+        return solved._in_bb_per_100() if self.rules.reset_stacks else solved
 
     def _labelled(self, frame: pd.DataFrame, bot: Policy) -> pd.DataFrame:
         frame.attrs = {"situation": str(self), "bot": bot.name, **frame.attrs}

@@ -28,6 +28,7 @@ from holdem_lab.support.progress import progress_bar
 
 OWN_CHOICE = "own choice"
 _USUAL_PRECISION, _MOST_DEALS, _MOST_CHOICES = 0.003, 10_000_000, 200
+_USUAL_BB_PER_100 = 10.0  # the precision in a match: a tenth of a big blind
 
 
 class _Pace(NamedTuple):
@@ -50,10 +51,11 @@ class Offer(NamedTuple):
 
 
 def checked_goal(setup: Setup, deals: object, precision: object) -> Goal:
+    usual, widest = (_USUAL_BB_PER_100, 1e9) if setup.score.is_match else (_USUAL_PRECISION, 1)
     if deals is None and precision is None:
-        return Goal(_pace(setup).usual_cap, _USUAL_PRECISION)
+        return Goal(_pace(setup).usual_cap, usual)
     most = _MOST_DEALS if deals is None else whole_number("deals", deals, 2, _MOST_DEALS)
-    return Goal(most, None if precision is None else real_number("precision", precision, 1e-6, 1))
+    return Goal(most, None if precision is None else real_number("precision", precision, 1e-6, widest))
 
 
 def _pace(setup: Setup) -> _Pace:
@@ -129,7 +131,7 @@ def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, pr
     if goal.precision is not None and reach > goal.precision:
         frame.attrs["notes"].append(
             f"The limit of {played:,} deals came before a precision of {goal.precision:g}: the widest interval reaches "
-            f"{reach:.2g} each way. deals= (--deals) sets another limit."
+            f"{float(f'{reach:.2g}'):g} each way. deals= (--deals) sets another limit."
         )
     return frame
 

@@ -10,6 +10,7 @@ import pandas as pd
 from holdem_lab.bots.policy import checked_name
 from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.bots.solved.policy import Solved
+from holdem_lab.engine.score import PRIZE_SHARE, score_for
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.solving.folder import SolvingFolder
 from holdem_lab.studies.solving.openings import checked_mixture, openings_of
@@ -31,10 +32,12 @@ class Solving:
     - `bot`: the solved bot. It goes wherever a bot does, and `bot.save("bot.npz")` saves it.
     - `history`: after so many `deals`, the kinds of `spots` that it told apart, its mean `regret` at a decision in
       pots, and the shares of its choices that `fold`, `call` and `raise`. It has settled as far as these stop moving.
+    - `unit`: what its first game is played for: "prize share", or in a match "bb/100".
     """
 
     bot: Solved
     history: pd.DataFrame
+    unit: str = PRIZE_SHARE.measure
 
     @property
     def verdict(self) -> str:
@@ -93,7 +96,7 @@ def solve(
         if solver.regrets.spot_count == 1:
             raise InputError("rules: the blinds and antes put the players all-in, so nobody has a decision to make")
         history = pd.DataFrame(rows if _starts_a_row(blocks) else [*rows, history_row(solver)])
-        result = Solving(Solved(name, book_of(solver)), history)
+        result = Solving(Solved(name, book_of(solver)), history, score_for(mixture[0][0]).measure)
         if folder:
             folder.finish(result.bot, history)
     return result
