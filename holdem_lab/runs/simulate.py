@@ -10,7 +10,7 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers, Played, bytes_of, play_in_waves
 from holdem_lab.runs.gathering import Gathering
 from holdem_lab.runs.run import Run
-from holdem_lab.runs.source import Simulated
+from holdem_lab.runs.source import Simulated, Source
 from holdem_lab.support import memory
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike
@@ -53,38 +53,50 @@ def simulate(
     return played(setup, checked_tournaments(tournaments), jobs, out, progress)
 
 
-def played(setup: Setup, count: int, jobs: object, out: PathLike | None, progress: bool) -> Run:
-    """Tournaments 0 to `count` - 1, in memory or in the folder `out`."""
+def played(
+    setup: Setup, count: int, jobs: object, out: PathLike | None, progress: bool, so_far: Run | None = None
+) -> Run:
+    """Tournaments 0 to `count` - 1, in memory or in the folder `out`. `so_far` is what a shorter call gave."""
     workers = BotWorkers(jobs, setup.bots, resumable=out is not None)
     if out is None:
-        return Run(_play_into_memory(setup, count, workers, progress))
+        source = _play_into_memory(setup, range(so_far.tournaments if so_far else 0, count), workers, progress)
+        return Run(_joined(so_far._source, source) if so_far else source)
     from holdem_lab.runs.storage.streaming import play_into_folder
 
     return Run(play_into_folder(out, setup, count, workers, progress))
 
 
-def _play_into_memory(setup: Setup, tournaments: int, workers: Workers, progress: bool) -> Simulated:
+def _joined(earlier: Source, later: Simulated) -> Simulated:
+    setup, count = later.playable_setup(), len(earlier.numbers) + len(later.numbers)
+    if lack := memory.shortage(_HEADROOM * sum(earlier.frame(name).memory_usage().sum() for name in later.frames)):
+        raise _too_large(setup, count, lack)
+    frames = {name: pd.concat([earlier.frame(name), rows], ignore_index=True) for name, rows in later.frames.items()}
+    return Simulated(setup, range(count), frames)
+
+
+def _play_into_memory(setup: Setup, numbers: range, workers: Workers, progress: bool) -> Simulated:
+    tournaments = len(numbers)
     if lack := memory.shortage(_HEADROOM * tournaments * _LEAST_BYTES_PER_SEAT * setup.seats):
         raise _too_large(setup, tournaments, f"for the standings alone {lack}")
     with workers, progress_bar("Playing", tournaments, progress) as advance:
         try:
-            played = _gathered(setup, tournaments, workers, advance)
-            return Simulated(setup, range(tournaments), frames_of([played], setup.names))
+            return Simulated(setup, numbers, frames_of([_gathered(setup, numbers, workers, advance)], setup.names))
         except MemoryError:
             raise _too_large(setup, tournaments, "more memory than is free") from None
 
 
-def _gathered(setup: Setup, tournaments: int, workers: Workers, advance: Advance) -> Played:
+def _gathered(setup: Setup, wanted: range, workers: Workers, advance: Advance) -> Played:
     """Only play shows how long these bots' tournaments last, so the run's size is judged as it goes."""
     gathered, held, free, next_check = Gathering(), 0, None, _SAMPLE_TOURNAMENTS
-    for numbers, played in play_in_waves(setup, [range(tournaments)], workers):
-        held += bytes_of(played)
-        if numbers.stop >= next_check or (free is None and held >= _SAMPLE_BYTES):
+    tournaments = len(wanted)
+    for numbers, batch in play_in_waves(setup, [wanted], workers):
+        held, done = held + bytes_of(batch), numbers.stop - wanted.start
+        if done >= next_check or (free is None and held >= _SAMPLE_BYTES):
             # Asked once, and no room is set aside before: `ulimit -v` counts that room as taken.
-            free, next_check = free or memory.free_bytes() + held, 4 * numbers.stop
-            if lack := memory.shortage(_HEADROOM * tournaments * held / numbers.stop, free):
+            free, next_check = free or memory.free_bytes() + held, 4 * done
+            if lack := memory.shortage(_HEADROOM * tournaments * held / done, free):
                 raise _too_large(setup, tournaments, lack)
-        gathered.add(played, 1 if free is None else numbers.stop / tournaments)
+        gathered.add(batch, 1 if free is None else done / tournaments)
         advance(len(numbers))
     return gathered.take()
 

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.analysis.estimates import mean_estimates
+from holdem_lab.analysis.scores import score_in
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.driver import play_in_turn
-from holdem_lab.engine.score import PRIZE_SHARE, Score
+from holdem_lab.engine.score import Score
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
@@ -103,10 +104,11 @@ def score_formats(score: Score) -> dict[str, str]:
     return dict.fromkeys((*estimate_columns("difference"), "gain"), f"+{spec}") | dict.fromkeys(levels, spec)
 
 
-def scores_display(frame: pd.DataFrame, for_people: bool, score: Score = PRIZE_SHARE) -> Display:
+def scores_display(frame: pd.DataFrame, for_people: bool) -> Display:
     """Of a sweep or of matchups, which are plain frames."""
+    score = score_in(frame)
     formats = dict.fromkeys(frame.select_dtypes("float"), "g") | score_formats(score)
-    section = Section("results", f"Shares of {score.whole}, luck taken out (95% intervals)", frame, formats)
+    section = Section("results", f"{score.title}, luck taken out (95% intervals)", frame, formats)
     note = "The difference is the gain over the unchanged bot, on the same cards." if "difference" in frame else ""
     return Display([section], note=note)
 

@@ -132,6 +132,22 @@ def test_the_command_in_its_report_plays_the_same_match(command):
     assert [row["bb_per_100"] for row in json.loads(printed.stdout)["table"]] == result.table["bb_per_100"].tolist()
 
 
+def test_a_match_until_settled_stops_at_the_same_look_in_memory_and_in_a_folder(tmp_path):
+    bots, options = {"mine": guests.plain, "other": "folder"}, {"until": "settled", "hands": None, "depth": 5}
+    result, stored = played(bots, **options), played(bots, **options, out=tmp_path / "m")
+    assert result.stopped == "better" and 640 < result.hands < 20_000
+    pd.testing.assert_frame_equal(result.table, stored.table)
+    fixed = played(bots, hands=result.hands, depth=5)
+    pd.testing.assert_frame_equal(result.run.player_hands, fixed.run.player_hands)
+    assert 0 < result.table["low"].iloc[0] < fixed.table["low"].iloc[0]
+
+
+def test_level_bots_stop_within_the_margin_or_at_the_limit():
+    twins = {"one": "random", "twin": "random"}
+    assert played(twins, until="settled", margin=50, depth=5, hands=10**6).stopped == "within margin"
+    assert played(twins, until="settled", margin=0, hands=1_000).stopped == "limit"
+
+
 def test_an_experiment_file_has_a_section_for_it(tmp_path, command):
     (path := tmp_path / "m.toml").write_text(
         'bots = ["folder", "maniac"]\nluck = false\n[rules]\nante = 10\n[match]\nhands = 200\ndepth = 7.5\n'
@@ -159,6 +175,7 @@ def test_a_guests_faults_are_on_the_result():
     [
         ({"depth": 50, "rules": {"stack": 500}}, "depth: the rules give the stack"),
         ({"depth": 0}, "depth: "),
+        ({"margin": 2}, "margin: "),
         ({"hands": 0}, "hands: "),
         ({"duplicate": "no"}, "duplicate: "),
         ({"rules": hl.Rules(payouts=(2, 1))}, "payouts: in a match"),

@@ -13,8 +13,17 @@ from holdem_lab.analysis.estimates import CONFIDENCE
 from holdem_lab.analysis.plots.fonts import in_any_script
 from holdem_lab.analysis.plots.frames import INTERVALS, checked_frame
 from holdem_lab.analysis.plots.heat_map import draw_heat_map, margins_line
-from holdem_lab.analysis.plots.intervals import CHART_INCHES, INK, dress, interval_of, reach, reference_line
+from holdem_lab.analysis.plots.intervals import (
+    CHART_INCHES,
+    INK,
+    dress,
+    interval_of,
+    reach,
+    reference_line,
+    score_ticks,
+)
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
+from holdem_lab.analysis.scores import score_in
 from holdem_lab.support.errors import InputError, one_of
 
 _MEASURES = {"prize": "Share of the prizes", "difference": "Gain over the unchanged bot"}
@@ -69,25 +78,28 @@ def _label(value: Any) -> str:
 
 def tuning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `tune(...).history`: each generation's mean score on the seeds of the search, not a holdout."""
-    checked_frame(history, "tune().history", ["generation"], ["tournaments", "prize", "se"])
+    checked_frame(history, "tune().history", ["generation"], ["tournaments", score_in(history).column, "se"])
     title = f"The search, generation by generation ({INTERVALS})\nscores on its own seeds, which cannot prove a gain"
     return _draw_history(ax, history, title, "Candidates' mean share of the prizes")
 
 
 def learning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `learn(...).history`: the learning curve. The finished bot does better, as it does not stray."""
-    checked_frame(history, "learn().history", ["round"], ["tournaments", "prize", "se"])
-    if history["prize"].isna().all():
+    column = score_in(history).column
+    checked_frame(history, "learn().history", ["round"], ["tournaments", column, "se"])
+    if history[column].isna().all():
         raise InputError("this learner played only itself, so it has no curve; learn with a self_play below 1")
     title = f"Learning, round by round ({INTERVALS})\nagainst the field, with some choices made at random"
     return _draw_history(ax, history, title, "Share of the prizes")
 
 
 def _draw_history(ax: Axes | None, history: pd.DataFrame, title: str, measure: str) -> Figure:
-    prize, margin = history["prize"], ndtri((1 + CONFIDENCE) / 2) * history["se"]
-    intervals = pd.DataFrame({"value": prize, "low": prize - margin, "high": prize + margin})
+    score = score_in(history)
+    value, margin = history[score.column], ndtri((1 + CONFIDENCE) / 2) * history["se"]
+    intervals = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
     figure, ax = _draw_curve(ax, intervals.set_axis(history["tournaments"]))
-    dress(ax, title, "Tournaments played", measure)
+    dress(ax, title, f"{score.game.capitalize()}s played", score.title if score.is_match else measure)
+    ax.yaxis.set_major_formatter(score_ticks(score))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     return figure

@@ -36,6 +36,13 @@ def match(
         float | None,
         typer.Option(help="Each stack in big blinds, instead of --stack.  [default: 100]", show_default=False),
     ] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar="settled", help="Stop once the result is known; --hands is then the limit.")
+    ] = None,
+    margin: Annotated[
+        float | None,
+        typer.Option(help="With --until, the bb/100 that count as level.  [default: 1]", show_default=False),
+    ] = None,
     duplicate: Annotated[bool, typer.Option(help="Play the same cards with the bots in each other's seats.")] = True,
     luck: Annotated[bool, typer.Option(help="Take luck out of the results.")] = True,
     seed: SeedOption = 0,
@@ -55,6 +62,7 @@ def match(
 
     check_outputs(None, plot)
     game: dict[str, Any] = {"hands": hands, "depth": depth, "duplicate": duplicate, "luck": luck, "rules": rules}
+    game |= {"until": until, "margin": margin}
     with on_cluster(scheduler):
         result = hl.match(bots or None, **game, seed=seed, log=log, preflop_table=preflop_table, jobs=jobs, out=out)
     print_display(result._display, form, result)

@@ -5,17 +5,19 @@ from dataclasses import replace
 
 import pandas as pd
 
+from holdem_lab.bots.guests.hosting import hosting
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS
 from holdem_lab.runs.simulate import played
-from holdem_lab.studies.match.result import Match
+from holdem_lab.studies.match.result import Match, match_of
+from holdem_lab.studies.stopping import AT_THE_LIMIT, checked_until, looks
 from holdem_lab.support.errors import InputError, real_number, shown, whole_number, yes_or_no
 from holdem_lab.support.files import PathLike
 
-USUAL_HANDS, USUAL_DEPTH = 100_000, 100
+USUAL_HANDS, MOST_UNTIL_SETTLED, USUAL_DEPTH = 100_000, 10_000_000, 100
 
 
 def match(
@@ -23,6 +25,8 @@ def match(
     *,
     hands: int | None = None,
     depth: float | None = None,
+    until: str | None = None,
+    margin: float | None = None,
     duplicate: bool = True,
     luck: bool = True,
     seed: int = 0,
@@ -37,6 +41,8 @@ def match(
 
     - `hands`: how many to play, every rotation counted; 100,000 by default. It is rounded up to whole sessions.
     - `depth`: each stack in big blinds; 100 unless `rules` gives the `stack`.
+    - `until="settled"`: stop once each bot surely wins, surely loses, or is within `margin` bb/100 of level (by default
+      1). The table's intervals are then wider, to allow for the looking. `hands` is the limit, by default 10,000,000.
     - `duplicate`: play each session's cards once for each rotation of the bots round the seats.
     - `luck`: take luck out of the results.
     - `rules`: seats, blinds, antes, stacks, and a session's length (`max_hands`, 100). `reset_stacks` is implied.
@@ -49,9 +55,18 @@ def match(
     rules = _rules_of_a_match(rules, depth)
     setup = checked_setup(lineup(bots), rules=rules, seed=seed, log=log, luck=luck, preflop_table=preflop_table)
     setup = replace(setup, rotations=setup.seats if yes_or_no("duplicate", duplicate) else 1)
-    most = whole_number("hands", USUAL_HANDS if hands is None else hands, 1, MAX_TOURNAMENTS - MAX_SEATS)
+    rule = checked_until(until, margin, setup.score)
+    usual = MOST_UNTIL_SETTLED if rule else USUAL_HANDS
+    most = whole_number("hands", usual if hands is None else hands, 1, MAX_TOURNAMENTS - MAX_SEATS)
     sessions = -(-most // (setup.rotations * rules.max_hands))
-    return Match.of(played(setup, sessions * setup.rotations, jobs, out, progress))
+    run = None
+    with hosting():  # guests stay for all the looks
+        for numbers in looks(sessions) if rule else [range(sessions)]:
+            run = played(setup, numbers.stop * setup.rotations, jobs, out, progress, so_far=run)
+            result = match_of(run, rule)
+            if result.stopped != AT_THE_LIMIT:
+                break
+    return result
 
 
 def _rules_of_a_match(rules: object, depth: object) -> Rules:

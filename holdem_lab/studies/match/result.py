@@ -1,20 +1,24 @@
 """`Match`: the result of a match, in frames and in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
-from holdem_lab.analysis.winnings import MBB, RATE
+from holdem_lab.analysis.estimates import CONFIDENCE
+from holdem_lab.analysis.winnings import MBB, MBB_IN_A_POINT, RATE
 from holdem_lab.bots.guests.faults import Tally
 from holdem_lab.engine.score import WINNINGS
 from holdem_lab.runs.run import Run
+from holdem_lab.studies.arena import Means
 from holdem_lab.studies.compare import _DETECTABLE, MIN_DIVERGED, _rounded
 from holdem_lab.studies.guest_faults import MayHaveFaults
+from holdem_lab.studies.stopping import AT_THE_LIMIT, BETTER, WITHIN_MARGIN, Until, always_valid
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import NO_TYPESETTING, counted, printable
 
@@ -29,24 +33,13 @@ class Match(MayHaveFaults):
       `mbb_per_hand`, and as `plain`, with its luck left in. `settled` says whether it surely wins or surely loses, and
       `hands_needed` is the length of match that would show a rate of that size four times in five.
     - `run`: the hands, to replay, export or report. Each rotation of a session is one of its tournaments.
+    - `stopped`: with `until`, why: "better" if every bot is settled, "within margin" if the rest are that, or "limit".
     """
 
     table: pd.DataFrame
     run: Run
+    stopped: str | None = None
     _tallies: tuple[Tally, ...] = ()
-
-    @classmethod
-    def of(cls, run: Run) -> Self:
-        """The result of any run that was played with `reset_stacks`, such as one that `load` opened."""
-        table, plain = run.winnings(adjust=run._source.luck), run.winnings()
-        table[estimate_columns("plain")] = plain[[RATE, *ERROR_COLUMNS]]
-        sessions, hands = _size_of(run)
-        is_known = (table[RATE].abs() > _ROUNDING) & table["se"].notna()
-        table["settled"] = is_known & (table["low"] * table["high"] > 0) & (sessions >= MIN_DIVERGED)
-        times = np.maximum((_DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
-        table["hands_needed"] = np.ceil(hands * times.where(is_known)).clip(upper=1e18).astype("Int64")
-        tallies = tuple(Tally(0, *row) for row in run.faults.itertuples(index=False, name=None))
-        return cls(table.sort_values(RATE, ascending=False, kind="stable"), run, tallies)
 
     @property
     def unit(self) -> str:
@@ -95,19 +88,22 @@ class Match(MayHaveFaults):
             )
         if (table[[RATE, "se"]].abs() <= _ROUNDING).all(axis=None):
             return "The bots came out exactly level in every session."
-        wait = f" That would take about {_rounded(self.hands_needed):,} hands to settle." if self.hands_needed else ""
+        close = "Level to within the margin" if self.stopped == WITHIN_MARGIN else "Too close to call"
+        needed = None if self.stopped == WITHIN_MARGIN else self.hands_needed
+        wait = f" A match of about {_rounded(needed):,} hands would settle that." if needed and needed > hands else ""
         if len(table) == 2 == self.run._seats():
             (best, other), rate = table.index, _with_interval(table.iloc[0], " bb/100", "95% interval ")
             if self.settled:
                 return f"{best} beats {other}: {rate}, or {table[MBB].iloc[0]:+,.0f} mbb/hand."
-            return f"Too close to call: {best} has {rate} against {other}.{wait}"
-        sides = np.where(table["settled"], np.where(table[RATE] > 0, "Winning", "Losing"), "Too close to call")
-        named = {side: ", ".join(table.index[sides == side]) for side in ("Winning", "Losing", "Too close to call")}
+            return f"{close}: {best} has {rate} against {other}.{wait}"
+        sides = np.where(table["settled"], np.where(table[RATE] > 0, "Winning", "Losing"), close)
+        named = {side: ", ".join(table.index[sides == side]) for side in ("Winning", "Losing", close)}
         return " ".join(f"{side}: {bots}." for side, bots in named.items() if bots) + ("" if self.settled else wait)
 
     def _caption(self) -> str:
         source = self.run._source
-        return f"{WINNINGS.title}: {source.describe()} (95% intervals{', luck taken out' * source.luck})"
+        notes = ["95% intervals" + " that hold at every look" * bool(self.stopped), *["luck taken out"] * source.luck]
+        return f"{WINNINGS.title}: {source.describe()} ({', '.join(notes)})"
 
     def _readable(self) -> pd.DataFrame:
         table = self.table
@@ -133,7 +129,8 @@ class Match(MayHaveFaults):
                 positions = pd.Series(cells, positions.index).unstack(fill_value="-").loc[self.table.index]
             sections.append(Section("positions", "By position, in bb/100", positions))
         facts = {"verdict": self.verdict, "unit": self.unit, "hands": self.hands, "seed": self.run.seed}
-        return Display(sections, facts | {"settled": self.settled, "hands_needed": self.hands_needed}, self.verdict)
+        facts |= {"settled": self.settled, "hands_needed": self.hands_needed, "stopped": self.stopped}
+        return Display(sections, facts, self.verdict)
 
     def __repr__(self) -> str:
         return f"{self._caption()}\n{self._readable().to_string(index_names=False)}\n{self.verdict}"
@@ -141,6 +138,32 @@ class Match(MayHaveFaults):
     def _repr_html_(self) -> str:
         table = self._readable().to_html(border=0, index_names=False)
         return f'<div class="{NO_TYPESETTING}"><p>{self._caption()}</p>{table}<p>{escape(self.verdict)}</p></div>'
+
+
+def match_of(run: Run, until: Until | None = None) -> Match:
+    table, plain, (sessions, hands) = run.winnings(adjust=run._source.luck), run.winnings(), _size_of(run)
+    stopped = None
+    if until:
+        table[["low", "high"]] = ends = _ends_for_any_look(run, table[RATE].to_numpy(), table["se"].to_numpy())
+        table[[f"{MBB}_low", f"{MBB}_high"]] = MBB_IN_A_POINT * ends
+        outcomes = {until.outcome(*each) for each in ends}
+        stopped = AT_THE_LIMIT if None in outcomes else WITHIN_MARGIN if WITHIN_MARGIN in outcomes else BETTER
+    table[estimate_columns("plain")] = plain[[RATE, *ERROR_COLUMNS]]
+    is_known = (table[RATE].abs() > _ROUNDING) & table["se"].notna()
+    table["settled"] = is_known & (table["low"] * table["high"] > 0) & (sessions >= MIN_DIVERGED)
+    times = np.maximum((_DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
+    table["hands_needed"] = np.ceil(hands * times.where(is_known)).clip(upper=1e18).astype("Int64")
+    tallies = tuple(Tally(0, *row) for row in run.faults.itertuples(index=False, name=None))
+    return Match(table.sort_values(RATE, ascending=False, kind="stable"), run, stopped, tallies)
+
+
+def _ends_for_any_look(run: Run, rates: NDArray[np.float64], se: NDArray[np.float64]) -> NDArray[np.float64]:
+    """They hold for all the bots at once. Two bots' results mirror each other, so they count as one."""
+    source, (sessions, _) = run._source, _size_of(run)
+    means = Means(sessions, sessions * rates, sessions * (rates**2 + (sessions - 1) * se**2))
+    score = replace(source.score, widest_gap=source.score.widest_gap / source.rotations)  # a session is their mean
+    risk = (1 - CONFIDENCE) / (1 if len(rates) == 2 == run._seats() else len(rates))
+    return always_valid(means, score, risk)[["low", "high"]].to_numpy()
 
 
 def _size_of(run: Run) -> tuple[int, int]:
