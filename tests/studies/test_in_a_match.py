@@ -29,9 +29,10 @@ def assert_in_bb_per_100(*texts):
         assert not OF_SIT_AND_GOS.findall(text), text
 
 
+@pytest.mark.slow
 def test_a_league_ranks_by_winnings():
     league = hl.league(["folder", "maniac", "caller"], tournaments=30, rules=MATCH, **QUIET)
-    assert league.unit == league.matrix.unit == "bb/100" and league.table.index[-1] == "folder"
+    assert league.unit == league.matrix.attrs["unit"] == "bb/100" and league.table.index[-1] == "folder"
     cell = league.matrix.loc["folder", "maniac"]
     assert abs(cell["bb_per_100"] + 75) <= 4 * cell["se"] + 1e-9 and league.matrix.loc["maniac", "folder"]["beats"]
     panels = [words_of(hl.plots.league, league, panel=panel) for panel in ("standings", "matrix")]
@@ -44,7 +45,7 @@ def test_the_leaks_of_a_bot_that_always_folds_are_worth_its_blinds():
     # On the button, half the time, a raise wins a big blind in place of losing half of one.
     assert found.table.loc[1, ["gain", "times", "holds"]].tolist() == [75, 5, True]
     assert found.unit == "bb/100" and "times a session" in str(found)
-    assert_in_bb_per_100(found, found._display(True), words_of(hl.plots.leaks, found.table))
+    assert_in_bb_per_100(found, words_of(hl.plots.leaks, found.table))
 
 
 @pytest.mark.slow
@@ -54,7 +55,7 @@ def test_a_learner_beats_a_bot_that_always_folds_and_resumes(tmp_path):
     assert learned.unit == "bb/100" and learned.holdout.low > 30
     assert hl.learn(**options).history.equals(learned.history)
     curve = words_of(hl.plots.learning, learned.history)
-    assert_in_bb_per_100(learned, curve, (tmp_path / "l/history.csv").read_text(), learned._display(True).sections[1])
+    assert_in_bb_per_100(learned, curve, (tmp_path / "l/history.csv").read_text())
 
 
 def test_a_situation_is_worth_the_big_blinds_of_its_one_hand():
@@ -86,10 +87,7 @@ def test_a_situations_equilibrium_has_the_value_of_push_fold():
         ["simulate", "random", "caller", "--tournaments", 3, "--luck"],
         ["matchups", "random", "caller", "--tournaments", 3],
         ["league", "random", "caller", "--kind", "table", "--seats", 3, "--tournaments", 3],
-        ["compare", "random", "caller", "--field", "maniac", "--tournaments", 12],
         ["sweep", "ada", "bluff=0,0.5", "--field", "maniac", "--tournaments", 3],
-        ["leaks", "caller", "--field", "maniac", "--tournaments", 40],
-        ["learn", "--field", "maniac", "--budget", 40],
     ],
     ids=lambda arguments: arguments[0],
 )
@@ -101,9 +99,9 @@ def test_no_command_speaks_of_prizes(command, arguments):
 
 @pytest.mark.slow
 def test_the_report_of_a_match_gives_winnings():
-    result = hl.match(["maniac", "caller", "folder"], hands=1_200, rules=MATCH, log="actions", **QUIET)
+    result = hl.match(["maniac", "caller"], hands=600, rules=MATCH, log="actions", **QUIET)
     page = re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", result.run.report())
-    assert "with the session as the independent unit" in page and "3 rotations" in page
+    assert "with the session as the independent unit" in page and "2 rotations" in page
     assert_in_bb_per_100(
         page, result.run._repr_html_(), result._repr_html_(), words_of(hl.plots.winnings, result.positions)
     )

@@ -133,11 +133,11 @@ def test_the_command_in_its_report_plays_the_same_match(command):
 
 
 def test_a_match_until_settled_stops_at_the_same_look_in_memory_and_in_a_folder(tmp_path):
-    bots, options = {"mine": guests.plain, "other": "folder"}, {"until": "settled", "hands": None, "depth": 5}
+    bots, options = {"mine": guests.plain, "other": "folder"}, {"until": "settled", "hands": None, "depth": 30}
     result, stored = played(bots, **options), played(bots, **options, out=tmp_path / "m")
     assert result.stopped == "better" and 640 < result.hands < 20_000
     pd.testing.assert_frame_equal(result.table, stored.table)
-    fixed = played(bots, hands=result.hands, depth=5)
+    fixed = played(bots, hands=result.hands, depth=30)
     pd.testing.assert_frame_equal(result.run.player_hands, fixed.run.player_hands)
     assert 0 < result.table["low"].iloc[0] < fixed.table["low"].iloc[0]
 
