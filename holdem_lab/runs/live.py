@@ -61,7 +61,7 @@ def standings_so_far(tables: Tables) -> list[Any]:
     rows = state["standings"][: tables.setup.seats]
     has_finished = rows["hands_played"] == tables.setup.rules.max_hands if score.is_match else rows["place"] > 0
     columns = columns_in(rows[has_finished], luck=False, score=score)
-    return list(np.rec.fromarrays(list(columns.values()), names=",".join(columns)))
+    return list(np.rec.fromarrays(columns.values(), [(name, each.dtype) for name, each in columns.items()]))
 
 
 def hands_so_far(states: One, rows: Rows, names: Sequence[str], first: int = 0) -> list[HandRecord]:

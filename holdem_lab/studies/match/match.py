@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -74,7 +75,7 @@ def _rules_of_a_match(rules: object, depth: object) -> Rules:
     if rules is not None and not isinstance(rules, Rules | Mapping):
         raise InputError(f"rules: must be a Rules, such as Rules(ante=2), not {shown(rules)}")
     given = rules.model_dump(exclude_unset=True) if isinstance(rules, Rules) else dict(rules or {})
-    values = {str(key): value for key, value in given.items()} | {"reset_stacks": True}
+    values: dict[str, Any] = {str(key): value for key, value in given.items()} | {"reset_stacks": True}
     if "stack" not in values:
         big_blind = Rules(**values).big_blind
         deepest = MAX_CHIPS // MAX_SEATS // big_blind

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -92,7 +91,8 @@ class Match(MayHaveFaults):
         needed = None if self.stopped == WITHIN_MARGIN else self.hands_needed
         wait = f" A match of about {_rounded(needed):,} hands would settle that." if needed and needed > hands else ""
         if len(table) == 2 == self.run._seats():
-            (best, other), rate = table.index, _with_interval(table.iloc[0], " bb/100", "95% interval ")
+            (best, other), (value, low, high) = table.index, table[[RATE, "low", "high"]].iloc[0]
+            rate = f"{value:+z,.1f} bb/100 (95% interval {low:+z,.1f} to {high:+z,.1f})"
             if self.settled:
                 return f"{best} beats {other}: {rate}, or {table[MBB].iloc[0]:+,.0f} mbb/hand."
             return f"{close}: {best} has {rate} against {other}.{wait}"
@@ -109,12 +109,11 @@ class Match(MayHaveFaults):
         table = self.table
         columns = {
             "hands": table["hands"].map("{:,}".format),
-            "bb/100": table.apply(_with_interval, axis=1),
-            "mbb/hand": [_range(*row, "+z,.0f") for row in table[[MBB, f"{MBB}_low", f"{MBB}_high"]].to_numpy()],
+            "bb/100": _with_intervals(table, RATE),
+            "mbb/hand": _with_intervals(table, MBB, "+z,.0f"),
         }
         if self.run._source.luck:
-            plain = table[["plain", "plain_low", "plain_high"]].to_numpy()
-            columns["bb/100 with luck left in"] = [_range(*row, "+z,.1f") for row in plain]
+            columns["bb/100 with luck left in"] = _with_intervals(table, "plain")
         return pd.DataFrame(columns).rename(index=printable)
 
     def _display(self, for_people: bool) -> Display:
@@ -172,9 +171,9 @@ def _size_of(run: Run) -> tuple[int, int]:
     return -(-run.tournaments // run._source.rotations), run.tournaments * run.rules.max_hands
 
 
-def _with_interval(row: Any, unit: str = "", opening: str = "") -> str:
-    return _range(row[RATE], row["low"], row["high"], "+z,.1f", unit, opening)
-
-
-def _range(value: float, low: float, high: float, form: str, unit: str = "", opening: str = "") -> str:
-    return f"{value:{form}}{unit}" + ("" if np.isnan(low) else f" ({opening}{low:{form}} to {high:{form}})")
+def _with_intervals(table: pd.DataFrame, column: str, form: str = "+z,.1f") -> list[str]:
+    prefix = "" if column == RATE else f"{column}_"
+    return [
+        f"{value:{form}}" + ("" if np.isnan(low) else f" ({low:{form}} to {high:{form}})")
+        for value, low, high in table[[column, f"{prefix}low", f"{prefix}high"]].to_numpy()
+    ]
