@@ -26,7 +26,6 @@ from .runs.importing import read_hands as read_hands
 from .runs.importing import read_phh as read_phh
 from .runs.run import Run as Run
 from .runs.simulate import simulate as simulate
-from .runs.storage.loading import load as load
 from .studies.arena import objective as objective
 from .studies.compare import compare as compare
 from .studies.experiment import run_experiment as run_experiment
@@ -34,6 +33,7 @@ from .studies.fitting.fit import fit as fit
 from .studies.league.league import league as league
 from .studies.leaks.finder import leaks as leaks
 from .studies.learning.learn import learn as learn
+from .studies.loading import load as load
 from .studies.match.match import match as match
 from .studies.matchups import matchups as matchups
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses

@@ -58,9 +58,8 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
     """A bot as a TOML file in `folder` gives it under `key`: as text, or as a table of such a `base` and parameters."""
     if not isinstance(value, str | dict):
         raise InputError(f"{key}: a bot is a name, a file, or a table of parameters, not {shown(value)}")
-    for kind in KINDS.values():
-        if isinstance(value, dict) and (found := kind.from_table(value)):
-            return policy_of(found, name)
+    if isinstance(value, dict) and (found := _from_table(key, value, folder)):
+        return policy_of(found, value.get("name") if name is None else name)
     try:
         if isinstance(value, dict) and (guest := Guest.from_values(value, folder, policy_in_file)):
             return policy_of(guest, name)
@@ -76,6 +75,15 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
     except InputError as error:
         is_about_a_change = str(error).partition(":")[0] in changes
         raise InputError(f"{key}.{error}" if is_about_a_change else f"{where}: {error}") from error.__cause__
+
+
+def _from_table(key: str, table: dict[str, Any], folder: Path) -> Policy | None:
+    """A bot that a table holds whole: a net, a book, or the mends of another."""
+    if "base" in table and isinstance(table.get("mends"), list):
+        base = policy_in_file(f"{key}.base", table["base"], folder)
+        return Mended.from_values(table, key, base.name, lambda: base)
+    unnamed = {name: value for name, value in table.items() if name != "name"}
+    return next(filter(None, (kind.from_table(unnamed) for kind in KINDS.values())), None)
 
 
 def shipped_names() -> list[str]:

@@ -45,7 +45,9 @@ def saved_source(
     for name, value in {"seed": seed, "preflop_table": preflop_table, **rules}.items():
         if value is not None:
             raise InputError(f"--{name.replace('_', '-')}: {first} has its own settings, so leave this out")
-    return (hl.read_hands([first, *rest], encoding=encoding) if is_histories else hl.load(first, bots=rest))._source
+    from holdem_lab.runs.storage.loading import load
+
+    return (hl.read_hands([first, *rest], encoding=encoding) if is_histories else load(first, bots=rest))._source
 
 
 def _is_histories(word: str) -> bool:

@@ -70,10 +70,10 @@ def report(
     out: Annotated[Path, typer.Option(help="The page to write.")] = Path("report.html"),
 ) -> None:
     """Write a stored run's settings, tables and plots as one HTML page."""
-    import holdem_lab as hl
+    from holdem_lab.runs.storage.loading import load
 
     check_outputs(out, None)
-    hl.load(run).report(out)
+    load(run).report(out)
     print(f"Wrote {printable(str(out))}")
 
 

@@ -268,7 +268,7 @@ def play_batch(setup: Setup, numbers: range, journal: Journal | None = None) -> 
         return tables.rows()
 
 
-def play_in_turn(setups: Sequence[Setup], numbers: range) -> Iterator[Rows]:
+def play_in_turn(setups: Sequence[Setup], numbers: range, journal: Journal | None = None) -> Iterator[Rows]:
     """The rows of each setup, whose last bot is the pinned candidate. They must all have the same preflop table.
 
     A tournament stops once the candidate is out, and only its standing is recorded. The setups share one memory of
@@ -277,7 +277,7 @@ def play_in_turn(setups: Sequence[Setup], numbers: range) -> Iterator[Rows]:
     """
     scratch = new_scratch(setups[0], long_memory=len(setups) > 1)
     for setup in setups:
-        with Tables(setup, numbers, scratch=scratch) as tables:
+        with Tables(setup, numbers, scratch=scratch, journal=journal) as tables:
             tables.states["settings"]["only_last"] = True
             tables.play()
         yield tables.rows()

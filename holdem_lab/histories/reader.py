@@ -34,7 +34,7 @@ class _NoHistoryError(InputError):
 
 class Reader:
     def __init__(self, skip_invalid: bool, encoding: str | None, reads_sites: bool) -> None:
-        self.skip_invalid, self._encoding, self._reads_sites = skip_invalid, encoding, reads_sites
+        self.skip_invalid, self.encoding, self._reads_sites = skip_invalid, encoding, reads_sites
         self.ledger = Ledger()
         self.refused: dict[int, str] = {}  # by serial
         self.must_stop = False
@@ -51,7 +51,7 @@ class Reader:
         if differing := self._pool.differing:
             more = f", and so for {counted(len(differing) - 1, 'more hand')}" if len(differing) > 1 else ""
             notify(f"{differing[0]}: differs from an earlier copy, and only one of them counts{more}")
-        if self._guesses and self._encoding:
+        if self._guesses and self.encoding:
             advise_utf8(self._guesses[0] + _and_so(self._guesses))
         elif self._guesses:
             offer_encoding(self._guesses[0] + _and_so(self._guesses), "encoding= (--encoding)")
@@ -81,7 +81,7 @@ class Reader:
                 yield from self._entries_by_content(*file)
             else:
                 self.ledger.begin_tournament()
-                text = as_text(file.read(MAX_PHH_BYTES), file.path, self._encoding, self._guesses.append)
+                text = as_text(file.read(MAX_PHH_BYTES), file.path, self.encoding, self._guesses.append)
                 yield from self._phh_entries(file.path, text)
             self.has_found = True
         except InputError as error:
@@ -95,7 +95,7 @@ class Reader:
         is_named_phh, data = file.suffix.lower() in SUFFIXES, None
         try:
             data = read(MAX_PHH_BYTES if is_named_phh else MAX_SITE_BYTES)
-            text = as_text(data, file, self._encoding, self._guesses.append)
+            text = as_text(data, file, self.encoding, self._guesses.append)
         except InputError as error:
             if is_named_phh:
                 self.ledger.begin_tournament()

@@ -18,7 +18,7 @@ class ImportedHands(FramesInMemory):
     def __init__(
         self, frames: dict[str, pd.DataFrame], files: Iterable[Path], skipped: Iterable[str], mismatches: Iterable[str]
     ) -> None:
-        self.files = tuple(files)
+        self.files = self.origin = tuple(files)
         bots = frames["player_hands"]["bot"].cat.remove_unused_categories()  # those seen only in skipped hands
         for name in ("player_hands", "actions"):
             frames[name]["bot"] = frames[name]["bot"].astype(bots.dtype)

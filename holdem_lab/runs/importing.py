@@ -103,7 +103,9 @@ def _imported(reader: Reader, files: dict[Path, bool]) -> ImportedHands:
     if numbering.phh_copies:
         notify(f"Further copies of PHH hands are left out ({numbering.phh_copies:,}), so that each counts once")
     frames = frames_of([_in_order(gathering.take(), numbering)], list(bot_numbers))
-    return ImportedHands(frames, (Path(os.path.realpath(file)) for file in files), skipped, mismatched)
+    source = ImportedHands(frames, (Path(os.path.realpath(file)) for file in files), skipped, mismatched)
+    source.encoding = reader.encoding
+    return source
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Plays a run again without its guests: the choices that were kept answer for them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from holdem_lab.bots.guests.policy import guest_in, guests_among
@@ -11,6 +11,7 @@ from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import OpenSeat, Policy
 from holdem_lab.bots.python.choices import Choice, choice_of
 from holdem_lab.bots.python.view import View
+from holdem_lab.engine.journal import Kept
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.source import Source
 
@@ -35,9 +36,12 @@ def setup_to_repeat(source: Source, numbers: range) -> Setup:
     if not guests_among(setup.bots):
         return setup
     rows = pd.concat(source.parts_of("choices", numbers))
-    places = rows[["tournament", "hand", "step"]].itertuples(index=False, name=None)
-    grounds = zip(rows["choice"].tolist(), np.array(rows["equity"]), rows["reason"].cat.codes.tolist(), strict=True)
-    kept = dict(zip(places, grounds, strict=True))
+    columns = rows.assign(reason=rows["reason"].cat.codes)[list(Kept._fields)]
+    return with_kept_choices(setup, map(Kept._make, columns.itertuples(index=False, name=None)))
+
+
+def with_kept_choices(setup: Setup, choices: Iterable[Kept]) -> Setup:
+    kept: dict[tuple[int, ...], tuple[int, float, int]] = {each[:3]: each[3:6] for each in choices}
 
     def stand_in(bot: Policy) -> Policy:
         return replace(bot, base=stand_in(bot.base)) if isinstance(bot, Mended) else _Recalled(bot.name, kept)

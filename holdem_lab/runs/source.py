@@ -33,6 +33,8 @@ class Source(ABC):
     partial: bool = False
     board_makes_a_hand: bool = False  # in its count of bluffs, as 0.2 and 0.3 had it
     files: tuple[Path, ...] = ()  # the hand histories that it was read from
+    origin: tuple[Path, ...] = ()  # what gives just this run again: those, or its folder
+    encoding: str | None = None  # that those were said to have
     skipped: tuple[str, ...] = ()
     mismatches: tuple[str, ...] = ()
     behaviour_version: int = BEHAVIOUR_VERSION

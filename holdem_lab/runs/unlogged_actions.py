@@ -22,7 +22,7 @@ def played_again(
     source.playable_setup()  # if it cannot be, that is the first thing to say
     in_rows, in_frames = (_WINNINGS, [*_SEAT, source.score.column]) if source.score.is_match else (_PLACES, _PLACES)
     logged = (row for part in source.parts_of("standings", numbers) for row in part[in_frames].itertuples(False, None))
-    for batch in _stretches(source.numbers if numbers is None else numbers):
+    for batch in stretches(source.numbers if numbers is None else numbers):
         rows = play_batch(setup_to_repeat(source, batch), batch, journal)
         for row in rows.standings[in_rows].tolist():
             if row != next(logged):
@@ -33,7 +33,7 @@ def played_again(
         yield rows
 
 
-def _stretches(numbers: Sequence[int]) -> Iterator[range]:
+def stretches(numbers: Sequence[int]) -> Iterator[range]:
     for _, consecutive in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
         while stretch := list(islice(consecutive, _TOURNAMENTS_AT_A_TIME)):
             yield range(stretch[0][1], stretch[-1][1] + 1)

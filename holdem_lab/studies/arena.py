@@ -1,7 +1,8 @@
 """Seats candidates against one field on the same cards, and measures their scores."""
 
+import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -12,13 +13,16 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.analysis.scores import score_in
+from holdem_lab.bots.guests.policy import guests_among
 from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.driver import play_in_turn
+from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.score import Score
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
+from holdem_lab.studies.keeping.ledger import Batch, recalled
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import MAX_SEED, InputError
@@ -29,6 +33,7 @@ from holdem_lab.support.text import counted
 
 CANDIDATE = "candidate"
 ROUNDING = 1e-12  # two scores that are no further apart are the same, added up in another order
+MOST_HEARD = 2_000  # a guest that plays more tournaments is quick enough to ask again
 _LARGEST_GROUP = 32
 
 
@@ -46,6 +51,11 @@ def seating(setup: Setup, candidate: Policy) -> Setup:
     return replace(setup, bots=(*setup.bots[:-1], candidate.named(CANDIDATE)))
 
 
+def game_of(setup: Setup) -> dict[str, Any]:
+    """As the arguments of a study, for `begin`."""
+    return {"field": setup.bots[:-1], "rules": setup.rules, "seed": setup.seed}
+
+
 def on_its_own_seed(setup: Setup) -> Setup:
     """For a search, so that the caller's seed is unseen: in the holdout, and in any later comparison."""
     return replace(setup, seed=root_stream(setup.seed) & MAX_SEED)
@@ -58,27 +68,52 @@ class Results(NamedTuple):
     capped: NDArray[np.bool_]  # it was still playing in the last hand that `max_hands` allows
 
 
-def candidate_results(setups: Sequence[Setup], numbers: range) -> Results:
-    """One worker's task."""
-    played = [rows.standings for rows in play_in_turn(setups, numbers)]
-    scores = [setup.score.of(standings, setup.luck) for setup, standings in zip(setups, played, strict=True)]
-    return Results(np.array(scores), np.array([standings["capped"] for standings in played]))
+def candidate_results(setups: Sequence[Setup], numbers: range, listens: bool) -> Batch:
+    """One worker's task: the arrays of `play_and_listen`."""
+    journal, scores, capped, choices = Journal(), [], [], []
+    heard = range(numbers.start, min(numbers.stop, MOST_HEARD) if listens else 0)
+    for setup, rows in zip(setups, play_in_turn(setups, numbers, journal if heard else None), strict=True):
+        scores.append(setup.score.of(rows.standings, setup.luck))
+        capped.append(rows.standings["capped"])
+        texts = [json.dumps([each for each in journal.choices if each.tournament == n], default=float) for n in heard]
+        choices.append(texts + [""] * (len(numbers) - len(heard)))
+        journal.choices.clear()
+    return np.array(scores), np.array(capped), np.array(choices, dtype=bytes)
 
 
 def play_candidates(workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance) -> Iterator[Results]:
-    """Batch by batch, the results of every candidate in the same tournaments."""
-    tasks = (
-        (group, batch)
-        for batch in batches_of(numbers, setups)
-        for group in _groups(setups, workers.count() * len(batch) / len(numbers))
-    )
-    parts = []
-    for part in hand_out(workers, candidate_results, tasks):
-        advance(part.scores.size)
-        parts.append(part)
-        if sum(len(each.scores) for each in parts) == len(setups):
-            yield Results(*map(np.concatenate, zip(*parts, strict=True)))
-            parts = []
+    """Batch by batch, the results of every candidate in the same tournaments. A study's folder keeps them."""
+    return (Results(*batch[:2]) for batch in _batches(workers, setups, numbers, advance, listens=False))
+
+
+def play_and_listen(workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance) -> Iterable[Batch]:
+    """The same with a third array: as JSON, the choices of guests in the first `MOST_HEARD` tournaments.
+
+    It is blank unless the only guests are candidates, as a tournament stops before the field has made all its choices.
+    """
+    listens = not guests_among(setups[0].bots[:-1]) and bool(guests_among(each.bots[-1] for each in setups))
+    return _batches(workers, setups, numbers, advance, listens)
+
+
+def _batches(
+    workers: Workers, setups: Sequence[Setup], numbers: range, advance: Advance, listens: bool
+) -> Iterable[Batch]:
+    def play(batches: Iterable[range]) -> Iterator[Batch]:
+        tasks = (
+            (group, batch, listens)
+            for batch in batches
+            for group in _groups(setups, workers.count() * len(batch) / len(numbers))
+        )
+        parts = []
+        for part in hand_out(workers, candidate_results, tasks):
+            advance(part[0].size)
+            parts.append(part)
+            if sum(len(each[0]) for each in parts) == len(setups):
+                yield list(map(np.concatenate, zip(*parts, strict=True)))
+                parts = []
+
+    about = "scores", listens, setups
+    return recalled(about, batches_of(numbers, setups), play, lambda count: advance(count * len(setups)), cuts=True)
 
 
 def _groups(setups: Sequence[Setup], workers: float) -> list[Sequence[Setup]]:

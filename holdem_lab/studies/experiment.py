@@ -15,6 +15,7 @@ from holdem_lab.bots.policy import Bot, Bots
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_tournaments
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.simulate import simulate
+from holdem_lab.studies.keeping.repeating import MAX_EXPERIMENT_BYTES
 from holdem_lab.studies.table import STUDIES, ExperimentFiles
 from holdem_lab.support.errors import MAX_SEED, InputError
 from holdem_lab.support.files import PathLike, as_path, offer_encoding, read_toml
@@ -127,7 +128,7 @@ def study_and_result(
 ) -> tuple[str, Any]:
     """The name of the file's study, or "simulate", and what it returns."""
     path = as_path("path", path)
-    experiment = Experiment.from_mapping(read_toml(path, encoding, offer_encoding), path)
+    experiment = Experiment.from_mapping(read_toml(path, encoding, offer_encoding, MAX_EXPERIMENT_BYTES), path)
     overrides: dict[str, Any] = {}
     if tournaments is not None:
         overrides["tournaments"] = checked_tournaments(tournaments)

@@ -8,12 +8,13 @@ import pandas as pd
 
 from holdem_lab.bots.guests.faults import Faults, Tally
 from holdem_lab.bots.guests.hosting import hosting
+from holdem_lab.studies.keeping.repeating import Result
 from holdem_lab.support.text import counted
 
 Study = TypeVar("Study", bound=Callable[..., Any])
 
 
-class MayHaveFaults:
+class MayHaveFaults(Result):
     """A base for the result of any study that `counts_faults`."""
 
     _tallies: tuple[Tally, ...] = ()

@@ -1,6 +1,7 @@
 """`matchups`: every bot against every other."""
 
 from itertools import combinations, permutations
+from typing import Any
 
 import pandas as pd
 
@@ -12,8 +13,9 @@ from holdem_lab.engine.setup import Setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import Means, mean_scores, note_capped, study_setup
-from holdem_lab.studies.guest_faults import counts_faults
+from holdem_lab.studies.keeping.study import begin, study
 from holdem_lab.support.errors import InputError, one_of
+from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
 _USUAL_SEATS = {"heads-up": 2, "table": 6}
@@ -23,7 +25,7 @@ class Pairings:
     """The games in which some bots meet two at a time, checked."""
 
     def __init__(self, bots: object, kind: object, rules: object, seed: object) -> None:
-        kind = one_of("kind", kind, _USUAL_SEATS)
+        self.kind = kind = one_of("kind", kind, _USUAL_SEATS)
         self.bots = {each.name: each for each in lineup(bots)}
         if len(self.bots) < 2:
             raise InputError(
@@ -42,6 +44,10 @@ class Pairings:
         # Heads-up, what one bot wins the other loses, so each pairing is played once.
         self.pairs = list((combinations if self.is_heads_up else permutations)(self.bots, 2))
         self.setups = [self.against(self.bots[bot], opponent) for bot, opponent in self.pairs]
+
+    def arguments(self) -> dict[str, Any]:
+        """For `begin`."""
+        return {"bots": list(self.bots.values()), "kind": self.kind, "rules": self.rules, "seed": self.setups[0].seed}
 
     def against(self, candidate: Policy, opponent: str) -> Setup:
         """`candidate` at a table full of one of the bots."""
@@ -68,7 +74,7 @@ class Pairings:
         return with_unit(table.assign(fair_share=self.fair_share, **seats), self.score)
 
 
-@counts_faults
+@study
 def matchups(
     bots: Bots | None = None,
     *,
@@ -76,6 +82,7 @@ def matchups(
     tournaments: int = 10_000,
     seed: int = 0,
     rules: Rules | None = None,
+    out: PathLike | None = None,
     jobs: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
@@ -84,14 +91,16 @@ def matchups(
     `kind` is "heads-up", or "table" for one bot against a table full of the other (six seats unless `rules` says).
     The frame is indexed by bot and opponent, with `tournaments`, `prize`, `se`, `low`, `high` and `fair_share`, which
     is what a bot gets against itself. `plots.matchups` draws it. In a match `prize` gives way to `bb_per_100`.
+    `out` is a folder for the work and its result, which `load` opens. The same call resumes it, or plays on for more.
 
     >>> matchups(["ada", "cleo"], tournaments=10).index.tolist()
     [('ada', 'cleo'), ('cleo', 'ada')]
     """
     pairings = Pairings(bots, kind, rules, seed)
     numbers = range(checked_tournaments(tournaments))
+    begin("matchups", out, **pairings.arguments(), tournaments=len(numbers))
     with (
-        BotWorkers(jobs, pairings.bots.values()) as workers,
+        BotWorkers(jobs, pairings.bots.values(), resumable=out is not None) as workers,
         progress_bar("Matching", len(pairings.setups) * len(numbers), progress) as advance,
     ):
         scores = mean_scores(workers, pairings.setups, numbers, advance)

@@ -5,7 +5,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from holdem_lab.game.rules import seated_rules
+from holdem_lab.bots.lineup import lineup
+from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.game.table import MAX_SEATS, MIN_SEATS
 from holdem_lab.support.errors import InputError, is_flat_list, shown
 from holdem_lab.support.settings import Number, Settings, Whole
@@ -28,6 +29,20 @@ class GameSettings(Settings):
         whole = seated_rules(given, MAX_SEATS)
         usual = whole.model_dump(exclude_defaults=True) | {"max_hands": whole.max_hands}  # a match has another default
         return [usual | {"seats": seats} for seats in self.seats]
+
+
+def games_arguments(games: object, rules: object) -> dict[str, Any]:
+    """For `begin`, from arguments that `each_game` has checked."""
+
+    def read(key: str, value: Any) -> Any:
+        if value is None or key not in ("rules", "field") or isinstance(value, Rules):
+            return value
+        return Rules.from_mapping(value, key) if key == "rules" else lineup(value, key)
+
+    entries = (
+        [{key: read(key, value) for key, value in game.items()} for game in games] if is_flat_list(games) else None
+    )
+    return {"games": entries, "rules": read("rules", rules)}
 
 
 Entry = TypeVar("Entry", bound=GameSettings)

@@ -57,4 +57,4 @@ def checked_until(until: object, margin: object, score: Score) -> Until | None:
     one_of("until", until, ("settled",))
     if margin is None:
         return Until(_USUAL_MATCH_MARGIN if score.is_match else _USUAL_MARGIN)
-    return Until(real_number("margin", margin, 0, math.inf if score.is_match else 1))
+    return Until(real_number("margin", margin, 1e-6, math.inf if score.is_match else 1))

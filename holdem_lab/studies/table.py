@@ -17,6 +17,7 @@ from holdem_lab.studies.arena import scores_display
 from holdem_lab.studies.compare import Comparison, compare
 from holdem_lab.studies.fitting.fit import fit
 from holdem_lab.studies.fitting.result import Fit
+from holdem_lab.studies.keeping.study import begin, study
 from holdem_lab.studies.league.league import league
 from holdem_lab.studies.league.result import League
 from holdem_lab.studies.leaks.finder import Leaks, leaks
@@ -103,6 +104,7 @@ def _situation(
     repeats: int | None = None,
     seed: int = 0,
     rules: Rules | None = None,
+    out: Path | None = None,
     **working: Any,
 ) -> pd.DataFrame:
     """The values of the choices if it has `cards`, or else the strategy."""
@@ -110,15 +112,16 @@ def _situation(
     spot = Situation(stacks, **stakes, actions=actions, board=board, rules=rules)
     asked = _given(field=field, ranges=ranges, choices=choices, deals=deals, precision=precision)
     if cards is None and not asked:
-        return spot.strategy(bot, repeats=repeats, seed=seed)
+        return spot.strategy(bot, repeats=repeats, seed=seed, out=out)
     if repeats is not None:
         raise InputError("situation.repeats: is for the strategy, not the values; leave it out")
     if field is not None:
         is_one_for_all = isinstance(field, str) or (isinstance(field, dict) and "base" in field)
         asked["field"] = (files.bot if is_one_for_all else files.bots)("situation.field", field)
-    return spot.values(bot, cards, **asked, seed=seed, **working)
+    return spot.values(bot, cards, **asked, seed=seed, out=out, **working)
 
 
+@study
 def _push_fold(
     stacks: Any,
     payouts: Any = None,
@@ -128,6 +131,7 @@ def _push_fold(
     bots: Bots | None = None,
     seed: int = 0,
     rules: Rules | None = None,
+    out: Path | None = None,
     **working: Any,
 ) -> PushFoldIcm | pd.DataFrame:
     """The equilibrium; or, if the file has `bots`, what each of them loses in it."""
@@ -136,6 +140,7 @@ def _push_fold(
             raise InputError("rules: put the payouts, and any ante in big blinds, under [pushfold] instead")
         payouts = rules.payouts
     game = _given(payouts=payouts, ante=ante, big_blind_ante=big_blind_ante, exploitability=exploitability, bots=bots)
+    begin("pushfold", out, stacks=stacks, **game, seed=seed)
     return (push_fold_icm if bots is None else push_fold_losses)(stacks=stacks, seed=seed, **game, **working)
 
 

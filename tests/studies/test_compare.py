@@ -1,3 +1,6 @@
+import json
+import os
+
 import numpy as np
 import pytest
 
@@ -95,3 +98,102 @@ def test_a_handful_of_diverging_pairs_settles_nothing():
 def test_bad_input_is_refused(arguments, cause):
     with pytest.raises(hl.InputError, match=cause):
         hl.compare("ada", "cleo", **arguments)
+
+
+DUEL = {"field": ["ada"], "rules": hl.Rules(stack=200)}
+
+
+def test_a_pair_holds_the_results_of_its_two_tournaments():
+    result = hl.compare("maniac", "cleo", **DUEL, tournaments=30, luck=False)
+    pairs = result.pairs
+    assert list(pairs) == ["tournament", "first", "second", "difference"]
+    assert pairs["difference"].mean() == pytest.approx(result.difference)
+    for row in pairs.head(4).itertuples():
+        both = result.replay(row.tournament)
+        assert ["1st: candidate" in repr(play) for play in (both.first, both.second)] == [row.first, row.second]
+    with pytest.raises(hl.InputError, match=r"^tournament: .* 0 to 29"):
+        result.replay(30)
+
+
+def calls(view, rng):
+    return hl.CALL
+
+
+def bets_the_turn(view, rng):
+    return hl.raise_to(view.min_raise_to) if view.street == "turn" and view.can_raise else hl.CALL
+
+
+def test_two_bots_part_only_where_their_code_differs():
+    result = hl.compare(bets_the_turn, calls, field=["caller"], rules=hl.Rules(stack=200), tournaments=12, jobs=1)
+    [row] = result.partings(jobs=1).itertuples()
+    assert (row.street, row.facing, row.first, row.second) == ("turn", "nothing", "bet", "check")
+    assert (row.pairs, row.adds) == (result.diverged, pytest.approx(result.difference))
+    assert result.replay(row.example).parting[0] == 0
+
+
+def test_a_parting_names_what_was_faced_and_which_raise_was_larger():
+    table = hl.compare("folder", "caller", field=["maniac"], rules=hl.Rules(stack=200), tournaments=20).partings()
+    assert {tuple(row) for row in table.iloc[:, :4].to_numpy()} == {
+        ("preflop", faced, "fold", "call") for faced in ("nothing", "all-in")
+    }
+    table = hl.compare("ada:bet_size=1", "ada:bet_size=0.3", field=["caller"], tournaments=10).partings()
+    assert ("larger bet", "smaller bet") in zip(table["first"], table["second"], strict=True)
+    assert hl.compare("ada", "ada", **DUEL, tournaments=3).partings().empty
+
+
+def test_what_the_partings_add_is_the_whole_difference():
+    result = hl.compare("cleo", "dara", tournaments=150)
+    table = result.partings()
+    assert (table["pairs"].sum(), table["adds"].sum()) == (result.diverged, pytest.approx(result.difference))
+    assert "not repeated" not in set(table["street"])
+
+
+def whim(view, rng):
+    return (hl.CALL if os.urandom(1)[0] % 2 else hl.raise_to(view.max_raise_to) if view.can_raise else hl.FOLD).because(
+        "a whim"
+    )
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_guest_is_not_asked_again_for_a_replay(tmp_path):
+    result = hl.compare(hl.guest(whim), "caller", **DUEL, tournaments=8, jobs=1, out=tmp_path)
+    opened = hl.load(tmp_path)
+    assert [repr(opened.replay(n).first) for n in range(8)] == [repr(result.replay(n).first) for n in range(8)]
+    assert "a whim" in repr(opened.replay(0).first)
+    assert opened.partings(jobs=1)["adds"].sum() == pytest.approx(result.difference)
+
+
+def test_a_replay_that_is_not_the_counted_play_says_so():
+    result = hl.compare(whim, "caller", **DUEL, tournaments=20, jobs=1)
+    with pytest.warns(UserWarning, match="not the play that was counted"):
+        for number in range(20):
+            result.replay(number)
+
+
+def test_it_stops_at_the_same_pair_for_any_jobs_and_says_why():
+    one, other = (hl.compare("folder", "ada", **DUEL, until="settled", jobs=jobs) for jobs in (1, 2))
+    assert one == other
+    assert (one.stopped, one.settled, one.tournaments < 400) == ("better", True, True)
+    same = hl.compare("ada", "ada", **DUEL, until="settled", margin=0.05)
+    assert (same.stopped, same.settled, same.verdict[:29]) == ("within margin", False, "Within the margin of 5 points")
+    cut = hl.compare("ada", "cleo", **DUEL, until="settled", tournaments=40)
+    assert (cut.stopped, cut.tournaments, "at the limit of 40" in cut.verdict) == ("limit", 40, True)
+    assert hl.compare("ada", "cleo", **DUEL, tournaments=40).stopped is None
+
+
+def test_in_a_match_it_speaks_of_big_blinds_and_never_of_prizes(command):
+    rules = hl.Rules(reset_stacks=True, stack=2_000, max_hands=10)
+    result = hl.compare("folder", "caller", field=["folder"], rules=rules, tournaments=10, luck=False)
+    assert (result.unit, result.to_frame().loc[0, "first_bb_per_100"]) == ("bb/100", 0)  # the blinds go back and forth
+    words = "compare ada maniac --field cleo --reset-stacks --max-hands 5 --tournaments 12 --partings --replay 0"
+    text = repr(result) + command(*words.split()).stdout
+    assert "bb/100" in text
+    assert "prize" not in text.lower()
+
+
+def test_the_command_saves_the_pairs_and_a_page(command, tmp_path):
+    files = "--pairs", tmp_path / "pairs.csv", "--replay", 2, "--page", tmp_path / "pair.html"
+    words = "compare folder ada --field ada --stack 200 --until settled --margin 0.01 --format json"
+    assert json.loads(command(*words.split(), *files).stdout)["stopped"] == "better"
+    assert (tmp_path / "pairs.csv").read_text().startswith("tournament,first,second,difference\n0,")
+    assert "They part at hand" in (tmp_path / "pair.html").read_text(encoding="utf-8")

@@ -124,7 +124,7 @@ def test_a_command_draws_its_result(command, tmp_path, words):
     [
         ('bots = ["ada", "cleo"]', "--out", "taken"),
         ('bots = ["ada", "cleo"]', "--out", "taken/notes.txt"),
-        ("[matchups]", "--out", "new"),
+        ("[matchups]", "--out", "taken"),
         ('[leaks]\nbot = "ada"', "--out", "mended.txt"),
         ('[leaks]\nbot = "ada"', "--out", "taken/notes.txt/mended.toml"),
         ('[leaks]\nbot = "ada"', "--tournaments", 3),

@@ -67,16 +67,23 @@ class Mended(Policy):
             return None
         for guess in guesses:
             offer_encoding(guess)
-        written = _checked_values(values, path)
+        return cls.from_values(values, path, path.stem, lambda: _base_of(path, values["base"], read_base)).changed(
+            changes
+        )
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any], source: object, name: str, base: Callable[[], Policy]) -> Self:
+        """From a TOML table, whose `base` is read once the rest is found sound. `name` is for one that has none."""
+        written = _checked_values(values, source)
         for number, mend in enumerate(written.mends):
             for doubt in mend.doubts():
-                notify(f"{path}: mends[{number}].{doubt}")
-        found = cls.of(_base_of(path, written.base, read_base), (), path.stem if written.name is None else written.name)
+                notify(f"{source}: mends[{number}].{doubt}")
+        found = cls.of(base(), (), name if written.name is None else written.name)
         above = max((mend.layer + 1 for mend in found.mends), default=0)
         own = (mend.model_copy(update={"layer": mend.layer + above}) for mend in written.mends)
         mends = (*found.mends, *sorted(own, key=lambda mend: mend.layer))
-        _refuse_too_many(mends, path)
-        return replace(found, mends=mends).changed(changes)
+        _refuse_too_many(mends, source)
+        return replace(found, mends=mends)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .toml file, which then names this bot wherever a profile's file may."""

@@ -1,5 +1,7 @@
 """The command `compare`."""
 
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,7 +17,9 @@ from holdem_lab.cli.options import (
 )
 from holdem_lab.cli.output import print_display
 from holdem_lab.cli.rule_options import with_rule_options
-from holdem_lab.cli.studies.options import FieldOption, game_options
+from holdem_lab.cli.studies.options import FieldOption, FolderOption, game_options
+from holdem_lab.support.errors import InputError
+from holdem_lab.support.files import check_writable, replacing
 from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
@@ -29,11 +33,27 @@ def compare(
     second: Annotated[str, typer.Argument(help="The bot to measure it against.")],
     field: FieldOption = None,
     tournaments: Annotated[
-        int | None, whole_option(help="For each bot; with --precision, the most to play.  [default: 10000]")
+        int | None, whole_option(help="For each bot; with --precision or --until, the most to play.  [default: 10000]")
     ] = None,
     precision: Annotated[
         float | None, typer.Option(help="Play on until the 95% interval reaches at most this far each way.")
     ] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="settled", help="Play on until one bot is better, or they are within the margin."),
+    ] = None,
+    margin: Annotated[
+        float | None, typer.Option(help="A difference too small to matter.  [default: 0.005; in a match, 1 bb/100]")
+    ] = None,
+    partings: Annotated[
+        bool, typer.Option("--partings", help="Add where their choices part, and what that adds to the difference.")
+    ] = False,
+    pairs: Annotated[Path | None, typer.Option(help="Save each pair's results in this CSV file.")] = None,
+    replay: Annotated[
+        list[int] | None, whole_option(metavar="N", help="Also tell both plays of this tournament; repeatable.")
+    ] = None,
+    page: Annotated[Path | None, typer.Option(help="Save the one --replay as this HTML page instead.")] = None,
+    out: FolderOption = None,
     seed: SeedOption = 0,
     luck: Annotated[bool, typer.Option(help="Take card luck out.")] = True,
     jobs: JobsOption = None,
@@ -44,7 +64,22 @@ def compare(
     """Say which of two bots is better, on the same cards."""
     import holdem_lab as hl
 
-    bots, game = (first, second), game_options(field, seed, rules, jobs)
+    if page and len(replay or ()) != 1:
+        raise InputError("--page shows one pair; add --replay N, once")
+    if replay and not page and form is not Format.TABLE:
+        raise InputError("--replay tells a pair as text; add --page FILE, or leave out --format")
+    for name, path in (("pairs", pairs), ("page", page)):
+        if path:
+            check_writable(name, path)
+    goal: dict[str, Any] = {"tournaments": tournaments, "precision": precision, "until": until, "margin": margin}
     with on_cluster(scheduler):
-        comparison = hl.compare(*bots, tournaments=tournaments, precision=precision, luck=luck, **game)
-    print_display(comparison._display, form, comparison)
+        comparison = hl.compare(first, second, **goal, luck=luck, out=out, **game_options(field, seed, rules, jobs))
+        print_display(partial(comparison._display, partings=partings, jobs=jobs), form, comparison)
+    if pairs:
+        with replacing(pairs) as scratch:
+            comparison.pairs.to_csv(scratch, index=False, lineterminator="\n")
+    for number in replay or ():
+        if page:
+            comparison.replay(number).to_html(page)
+        else:
+            print(f"\n{comparison.replay(number)}")

@@ -31,7 +31,9 @@ def fit(
     ] = False,
     seed: SeedOption = 0,
     name: Annotated[str | None, typer.Option(help="Of the fitted profile.  [default: PLAYER-fitted]")] = None,
-    out: Annotated[Path | None, typer.Option(help="Save the fitted profile in this .toml file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A .toml file for the profile, or a folder for all the work, which resumes.")
+    ] = None,
     plot: PlotOption = None,
     jobs: JobsOption = None,
     encoding: EncodingOption = None,
@@ -41,11 +43,12 @@ def fit(
     import holdem_lab as hl
     from holdem_lab.runs.opening import opened_run
     from holdem_lab.studies.fitting.fit import checked_profile_file
+    from holdem_lab.studies.keeping.study import names_a_file
 
     check_outputs(None, plot)
-    out = None if out is None else checked_profile_file(out)
+    file = checked_profile_file(out) if names_a_file(out) else out and out / "profile.toml"
     found = hl.fit(opened_run(paths, skip_invalid, encoding), player, seed=seed, name=name, out=out, jobs=jobs)
     print_display(found._display, form, found)
     save_plot(plot, "fit", found.agreement)
-    saved = f"The fitted profile is in {out}." if out else "To save the fitted profile, add --out FILE.toml."
+    saved = f"The fitted profile is in {file}." if out else "To save the fitted profile, add --out FILE.toml."
     print(printable(saved), file=sys.stderr)

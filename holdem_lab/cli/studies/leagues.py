@@ -17,6 +17,7 @@ from holdem_lab.cli.options import (
 from holdem_lab.cli.output import print_display
 from holdem_lab.cli.rule_options import with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
+from holdem_lab.cli.studies.options import FolderOption
 from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
@@ -36,6 +37,7 @@ def matchups(
     kind: KindOption = "heads-up",
     tournaments: Annotated[int, whole_option(help="For each pairing.")] = 10_000,
     seed: SeedOption = 0,
+    out: FolderOption = None,
     plot: PlotOption = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -48,7 +50,9 @@ def matchups(
 
     check_outputs(None, plot)
     with on_cluster(scheduler):
-        frame = hl.matchups(bots or None, kind=kind, tournaments=tournaments, seed=seed, rules=rules, jobs=jobs)
+        frame = hl.matchups(
+            bots or None, kind=kind, tournaments=tournaments, seed=seed, rules=rules, out=out, jobs=jobs
+        )
     print_display(partial(scores_display, frame), form, frame)
     save_plot(plot, "matchups", frame)
 
@@ -67,6 +71,7 @@ def league(
         int | None, whole_option(help="Tournaments that each learner learns from.  [default: that of learn]")
     ] = None,
     seed: SeedOption = 0,
+    out: FolderOption = None,
     plot: PlotOption = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
@@ -79,6 +84,6 @@ def league(
     check_outputs(None, plot)
     game: dict[str, Any] = {"kind": kind, "tournaments": tournaments, "seed": seed, "rules": rules, "jobs": jobs}
     with on_cluster(scheduler):
-        result = hl.league(bots or None, exploit=exploit, budget=budget, **game)
+        result = hl.league(bots or None, exploit=exploit, budget=budget, out=out, **game)
     print_display(result._display, form, result)
     save_plot(plot, "league", result)

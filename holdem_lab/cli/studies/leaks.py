@@ -43,7 +43,9 @@ def leaks(
         bool, typer.Option(help="Say whether each leak also holds against a table of blueprint.")
     ] = True,
     name: Annotated[str | None, typer.Option(help="Of the mended bot.  [default: BOT-mended]")] = None,
-    out: Annotated[Path | None, typer.Option(help="Save the mended bot in this .toml file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A .toml file for the mended bot, or a folder for all the work, which resumes.")
+    ] = None,
     example: Annotated[
         list[int] | None, whole_option(metavar="RANK", help="Also replay a hand that shows this leak; repeatable.")
     ] = None,
@@ -55,6 +57,7 @@ def leaks(
 ) -> None:
     """Find where a bot gives its prizes away, and mend it."""
     import holdem_lab as hl
+    from holdem_lab.studies.keeping.study import names_a_file
 
     check_outputs(None, plot)
     if example and form is not Format.TABLE:
@@ -66,10 +69,8 @@ def leaks(
     save_plot(plot, "leaks", found.table)
     for rank in example or ():
         _print_example(found, rank)
-    print(
-        printable(f"The mended bot is in {out}.") if out else "To save the mended bot, add --out FILE.toml.",
-        file=sys.stderr,
-    )
+    saved = f"The mended bot is in {out if names_a_file(out) else out / 'mended.toml'}." if out else ""
+    print(printable(saved or "To save the mended bot, add --out FILE.toml."), file=sys.stderr)
 
 
 def _print_example(leaks: "Leaks", rank: int) -> None:

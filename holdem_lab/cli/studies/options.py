@@ -1,5 +1,6 @@
 """Options that the commands of studies share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -7,6 +8,9 @@ import typer
 FieldOption = Annotated[
     list[str] | None,
     typer.Option(metavar="BOT", help="An opponent; repeat it for each.  [default: the five personalities]"),
+]
+FolderOption = Annotated[
+    Path | None, typer.Option(help="A folder for the work and its result. The same command resumes it, or plays on.")
 ]
 
 

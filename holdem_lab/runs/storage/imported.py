@@ -104,7 +104,7 @@ def load_imported(folder: Path, tournaments: Iterable[int] | None) -> ImportedHa
     if tournaments is not None:
         frames = _only(frames, tournaments)
     source = ImportedHands(frames, (), manifest.skipped, manifest.mismatches)
-    source.board_makes_a_hand = manifest.board_makes_a_hand
+    source.board_makes_a_hand, source.origin = manifest.board_makes_a_hand, (folder,) * (tournaments is None)
     return source
 
 

@@ -22,15 +22,7 @@ CHECKED_ON_LOAD_BYTES = 1_000_000_000
 
 
 def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bots | None = None) -> Run:
-    """Opens a run that `simulate(out=folder)` stored, finished or not. Frames are read only when they are used.
-
-    It opens the folder of `read_hands(out=folder)` too.
-
-    - `tournaments`: the numbers of those to keep, such as `range(1_000)` or `[63]`. By default, all that are finished.
-    - `bots`: the run's Python bots, which are needed only to play its tournaments again.
-
-    A missing or damaged file raises an `InputError` that names it. Loading never runs code from the folder.
-    """
+    """The public `load`, for a folder that `simulate` or `read_hands` stored."""
     path = as_path("folder", folder).absolute()
     path = path.parent if path.name == MANIFEST else path
     if not has_manifest(path):

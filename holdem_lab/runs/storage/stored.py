@@ -34,6 +34,7 @@ class Stored(Source):
         self.rotations = manifest.rotations or 1
         self.numbers = _all_numbers(manifest.parts) if selected is None else selected
         self.partial = selected is None and len(self.numbers) < manifest.tournaments
+        self.origin = (folder,) * (selected is None)
         self.stored_parts = [part for part in manifest.parts if len(self._wanted(part))]
         self._blanks = blank_frames(self.names, self.log, self.luck, self.score) | blank_side_frames(self.names)
         self._columns = {name: list(columns) for name, columns in SIDE_FRAMES.items()} | manifest.columns

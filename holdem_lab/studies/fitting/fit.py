@@ -23,6 +23,7 @@ from holdem_lab.studies.fitting.chances import Judge
 from holdem_lab.studies.fitting.result import FITTED, Fit, agreement_table, most_alike, scores_of
 from holdem_lab.studies.fitting.sample import Sample, sample_of
 from holdem_lab.studies.fitting.searching import STEPS, Searcher
+from holdem_lab.studies.keeping.study import begin, hands_arguments, names_a_file, study
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import spot_words, took_words
 from holdem_lab.studies.tune import changes_of
@@ -40,6 +41,7 @@ _COLUMNS |= dict.fromkeys(("player", "fitted", "difference", "se"), float)
 _CLEAR_IN_ALL, _CLEAR_IN_THOSE_KEPT_OUT = 4.0, 1.5  # standard errors; the spot was the best of hundreds
 
 
+@study
 def fit(
     run: Run,
     player: str,
@@ -53,7 +55,8 @@ def fit(
     """Searches for the profile whose choices best match those of `player`, in the hands of `run` with their cards.
 
     A random quarter of the hands is kept out of the search, to measure the fit and each shipped profile on. The profile
-    is called `name`, by default the player's followed by "-fitted", and `out` is a .toml file to save it in.
+    is called `name`, by default the player's followed by "-fitted", and `out` is a .toml file to save it in. Or it is a
+    folder for that, the work and the result, which the same call resumes.
 
     It refuses a player whose cards are known only at showdowns, or in fewer than 50 hands, and warns below 1,000.
     Hands in which the site checked or folded for an absent player are left out.
@@ -62,8 +65,9 @@ def fit(
         raise InputError(f"run: must be a Run, as from read_hands, simulate or load, not {shown(run)}")
     player, seed = checked_player("player", run._source, player), checked_seed(seed)
     name = derived_name(printable(player), FITTED, name)
-    out, workers = None if out is None else checked_profile_file(out), Workers(jobs)
+    file, workers = checked_profile_file(out) if names_a_file(out) else None, Workers(jobs)
     sample, cautions = sample_of(run._source, player)
+    begin("fit", None if file else out, **hands_arguments("hands", run._source), player=player, seed=seed, name=name)
     for caution in cautions:
         notify(caution)
     shipped = [policy_of(each) for each in shipped_profiles() if "@" not in each]
@@ -88,8 +92,8 @@ def fit(
         kept_out=len(np.unique(hands_kept_out)),
         cautions=tuple(cautions),
     )
-    if out is not None:
-        result.bot.to_toml(out)
+    if file:
+        result.bot.to_toml(file)
     return result
 
 

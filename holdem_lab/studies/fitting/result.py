@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.columns import estimate_columns
 from holdem_lab.analysis.estimates import estimates, ratio_sums
 from holdem_lab.bots.heuristic.profile import Profile
+from holdem_lab.studies.keeping.repeating import Result
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import NO_TYPESETTING, printable
 
@@ -21,7 +23,7 @@ Agreed = dict[str, NDArray[np.float64]]  # by bot, whether it agreed at each dec
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Fit:
+class Fit(Result):
     """What `fit` found for `player`, from that many `hands`, of which `kept_out` were not shown to the search.
 
     - `bot`: the fitted `Profile`. It goes wherever a bot does, and `bot.to_toml(path)` saves it.
@@ -63,6 +65,9 @@ class Fit:
             f"their choices in the {self.kept_out:,} of {self.hands:,} hands kept out of the search.{close} "
             f"The fitted profile agrees {gain}."
         )
+
+    def _files(self, folder: Path) -> dict[str, str]:
+        return {"profile.toml": self.bot.to_toml()}
 
     def _sentences(self) -> list[str]:
         return [

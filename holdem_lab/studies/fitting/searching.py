@@ -12,6 +12,7 @@ from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.game.table import PREFLOP
 from holdem_lab.reading.reader import READING_PARAMETERS
 from holdem_lab.studies.fitting.chances import SIZE_MISSED, Judge
+from holdem_lab.studies.keeping.ledger import once
 from holdem_lab.studies.search import Bounds, Search
 from holdem_lab.support.progress import Advance
 
@@ -60,6 +61,9 @@ class Searcher:
         return start, best
 
     def _losses(self, profiles: Sequence[Policy], draw: int) -> NDArray[np.float64]:
+        return once(("losses", profiles, draw), lambda: [self._judged(profiles, draw)])[0]
+
+    def _judged(self, profiles: Sequence[Policy], draw: int) -> NDArray[np.float64]:
         """Brier's score, by which a profile does best to mix as the player does, and then sizes and frequencies."""
         chances = self._judge.chances(profiles, draw)
         errors = chances[..., :SIZE_MISSED] - self._taken

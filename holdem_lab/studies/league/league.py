@@ -1,12 +1,15 @@
 """`league`: plays every bot against the others, and against a fresh learner."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.bots.guests.policy import refuse_to_copy
+from holdem_lab.bots.learned.net import Net
+from holdem_lab.bots.learned.policy import Learned
 from holdem_lab.bots.policy import Bots, Policy, derived_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
 from holdem_lab.game.rules import Rules
@@ -20,17 +23,19 @@ from holdem_lab.studies.arena import (
     play_candidates,
     study_setup,
 )
-from holdem_lab.studies.guest_faults import counts_faults
+from holdem_lab.studies.keeping.ledger import Batch, once
+from holdem_lab.studies.keeping.study import begin, study
 from holdem_lab.studies.league.beating import beats, cycles, unbeaten_mixture
 from holdem_lab.studies.league.result import League
-from holdem_lab.studies.learning.learn import USUAL_BUDGET, learn
+from holdem_lab.studies.learning.learn import LEAST_BUDGET, USUAL_BUDGET, learn
 from holdem_lab.studies.matchups import Pairings
 from holdem_lab.support.errors import InputError, whole_number, yes_or_no
+from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
 
 
-@counts_faults
+@study
 def league(
     bots: Bots | None = None,
     *,
@@ -40,6 +45,7 @@ def league(
     budget: int | None = None,
     seed: int = 0,
     rules: Rules | None = None,
+    out: PathLike | None = None,
     jobs: int | None = None,
     progress: bool = True,
 ) -> League:
@@ -50,6 +56,7 @@ def league(
     - `tournaments`: how many stand behind each figure.
     - `exploit`: also `learn` a counter to each bot, from `budget` tournaments, and measure what it takes. That is
       minutes for each bot.
+    - `out`: a folder for the work and its result, which `load` opens. The same call resumes it, or plays on for more.
 
     >>> league(["folder", "ada"], tournaments=30).table.index.tolist()
     ['ada', 'folder']
@@ -59,12 +66,15 @@ def league(
     exploit = yes_or_no("exploit", exploit)
     if budget is not None and not exploit:
         raise InputError("budget: it is for the learners of exploit; ask for that too, or leave the budget out")
-    learners = _learners(pairings, USUAL_BUDGET if budget is None else budget, jobs, progress) if exploit else {}
+    if exploit:
+        budget = whole_number("budget", USUAL_BUDGET if budget is None else budget, LEAST_BUDGET, MAX_TOURNAMENTS)
+    begin("league", out, **pairings.arguments(), tournaments=count, exploit=exploit, budget=budget)
+    learners = _learners(pairings, budget, jobs, progress) if budget else {}
     names, numbers, fresh = list(pairings.bots), range(count), range(count, 2 * count)
     column = pairings.score.column
     games = len(pairings.setups) + len(names) * (1 + (not pairings.is_heads_up)) + len(learners)
     with (
-        BotWorkers(jobs, pairings.bots.values()) as workers,
+        BotWorkers(jobs, pairings.bots.values(), resumable=out is not None) as workers,
         progress_bar("Playing the league", games * count, progress) as advance,
     ):
 
@@ -106,11 +116,16 @@ def _learners(pairings: Pairings, budget: int, jobs: int | None, progress: bool)
     """A fresh learner for each bot, which never sees the cards of the league's own seed."""
     refuse_to_copy(pairings.bots.values())
     seed = on_its_own_seed(pairings.setups[0]).seed
+
+    def layers(field: list[Policy]) -> Batch:
+        learning = learn(field=field, rules=pairings.rules, budget=budget, seed=seed, jobs=jobs, progress=progress)
+        return learning.bot.weights()
+
     learners: dict[str, Policy] = {}
     for name, bot in pairings.bots.items():
         field = [bot.named("opponent")]
-        learned = learn(field=field, rules=pairings.rules, budget=budget, seed=seed, jobs=jobs, progress=progress).bot
-        learners[name] = learned.named(derived_name(name, "counter"))
+        net = Net(tuple(once(("learner", field, budget), partial(layers, field))))
+        learners[name] = Learned(derived_name(name, "counter"), net)
     return learners
 
 

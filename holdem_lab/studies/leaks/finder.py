@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from html import escape
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,9 +25,11 @@ from holdem_lab.reading.description import PRICE
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.arena import ROUNDING, Means, mean_scores, on_its_own_seed, score_formats, study_setup
+from holdem_lab.studies.arena import ROUNDING, Means, game_of, mean_scores, on_its_own_seed, score_formats, study_setup
 from holdem_lab.studies.compare import MIN_DIVERGED, Comparison, holdout_of
-from holdem_lab.studies.guest_faults import MayHaveFaults, counts_faults
+from holdem_lab.studies.guest_faults import MayHaveFaults
+from holdem_lab.studies.keeping.ledger import Batch, recalled
+from holdem_lab.studies.keeping.study import begin, names_a_file, study
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
 from holdem_lab.studies.skill import skill_for
@@ -104,6 +107,9 @@ class Leaks(MayHaveFaults):
         tournament, hand, step = self._example(rank)
         return self._run.situation(tournament, hand=hand, step=step)
 
+    def _files(self, folder: Path) -> dict[str, str]:
+        return {str(self.bot.FILE): self.bot.file_text(folder)}
+
     def _example(self, rank: object) -> list[int]:
         if self.table.empty:
             raise InputError("rank: no leak was found, so there is no example")
@@ -142,7 +148,7 @@ class Leaks(MayHaveFaults):
         return f'<div class="{NO_TYPESETTING}"><ol>{items}</ol><p>{escape(self.verdict)}</p></div>'
 
 
-@counts_faults
+@study
 def leaks(
     bot: Bot,
     *,
@@ -160,7 +166,8 @@ def leaks(
 
     Every decision in `tournaments` is played again with each choice of a short menu. Half of them choose the spots and
     half measure them; then the mended bot, called `name`, is compared with the original over as many again.
-    `out` is a .toml file to save it in. With `blueprint`, half as many again measure the leaks against a table of it.
+    `out` is a .toml file to save it in, or a folder for that, the work and the result, which the same call resumes.
+    With `blueprint`, half as many again measure the leaks against a table of it.
     """
     original = policy_of(bot)
     name = derived_name(original.name, "mended", name)
@@ -170,9 +177,11 @@ def leaks(
     size = _BYTES_PER_HAND * setup.rules.max_hands if setup.rules.reset_stacks else _BYTES_PER_TOURNAMENT
     if lack := memory.shortage(count // 2 * size):
         raise InputError(f"tournaments: the decisions of {count:,} need {lack}; play fewer")
-    out = None if out is None else checked_file(out)
+    file = checked_file(out) if names_a_file(out) else None
     search, blueprint = on_its_own_seed(setup), yes_or_no("blueprint", blueprint)
-    with BotWorkers(jobs, setup.bots) as workers:
+    asked = {"tournaments": count, "blueprint": blueprint, "name": name}
+    begin("leaks", None if file else out, bot=original, **game_of(setup), **asked)
+    with BotWorkers(jobs, setup.bots, resumable=out is not None and not file) as workers:
         with progress_bar(f"Forking {original.name}'s decisions", count, progress) as advance:
             skill = _skill(search, range(count, count + int(_PILOT_SHARE * count)), workers)
             decisions_in = partial(_forked, replace(search, luck=False), skill, workers, advance)
@@ -189,8 +198,8 @@ def leaks(
         mended = Mended.of(original, mends, name)
         with progress_bar("Proving the mends", 2 * count, progress) as advance:
             holdout = holdout_of(mended, original.name, setup, count, workers, advance)
-    if out is not None:
-        mended.save(out)
+    if file:
+        mended.save(file)
     table = with_unit(table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank")), setup.score)
     return Leaks(table, mended, holdout, Run(PlayedOnDemand(replace(search, luck=False), range(count))))
 
@@ -217,10 +226,13 @@ def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
 def _forked(
     setup: Setup, skill: float, workers: Workers, advance: Advance, numbers: range
 ) -> Iterator[tuple[range, Decisions]]:
-    tasks = ((setup, skill, batch) for batch in batches_of(numbers, [setup]))
-    for batch, decisions in hand_out(workers, valued_decisions, tasks):
-        advance(len(batch))
-        yield batch, decisions
+    def play(batches: Iterable[range]) -> Iterator[Batch]:
+        for batch, decisions in hand_out(workers, valued_decisions, ((setup, skill, batch) for batch in batches)):
+            advance(len(batch))
+            yield decisions
+
+    batches = list(batches_of(numbers, [setup]))
+    return zip(batches, map(Decisions._make, recalled(("forks", setup, skill), batches, play, advance)), strict=True)
 
 
 def valued_decisions(setup: Setup, skill: float, numbers: range) -> tuple[range, Decisions]:

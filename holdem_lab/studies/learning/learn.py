@@ -8,20 +8,22 @@ import pandas as pd
 
 from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.learned.policy import Learned
-from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, checked_name
 from holdem_lab.engine.setup import MAX_TOURNAMENTS
 from holdem_lab.game.rules import Rules
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import score_formats
 from holdem_lab.studies.compare import Comparison, holdout_of
-from holdem_lab.studies.guest_faults import MayHaveFaults, counts_faults
+from holdem_lab.studies.guest_faults import MayHaveFaults
+from holdem_lab.studies.keeping.study import begin_in_own_folder, study
 from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.plan import plan_for
 from holdem_lab.studies.learning.rounds import first_progress, play_round
 from holdem_lab.studies.learning.store import learning_store
+from holdem_lab.studies.mixtures import games_arguments
 from holdem_lab.support.display import Display, Section, a_few_rows
-from holdem_lab.support.errors import real_number, whole_number
+from holdem_lab.support.errors import is_flat_list, real_number, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
@@ -69,7 +71,7 @@ class Learning(MayHaveFaults):
         return self.verdict
 
 
-@counts_faults
+@study
 def learn(
     field: Bots | None = None,
     *,
@@ -99,10 +101,15 @@ def learn(
     first, name, self_play = policy_of(start), checked_name(name), real_number("self_play", self_play, 0, 1)
     usual = _MIXING_TEMPERATURE if self_play else 0.0
     temperature = real_number("temperature", usual if temperature is None else temperature, 0, 1)
-    plan = plan_for(whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS), temperature, self_play > 0)
+    budget = whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS)
+    plan = plan_for(budget, temperature, self_play > 0)
+    field, games = lineup(field, "field"), list(games) if is_flat_list(games) else games
     mixture = checked_games(games, first, field, rules, seed, self_play)
     bots = [bot for game in mixture for bot in game.setup.bots]
     refuse_to_copy(bots)
+    learner = {"self_play": self_play, "temperature": temperature, "start": first, "budget": budget, "name": name}
+    game = games_arguments(games, rules) | {"field": field, "seed": mixture[0].setup.seed}
+    begin_in_own_folder("learn", out, **game, **learner)
     with BotWorkers(jobs, bots, resumable=out is not None) as workers, learning_store(out, mixture, plan) as store:
         state = store.resumed() or first_progress(mixture, first, plan)
         with progress_bar("Learning", plan.rounds * plan.tournaments, progress) as advance:

@@ -16,7 +16,8 @@ from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import STREETS
 from holdem_lab.odds.push_fold.result import PushFoldIcm
 from holdem_lab.odds.push_fold.solving import USUAL_EXPLOITABILITY, solve
-from holdem_lab.studies.guest_faults import counts_faults
+from holdem_lab.studies.keeping.repeating import Given
+from holdem_lab.studies.keeping.study import begin, study
 from holdem_lab.studies.situations import layout
 from holdem_lab.studies.situations.hidden_cards import ranges_held
 from holdem_lab.studies.situations.push_fold import game_and_line
@@ -24,6 +25,8 @@ from holdem_lab.studies.situations.scene import Scene
 from holdem_lab.studies.situations.strategy import strategy_frame
 from holdem_lab.studies.situations.typed import typed_scene
 from holdem_lab.studies.situations.values import Trial, checked_goal, offers_at, values_frame
+from holdem_lab.support.errors import checked_seed, is_flat_list
+from holdem_lab.support.files import PathLike
 from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import checked_jobs
 
@@ -57,12 +60,23 @@ class Situation:
         rules: Rules | None = None,
     ) -> None:
         stakes = {"big_blind": big_blind, "small_blind": small_blind, "ante": ante, "big_blind_ante": big_blind_ante}
+        actions = list(actions) if is_flat_list(actions) else actions
         self._scene = typed_scene(stacks, stakes, actions, board, rules)
+        general = Rules.from_mapping(rules, "rules") if isinstance(rules, Mapping) else rules
+        self._arguments: dict[str, Any] = {
+            "stacks": self.stacks,
+            **stakes,
+            "actions": _in_words(actions),
+            "board": self.board,
+            "rules": general,
+        }
 
     @classmethod
     def _of(cls, scene: Scene) -> Self:
         situation = cls.__new__(cls)
         situation._scene = scene
+        way_out = "it is a situation from a run, so type it out as Situation(stacks, ...)"
+        situation._arguments = {"stacks": Given(f"{situation} {scene.cards}", [], way_out), "rules": scene.rules}
         return situation
 
     @property
@@ -110,18 +124,21 @@ class Situation:
         """The table that it prints as: a row for each of `stacks`. If any is unknown, `stack_known` says which."""
         return layout.players_frame(self._scene)
 
-    @counts_faults
-    def strategy(self, bot: Bot | None = None, *, repeats: int | None = None, seed: int = 0) -> pd.DataFrame:
+    @study
+    def strategy(
+        self, bot: Bot | None = None, *, repeats: int | None = None, seed: int = 0, out: PathLike | None = None
+    ) -> pd.DataFrame:
         """By starting hand: the shares of fold, call (or check) and raise (or bet), and the mean `amount` of a raise.
 
         The bot, by default a run's own, is asked `repeats` times with each holding: 32, or 8 if it is in Python.
-        `attrs["overall"]` has the shares over all holdings.
+        `attrs["overall"]` has the shares over all holdings. `out` is a folder to store it in, for `load`.
         """
         player = self._scene.player(bot)
+        begin("situation", out, bot=player, **self._arguments, repeats=repeats, seed=checked_seed(seed))
         _tell(self._scene.stack_notes())
         return self._labelled(strategy_frame(self._scene, player, repeats, seed), player)
 
-    @counts_faults
+    @study
     def values(
         self,
         bot: Bot | None = None,
@@ -133,6 +150,7 @@ class Situation:
         deals: int | None = None,
         precision: float | None = None,
         seed: int = 0,
+        out: PathLike | None = None,
         jobs: int | None = None,
         progress: bool = True,
     ) -> pd.DataFrame:
@@ -148,14 +166,28 @@ class Situation:
         - `choices`: written like `actions`. By default fold, call, a few sizes and all-in.
         - `deals`, `precision`: play that many, or until every 95% interval reaches at most that far each way (by
           default 0.003, or 10 bb/100). Given both, `deals` is the limit.
+        - `out`: a folder for the work and its result, which `load` opens. The same call resumes it, or plays on.
 
         `attrs` holds the number of `deals`, the shares of the `own_choice`, and any `notes`.
         """
         scene, stage, jobs = self._scene, self._scene.stage, checked_jobs(jobs)
         setup = scene.setup({stage.seat: scene.player(bot), **scene.field(field)}, seed)
         refuse_to_copy(setup.bots)
+        choices = list(choices) if is_flat_list(choices) else choices
         offers, goal = offers_at(stage, choices), checked_goal(setup, deals, precision)
         held, notes = ranges_held(scene, setup, cards, ranges)
+        bots = {"bot": setup.bots[stage.seat], "field": [setup.bots[seat] for seat in scene.opponents()]}
+        if isinstance(ranges, Mapping):  # a file's keys are text
+            places = [stage.position(seat) for seat in stage.order()]
+            ranges = {key if isinstance(key, str) else places[key]: each for key, each in ranges.items()}
+        asked = {
+            "cards": cards,
+            "ranges": ranges,
+            "choices": _in_words(choices),
+            "deals": goal.most,
+            "precision": goal.precision,
+        }
+        begin("situation", out, **bots, **self._arguments, **asked, seed=setup.seed)
         trial = Trial(setup, stage.states, stage.history, held, [offer.choice for offer in offers])
         frame = values_frame(trial, offers, goal, jobs, progress)
         stand_ins = scene.stack_notes() + (scene.stand_ins() if field is None else [])
@@ -191,6 +223,13 @@ class Situation:
 
     def _repr_html_(self) -> str:
         return layout.as_html(self._scene)
+
+
+def _in_words(actions: Any) -> Any:
+    """As an experiment file can hold them."""
+    if isinstance(actions, Choice):
+        return actions.amount or actions.action
+    return list(map(_in_words, actions)) if is_flat_list(actions) else actions
 
 
 def _tell(notes: list[str]) -> None:

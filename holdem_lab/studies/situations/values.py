@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from holdem_lab.game.betting import CALL, FOLD, max_raise_to
 from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
 from holdem_lab.runs.dispatch import BotWorkers, Goal, cut, hand_out
 from holdem_lab.studies.arena import Means, note_capped
+from holdem_lab.studies.keeping.ledger import Batch, recalled
 from holdem_lab.studies.situations.action_words import read_actions
 from holdem_lab.studies.situations.hidden_cards import Ranges, dealt
 from holdem_lab.studies.situations.stage import Stage
@@ -112,13 +114,17 @@ class Trial:
 def values_frame(trial: Trial, offers: list[Offer], goal: Goal, jobs: object, progress: bool) -> pd.DataFrame:
     pace, played, reach, kinds = _pace(trial.setup), 0, math.inf, Counter[int]()
     sums, endings = np.zeros((4, len(offers) + 1)), np.zeros(2, dtype=np.int64)
+
+    def play(batches: Iterable[range]) -> Iterator[Batch]:
+        return ([part, np.array(own_kinds), ended] for part, own_kinds, ended in hand_out(workers, trial, zip(batches)))
+
     with BotWorkers(jobs, trial.setup.bots) as workers:
         for numbers in goal.rounds(pace.first_round, lambda precision: (reach / precision) ** 2, pace.batch):  # noqa: B023
             with progress_bar("Playing each choice", len(numbers), progress, announce=True) as advance:
-                for part, own_kinds, ended in hand_out(workers, trial, zip(cut(numbers, pace.batch))):
+                for part, own_kinds, ended in recalled("values", cut(numbers, pace.batch), play):
                     sums += part
                     endings += ended
-                    kinds.update(own_kinds)
+                    kinds.update(own_kinds.tolist())
                     advance(len(own_kinds))
             frame = _frame(offers, sums, played := numbers.stop, trial.setup.score.column)
             reach = (frame["high"] - frame["difference"]).max()
