@@ -8,6 +8,7 @@ from importlib import import_module
 
 _USUAL = (
     "tournaments",
+    "matches",
     "kernels",
     "starting",
     "open_engine",

@@ -36,7 +36,7 @@ def _holdem_lab(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Seeded no-limit hold'em sit-and-gos for research on poker bots."""
+    """Seeded no-limit hold'em sit-and-gos and matches for research on poker bots."""
 
 
 def start() -> None:

@@ -97,7 +97,9 @@ class Tables:
         is_apart = agents.number and setup.log == "standings" and not is_watched
         threads = max(min(threads, count // _FEWEST_TABLES_FOR_A_THREAD), 1) if is_apart else 1
         self._shares = list(pairwise(count * thread // threads for thread in range(threads + 1)))
-        self._scratch = [new_scratch(setup) if scratch is None else scratch for _ in self._shares]
+        self._scratch = [
+            new_scratch(setup, long_memory=setup.rotations > 1) if scratch is None else scratch for _ in self._shares
+        ]
         self._tables = [(self.states, self.desk.slips, np.zeros(1, dtype=ROW_COUNTS)) for _ in self._shares]
         self._written = self._tables[0][-1]
         self._pool: ThreadPoolExecutor | None = None
@@ -284,7 +286,7 @@ def play_in_turn(setups: Sequence[Setup], numbers: range, journal: Journal | Non
 
 
 def new_scratch(setup: Setup, count: int = 1, long_memory: bool = False) -> NDArray[np.void]:
-    """A `long_memory` of equities is for playing the same tournaments many times over."""
+    """A `long_memory` of equities is for playing the same tournaments, or the same deals, many times over."""
     scratch = lined_up_zeros(count, SCRATCH)
     mind = scratch["thinking"]["mind"]
     mind["charts"], mind["memory"]["is_long"] = setup.charts, long_memory

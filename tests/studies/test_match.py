@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import holdem_lab as hl
+from experiments.scripts import match_checks
 from holdem_lab.analysis.winnings import by_session
 from holdem_lab.runs.command_line import rerun
 from tests import guests
@@ -55,6 +56,25 @@ def test_a_bot_against_itself_is_exactly_level_on_duplicate_deals(bot):
     np.testing.assert_allclose(result.table[["bb_per_100", "se", "plain"]], 0, atol=1e-9)
     assert result.verdict == "The bots came out exactly level in every session."
     assert not result.settled and result.hands_needed is None
+
+
+def test_a_bot_against_itself_is_level_within_error_on_single_deals():
+    own = played({"one": "random", "twin": "random"}, hands=20_000, duplicate=False).table.iloc[0]
+    assert 0 < abs(own["bb_per_100"]) < 4 * own["se"]
+
+
+@pytest.mark.slow
+def test_push_fold_ranges_win_their_value():
+    found = match_checks.push_fold_value(20_000)
+    assert abs(found["bb_per_100"] - found["exact"]) < 4 * found["se"] < 12
+
+
+@pytest.mark.slow
+def test_taking_luck_out_does_not_bias_a_bot_that_adapts_to_its_luck():
+    run = played([match_checks.Adapts(), "blueprint"], hands=10_000, rules=hl.Rules(max_hands=25), log="standings").run
+    for rows in match_checks.sessions_of(run, run.bots[0]).values():
+        found = match_checks.agreement(rows)
+        assert abs(found["gap"]) < 4 * found["gap_se"] and found["adjusted_se"] < found["plain_se"]
 
 
 def test_the_interval_is_students_over_sessions_with_all_their_rotations(three):
