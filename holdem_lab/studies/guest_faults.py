@@ -26,7 +26,8 @@ class MayHaveFaults(Result):
 
     def _fault_caveat(self) -> str:
         """Ends a verdict."""
-        count, bots = sum(each.times for each in self._tallies), dict.fromkeys(each.bot for each in self._tallies)
+        faults = self.faults
+        count, bots = faults["count"].sum(), faults["bot"].unique()
         return f" This rests on {counted(count, 'repaired fault')} by {' and '.join(bots)}." if count else ""
 
 

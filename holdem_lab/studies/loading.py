@@ -7,6 +7,7 @@ from typing import Any
 from holdem_lab.bots.lineup import is_one_bot, lineup
 from holdem_lab.bots.policy import Bots
 from holdem_lab.runs.run import Run
+from holdem_lab.runs.source import Source
 from holdem_lab.runs.storage.loading import load as load_run
 from holdem_lab.runs.storage.manifest import has_manifest
 from holdem_lab.studies.keeping import RESULT_FILE, RESULT_FORMAT
@@ -42,4 +43,8 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
 
     groups = [] if bots is None else list(bots) if is_flat_list(bots) and not is_one_bot(bots) else [bots]
     supplied = [each for group in groups for each in lineup(group)]  # one by one, as a study's bots may share a name
-    return stored_result(path, supplied, lambda source: Run(source) if source else load_run(path, bots=supplied))
+
+    def run_of(source: Source | range) -> Run:
+        return load_run(path, tournaments=source, bots=supplied) if isinstance(source, range) else Run(source)
+
+    return stored_result(path, supplied, run_of)

@@ -130,18 +130,20 @@ def test_a_stored_match_extends_loads_replays_and_exports(three, tmp_path):
     played(THREE, hands=90, log="actions", out=tmp_path / "m")
     longer = played(THREE, hands=900, log="actions", out=tmp_path / "m")
     pd.testing.assert_frame_equal(longer.table, three.table)
-    run = hl.load(tmp_path / "m")
+    run = hl.load(tmp_path / "m").run
     pd.testing.assert_frame_equal(run.winnings(adjust=True, by="position"), three.positions)
     run.to_phh(tmp_path / "hands.phhs", 4)
     own = run.player_hands.query("tournament == 4")
     assert sorted(hl.read_hands(tmp_path / "hands.phhs").player_hands["won"]) == sorted(own["won"])
+    played(THREE, hands=300, log="actions", out=tmp_path / "m")
+    assert hl.load(tmp_path / "m").hands == 300
     with pytest.raises(hl.InputError, match="its deals are duplicate"):
         played(THREE, log="actions", duplicate=False, out=tmp_path / "m")
 
 
 def test_a_rotation_is_played_again_alike_from_the_standings_alone(three, tmp_path):
     played(THREE, hands=60, log="standings", out=tmp_path / "m")
-    text = str(hl.load(tmp_path / "m").replay(4))
+    text = str(hl.load(tmp_path / "m").run.replay(4))
     assert text == str(three.run.replay(4))
     assert "bb/100 over 10 hands" in text and not re.search("prize|place|is out|Tournament", text)
 
@@ -185,8 +187,10 @@ def test_a_program_is_told_the_rule_and_its_hands_are_replayed(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:mine made")
-def test_a_guests_faults_are_on_the_result():
-    result = played({"mine": hl.guest(lambda view, rng: hl.CALL if view.hand else "?"), "other": "maniac"}, hands=40)
+def test_a_guests_faults_are_on_the_result_after_resuming_too(tmp_path):
+    bots = {"mine": hl.guest(lambda view, rng: hl.CALL if view.hand else "?"), "other": "maniac"}
+    played(bots, hands=20, out=tmp_path)
+    result = played(bots, hands=40, out=tmp_path)
     assert result.faults["count"].sum() == 4 and "4 repaired faults by mine" in result.verdict
 
 

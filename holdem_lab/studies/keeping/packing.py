@@ -98,7 +98,7 @@ class Packer:
         if isinstance(source := getattr(value, "_source", None), PlayedOnDemand):
             return "run on demand", self.packed([source.playable_setup(), source.numbers])
         if isinstance(source, Source):
-            return "run beside", None
+            return "run beside", len(source.numbers)  # the folder may hold more
         if Storable.CLASSES.get(name := type(value).__name__) is type(value):
             return "object", [name, self.packed(vars(value))]
         return "bot", self.packed(policy_of(value))  # as users are handed it
@@ -119,7 +119,7 @@ class Unpacker:
     arrays: Arrays
     folder: Path
     supplied: Sequence[Policy]  # the Python bots
-    run_of: Callable[[Source | None], Any]  # `Run`, which imports studies; for None, the run in `folder`
+    run_of: Callable[[Source | range], Any]  # `Run`, which imports studies; for numbers, those of the run in `folder`
 
     def unpacked(self, value: Any) -> Any:
         if not isinstance(value, dict):
@@ -156,8 +156,8 @@ class Unpacker:
                 return self._setup(behaviour, **self.unpacked(values))
             case "run on demand", parts:
                 return self.run_of(PlayedOnDemand(*self.unpacked(parts)))
-            case "run beside", _:
-                return self.run_of(None)
+            case "run beside", int(count):
+                return self.run_of(range(count))
             case "object", [name, attributes]:
                 made: Any = object.__new__(Storable.CLASSES[name])
                 made.__dict__.update(self.unpacked(attributes))

@@ -118,7 +118,7 @@ def _store(result: Any, folder: Path) -> None:
             write_text(path, text)
 
 
-def stored_result(folder: Path, supplied: Sequence[Policy], run_of: Callable[[Source | None], Any]) -> Any:
+def stored_result(folder: Path, supplied: Sequence[Policy], run_of: Callable[[Source | range], Any]) -> Any:
     try:
         arrays = _arrays(folder)
         return Unpacker(arrays, folder, supplied, run_of).unpacked(json.loads(arrays["content"].item()))

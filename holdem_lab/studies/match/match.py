@@ -6,21 +6,22 @@ from typing import Any
 
 import pandas as pd
 
-from holdem_lab.bots.guests.hosting import hosting
 from holdem_lab.bots.lineup import lineup
 from holdem_lab.bots.policy import Bots
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, checked_setup
 from holdem_lab.game.rules import Rules
 from holdem_lab.game.table import MAX_CHIPS, MAX_SEATS
 from holdem_lab.runs.simulate import played
+from holdem_lab.studies.keeping.study import begin_in_own_folder, study
 from holdem_lab.studies.match.result import Match, match_of
 from holdem_lab.studies.stopping import AT_THE_LIMIT, checked_until, looks
 from holdem_lab.support.errors import InputError, real_number, shown, whole_number, yes_or_no
-from holdem_lab.support.files import PathLike
+from holdem_lab.support.files import PathLike, as_path
 
 USUAL_HANDS, MOST_UNTIL_SETTLED, USUAL_DEPTH = 100_000, 10_000_000, 100
 
 
+@study
 def match(
     bots: Bots | None = None,
     *,
@@ -48,7 +49,7 @@ def match(
     - `luck`: take luck out of the results.
     - `rules`: seats, blinds, antes, stacks, and a session's length (`max_hands`, 100). `reset_stacks` is implied.
 
-    The other arguments are those of `simulate`, so `out` stores, resumes and extends it.
+    The other arguments are those of `simulate`, so `out` stores, resumes and extends it. `load` opens it.
 
     >>> float(match(["folder", "maniac"], hands=200, luck=False).table.loc["folder", "bb_per_100"])
     -75.0
@@ -60,13 +61,17 @@ def match(
     usual = MOST_UNTIL_SETTLED if rule else USUAL_HANDS
     most = whole_number("hands", usual if hands is None else hands, 1, MAX_TOURNAMENTS - MAX_SEATS)
     sessions = -(-most // (setup.rotations * rules.max_hands))
+    is_file = preflop_table is not None and not isinstance(preflop_table, pd.DataFrame)
+    table = as_path("preflop_table", preflop_table).absolute() if is_file else preflop_table
+    game = {"bots": setup.bots, "rules": setup.rules, "seed": setup.seed, "log": setup.log, "luck": setup.luck}
+    stopping = {"hands": most, "until": until, "margin": rule and rule.margin}
+    begin_in_own_folder("match", out, **game, **stopping, duplicate=setup.rotations > 1, preflop_table=table)
     run = None
-    with hosting():  # guests stay for all the looks
-        for numbers in looks(sessions) if rule else [range(sessions)]:
-            run = played(setup, numbers.stop * setup.rotations, jobs, out, progress, so_far=run)
-            result = match_of(run, rule)
-            if result.stopped != AT_THE_LIMIT:
-                break
+    for numbers in looks(sessions) if rule else [range(sessions)]:
+        run = played(setup, numbers.stop * setup.rotations, jobs, out, progress, so_far=run)
+        result = match_of(run, rule)
+        if result.stopped != AT_THE_LIMIT:
+            break
     return result
 
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.columns import ERROR_COLUMNS, estimate_columns
 from holdem_lab.analysis.estimates import CONFIDENCE
 from holdem_lab.analysis.winnings import MBB, MBB_IN_A_POINT, RATE
-from holdem_lab.bots.guests.faults import Tally
 from holdem_lab.engine.score import WINNINGS
 from holdem_lab.runs.run import Run
 from holdem_lab.studies.arena import Means
@@ -38,7 +37,6 @@ class Match(MayHaveFaults):
     table: pd.DataFrame
     run: Run
     stopped: str | None = None
-    _tallies: tuple[Tally, ...] = ()
 
     @property
     def unit(self) -> str:
@@ -49,6 +47,11 @@ class Match(MayHaveFaults):
     def hands(self) -> int:
         """How many were played, every rotation counted."""
         return _size_of(self.run)[1]
+
+    @property
+    def faults(self) -> pd.DataFrame:
+        """What guests did wrong in the whole match, before any resuming too."""
+        return self.run.faults
 
     @cached_property
     def positions(self) -> pd.DataFrame:
@@ -152,8 +155,7 @@ def match_of(run: Run, until: Until | None = None) -> Match:
     table["settled"] = is_known & (table["low"] * table["high"] > 0) & (sessions >= MIN_DIVERGED)
     times = np.maximum((_DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
     table["hands_needed"] = np.ceil(hands * times.where(is_known)).clip(upper=1e18).astype("Int64")
-    tallies = tuple(Tally(0, *row) for row in run.faults.itertuples(index=False, name=None))
-    return Match(table.sort_values(RATE, ascending=False, kind="stable"), run, stopped, tallies)
+    return Match(table.sort_values(RATE, ascending=False, kind="stable"), run, stopped)
 
 
 def _ends_for_any_look(run: Run, rates: NDArray[np.float64], se: NDArray[np.float64]) -> NDArray[np.float64]:
