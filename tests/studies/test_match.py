@@ -167,7 +167,7 @@ def test_a_match_until_settled_stops_at_the_same_look_in_memory_and_in_a_folder(
 def test_level_bots_stop_within_the_margin_or_at_the_limit():
     twins = {"one": "random", "twin": "random"}
     assert played(twins, until="settled", margin=50, depth=5, hands=10**6).stopped == "within margin"
-    assert played(twins, until="settled", margin=0, hands=1_000).stopped == "limit"
+    assert played(twins, until="settled", margin=0.1, hands=1_000).stopped == "limit"
 
 
 def test_an_experiment_file_has_a_section_for_it(tmp_path, command):
