@@ -43,7 +43,7 @@ class Adapts:
             self.bluffing += 0.2 * self.has_bluffed * ((not has_lost) - self.bluffing)
             self.tilt += 0.3 * (has_lost - self.tilt)
             self.hand, self.has_bluffed = view.hand, False
-        high, low = view.starting_hand[:2]
+        high, low = view.starting_hand[0], view.starting_hand[1]
         is_strong = high == low or high in (view.board or "AK") or low in view.board
         if view.can_raise and view.to_call <= view.big_blind and (is_strong or rng.random() < self.bluffing):
             self.has_bluffed |= not is_strong
