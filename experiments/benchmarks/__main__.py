@@ -16,6 +16,7 @@ _USUAL = (
     "mathematics",
     "push_fold",
     "situations",
+    "replays",
     "forks",
     "guests",
     "solving",

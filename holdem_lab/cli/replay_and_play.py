@@ -23,7 +23,10 @@ def replay(
     run: RunArgument = None,
     tournament: Annotated[int, whole_option(help="Its number, from 0.")] = 0,
     hand: Annotated[int | None, whole_option(help="Show only this hand, from 0.", show_default=False)] = None,
-    out: Annotated[Path | None, typer.Option(help="Write an HTML page, with a chart of the stacks, instead.")] = None,
+    step: Annotated[
+        int | None, whole_option(help="Open the page at this decision of the hand, from 0.", show_default=False)
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Write an HTML page, with a table to step through, instead.")] = None,
     seed: RunSeedOption = None,
     preflop_table: PreflopTableOption = None,
     encoding: EncodingOption = None,
@@ -33,11 +36,13 @@ def replay(
     from holdem_lab.engine.setup import MAX_TOURNAMENTS
     from holdem_lab.runs.replay import replay as replay_of
 
+    if step is not None and (hand is None or out is None):
+        raise InputError("--step: opens a page at one decision of a hand, so give --hand and --out too")
     check_outputs(out, None)
     described = run, seed, preflop_table, rules
     source = saved_source(*described, encoding) or described_source(*described, range(MAX_TOURNAMENTS))
     shown = replay_of(source, tournament)
-    shown = shown if hand is None else shown.hand(hand)
+    shown = shown if hand is None else shown.hand(hand, step)
     if out is None:
         print(shown)
     else:

@@ -17,6 +17,7 @@ from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, MENU_SIZE
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.reading.observation import observation_names
 from holdem_lab.runs.live import hands_so_far, standings_so_far
+from holdem_lab.runs.replay.ranges import Reading
 from holdem_lab.runs.replay.story import hand_lines, hand_title, seat_labels
 from holdem_lab.runs.replay.text import line_text, name_width
 from holdem_lab.runs.replay.tournament import Replay, departures, standings_lines
@@ -220,7 +221,8 @@ def _as_replay(tables: Tables) -> Replay:
     tables.play()
     rows, state = tables.rows(), tables.states[0]
     title = f"{tables.setup.score.game.capitalize()} {state['tournament']} of seed {state['settings']['seed']}"
-    return Replay(title, hands_so_far(tables.states, rows, tables.setup.names), standings_so_far(tables))
+    records = hands_so_far(tables.states, rows, tables.setup.names)
+    return Replay(title, records, standings_so_far(tables), _reading=Reading.of(tables.setup))
 
 
 def _words(tables: Tables, item: int) -> str:

@@ -90,7 +90,7 @@ def test_the_page_has_a_chart_and_every_hand_and_keeps_names_as_text(tmp_path):
     run = play({"<script>": "ada", "$x^$": "bruno", "_low": "cleo"}, rules=hl.Rules(seats=4))
     page = run.replay(1).to_html(tmp_path / "replay.html")
     assert (tmp_path / "replay.html").read_text(encoding="utf-8") == page
-    assert "<script" not in page and "&lt;script&gt;" in page and page.count("data:image/png") == 1
+    assert page.count("<script") == 1 and "&lt;script&gt;" in page and page.count("data:image/png") == 1
     assert page.count("<details") == (run.hands["tournament"] == 1).sum()
     axes = run.replay(1).plot(Figure().add_subplot()).axes[0]
     assert len(axes.get_legend().get_texts()) == 4
@@ -133,7 +133,7 @@ def test_a_replay_opens_only_at_a_decision_that_was_made(tmp_path):
 def test_a_studys_remark_is_told_under_its_decision(tmp_path):
     (tmp_path / "hand.phh").write_text(SIDE_POT)
     text = str(hl.read_phh(tmp_path / "hand.phh").replay(0)._remarked({(0, 1): "costs\n3"}))
-    assert re.search(r"ann  raises to 1,200.*\n +costs\\n3\n", text)
+    assert re.search(r"ann  raises to 1,200.*\n +» costs\\n3\n", text)
 
 
 def test_two_plays_part_at_the_first_decision_that_differs():

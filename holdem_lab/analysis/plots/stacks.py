@@ -16,6 +16,11 @@ _MOST_LINES = 14
 _DASHES = ("-", "--", ":", "-.")  # for players who share a colour
 
 
+def most_seen(chips: Mapping[str, Mapping[int, int]]) -> list[str]:
+    """As many of the players as a chart can hold."""
+    return sorted(sorted(chips, key=lambda name: -len(chips[name]))[:_MOST_LINES])
+
+
 @in_any_script
 def stack_chart(
     chips: Mapping[str, Mapping[int, int]], ax: Axes | None, title: str, measure: str, everyone: Iterable[str] = ()
@@ -25,7 +30,7 @@ def stack_chart(
     `everyone` is the run's players in its own order, which gives each the colour that they have in its other plots.
     """
     figure, ax = figure_and_axes(ax, CHART_INCHES)
-    names = sorted(sorted(chips, key=lambda name: -len(chips[name]))[:_MOST_LINES])
+    names = most_seen(chips)
     colours = bot_colours([*everyone, *names])
     lines = [ax.plot(list(chips[name]), list(chips[name].values()), color=colours[name])[0] for name in names]
     drawn: Counter[str] = Counter()

@@ -1,11 +1,12 @@
 """`ReplayPair`: two plays of the same cards, side by side."""
 
 from dataclasses import dataclass, replace
+from html import escape
 
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.runs.replay import page
-from holdem_lab.runs.replay.tournament import Replay
-from holdem_lab.support.files import PathLike, write_text
+from holdem_lab.runs.replay.tournament import Replay, content_of
+from holdem_lab.support.files import PathLike
 from holdem_lab.support.text import one_line
 
 
@@ -26,21 +27,20 @@ class ReplayPair:
 
     def to_html(self, path: PathLike | None = None) -> str:
         """One self-contained page. With `path`, it is saved there too."""
-        html = page.whole_page(self._title, self._repr_html_())
-        if path is not None:
-            write_text(path, html)
-        return html
+        return page.whole_page(self._title, self._repr_html_(), path)
 
     def __repr__(self) -> str:
-        blocks = [f"{self._title}\n{self._verdict()}"]
-        for play in (self.first, self.second):
-            blocks += [repr(play.hand(self.parting[0])) if self.parting else play._title, "\n".join(play._summary())]
-        return "\n\n".join(filter(None, blocks))
+        return "\n\n".join([f"{self._title}\n{self._verdict()}", *map(self._text, (self.first, self.second))])
 
     def _repr_html_(self) -> str:
-        return page.fragment(
-            self._title, [self._verdict()], None, [self.first._repr_html_(), self.second._repr_html_()]
-        )
+        plays = self.first, self.second
+        told = (f"<pre>{escape(self._text(play))}</pre>" for play in plays)
+        text = page.as_text(self._title, [self._verdict()], None, told)
+        return page.drawn(content_of(self._title, self._verdict(), plays), text)
+
+    def _text(self, play: Replay) -> str:
+        hand = repr(play.hand(self.parting[0])) if self.parting else play._title
+        return "\n\n".join([hand, "\n".join(play._summary())]).rstrip()
 
     def _verdict(self) -> str:
         return "They part at hand {}, step {}.".format(*self.parting) if self.parting else "They play alike throughout."

@@ -1,4 +1,4 @@
-"""A hand as a list of lines, which the terminal and the notebook each lay out in their own way."""
+"""A hand as a list of lines, which the text and the page each lay out in their own way."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ import numpy as np
 from holdem_lab.cards.hand_value import evaluate
 from holdem_lab.game.hand import seat_players
 from holdem_lab.game.pots import BELOW_ALL_POTS, pot_above
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS, TABLE
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS, TABLE, Table
 from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord
 from holdem_lab.support.text import one_line, printable
 
@@ -22,6 +22,17 @@ ACTION_WORDS = {
 }
 
 
+class Thought(NamedTuple):
+    """What is said of one decision, beyond its row of the log."""
+
+    words: str = ""  # a guest's note, or what the figures of `choices` are
+    choices: tuple[tuple[str, str, float | None], ...] = ()  # each one's name, its figure, and its chance if it has one
+    remark: str = ""  # a study's, such as a review's cost
+
+
+Thoughts = dict[tuple[int, int], Thought]  # by hand and step
+
+
 class Line(NamedTuple):
     """With no `who`, it is a heading."""
 
@@ -31,7 +42,7 @@ class Line(NamedTuple):
     equity: float | None = None
     price: float | None = None
     reason: str | None = None
-    thoughts: str = ""
+    thought: Thought = Thought()
 
 
 def seat_labels(names: Mapping[int, str]) -> dict[int, str]:
@@ -53,10 +64,7 @@ def hand_title(record: HandRecord) -> str:
 
 
 def hand_lines(
-    record: HandRecord,
-    labels: Mapping[int, str],
-    viewer: int | None = None,
-    thoughts: Mapping[tuple[int, int], str] | None = None,
+    record: HandRecord, labels: Mapping[int, str], viewer: int | None = None, thoughts: Thoughts | None = None
 ) -> list[Line]:
     """With `viewer`, only what that seat may see. As a hand goes on, its lines are only added to."""
     lines = [
@@ -64,15 +72,18 @@ def hand_lines(
         for player in record.players
         for cards in [(player.cards or "????") if viewer in (None, player.seat) else ""]
     ]
+    return lines + [line for beat in hand_beats(record, labels, viewer is None, thoughts or {}) for line in beat]
+
+
+def hand_beats(
+    record: HandRecord, labels: Mapping[int, str], tells_reasons: bool, thoughts: Thoughts
+) -> list[list[Line]]:
+    """The lines of the blinds, of each choice and street, and once the hand is over, of its result and its payment."""
     chips = _Chips(record, labels)
-    lines += [
-        Line("", "Preflop"),
-        *_forced_bets(record, chips),
-        *_streets(record, chips, viewer is None, thoughts or {}),
-    ]
+    beats = [[Line("", "Preflop"), *_forced_bets(record, chips)], *_streets(record, chips, tells_reasons, thoughts)]
     if any(player.won for player in record.players):
-        lines += [*chips.close_street(), *_result(record, labels)]
-    return lines
+        beats += [[*chips.close_street(), *_result(record, labels)], list(_payment(record, labels))]
+    return beats
 
 
 def _stack(player: PlayerRecord) -> str:
@@ -116,20 +127,18 @@ def _forced_bets(record: HandRecord, chips: _Chips) -> Iterator[Line]:
             yield chips.bet(player.seat, posted, f"{'straddles' if player.straddle else 'posts'} {posted:,}")
 
 
-def _streets(
-    record: HandRecord, chips: _Chips, tells_reasons: bool, thoughts: Mapping[tuple[int, int], str]
-) -> Iterator[Line]:
+def _streets(record: HandRecord, chips: _Chips, tells_reasons: bool, thoughts: Thoughts) -> Iterator[list[Line]]:
     for street, size in zip(STREETS, BOARD_CARDS_BY_STREET, strict=True):
         if 0 < 2 * size <= len(record.board):
-            yield from chips.close_street()
+            returned = chips.close_street()
             pot = sum(player.stack_before for player in record.players) - sum(chips.behind.values())
-            yield Line("", f"{street.capitalize()}, pot {pot:,}", record.board[: 2 * size])
+            yield [*returned, Line("", f"{street.capitalize()}, pot {pot:,}", record.board[: 2 * size])]
         for step, action in enumerate(record.actions):
             if action.street == street:
                 words = ACTION_WORDS[action.action].format(call=f"{action.to_call:,}", to=f"{action.amount:,}")
                 line = chips.bet(action.seat, action.amount, words)
-                line = line._replace(thoughts=thoughts.get((record.hand, step), ""))
-                yield _with_reasons(line, action) if tells_reasons else line
+                line = line._replace(thought=thoughts.get((record.hand, step), Thought()))
+                yield [_with_reasons(line, action) if tells_reasons else line]
 
 
 def _with_reasons(line: Line, action: ActionRecord) -> Line:
@@ -144,6 +153,9 @@ def _result(record: HandRecord, labels: Mapping[int, str]) -> Iterator[Line]:
     yield Line("", f"{'Showdown' if showing else 'Result'}, pot {record.pot:,}{split}{raked}")
     for player in showing:
         yield _shown(labels[player.seat], player, record.board)
+
+
+def _payment(record: HandRecord, labels: Mapping[int, str]) -> Iterator[Line]:
     for player in record.players:
         if player.won:
             yield Line(
@@ -158,7 +170,6 @@ def _shown(label: str, player: PlayerRecord, board: str) -> Line:
 
 
 def _pots(record: HandRecord) -> list[int]:
-    """The main pot and the side pots, by the rule that paid them."""
     table = np.zeros(1, dtype=TABLE)[0]
     seat_players(table, np.array([player.stack_after for player in record.players]))
     table["pot"] = record.pot
@@ -166,6 +177,11 @@ def _pots(record: HandRecord) -> list[int]:
         dead = each.ante * record.dead_antes
         table["dead_money"] += dead
         player["paid"], player["live"] = each.stack_before - each.stack_after + each.won - dead, each.showdown
+    return pots_at(table)
+
+
+def pots_at(table: Table) -> list[int]:
+    """The main pot and the side pots, by the rule that pays them. No bet may be waiting for a call."""
     pots = []
     level, chips, seats = pot_above(table, BELOW_ALL_POTS)
     while seats:

@@ -9,10 +9,10 @@ from holdem_lab.game.table import Table
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.reading.features import scale_of
 from holdem_lab.runs.recalling import setup_to_repeat
+from holdem_lab.runs.replay.story import Thought, Thoughts
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError
 
-Thoughts = dict[tuple[int, int], str]  # by hand and step
 _TELLING = REASONS[LEARNED], REASONS[SOLVED]
 
 
@@ -41,19 +41,20 @@ class _Overheard(Tables):
             # A Python bot that asks a net gives its reason too, but that net does not think in the engine.
             is_compiled = not self.setup.bots[before["bot"][action["seat"]]].runs_python
             if action["reason"] in (LEARNED, SOLVED) and is_compiled:
-                words = self._words(before["spot"]["table"], action["reason"] == SOLVED)
-                self.thoughts[int(action["hand"]), int(action["step"])] = words
+                thought = self._thought(before["spot"]["table"], action["reason"] == SOLVED)
+                self.thoughts[int(action["hand"]), int(action["step"])] = thought
         return status
 
-    def _words(self, table: Table, is_solved: bool) -> str:
+    def _thought(self, table: Table, is_solved: bool) -> Thought:
         thinking = self._scratch[0][0]["thinking"]
         menu, opinions, chances = thinking["menu"], thinking["net"]["opinions"], thinking["net"]["chances"]
         offered = [item for item in range(MENU_SIZE) if is_offered(menu, item) and (chances[item] or not is_solved)]
-        best, words = max(opinions[offered]), []
+        best, choices = max(opinions[offered]), []
         mixes = is_solved or self.setup.seated[0][self.states[0]["bot"][table["to_act"]]]["net"]["temperature"] > 0
         for item in offered:
             action = ACTIONS[action_of(table, table["to_act"], menu[item])]
             name = action if menu[item] <= CALL else "all-in" if item == ALL_IN_ITEM else f"{action} {menu[item]:,}"
             chips = (opinions[item] - best) * scale_of(table)
-            words.append(f"{name} {chances[item]:.0%}" if mixes else f"{name} {chips:+z,.0f}")
-        return ("its chances: " if mixes else "chips against its best: ") + ", ".join(words)
+            figure = f"{chances[item]:.0%}" if mixes else f"{chips:+z,.0f}"
+            choices.append((name, figure, round(float(chances[item]), 3) if mixes else None))
+        return Thought("its chances" if mixes else "chips against its best", tuple(choices))

@@ -1,20 +1,32 @@
 """`Replay`: one tournament in full."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from holdem_lab.engine.journal import Journal
 from holdem_lab.histories.records import HandRecord
+from holdem_lab.runs.decisions.walk import preflop_table_of
 from holdem_lab.runs.hand_records import checked_tournament, hand_records
 from holdem_lab.runs.replay import page
-from holdem_lab.runs.replay.story import Line, hand_lines, hand_title, ordinal, seat_labels
+from holdem_lab.runs.replay.frames import Framer, Json
+from holdem_lab.runs.replay.ranges import Reading
+from holdem_lab.runs.replay.story import (
+    Line,
+    Thought,
+    Thoughts,
+    hand_beats,
+    hand_lines,
+    hand_title,
+    ordinal,
+    seat_labels,
+)
 from holdem_lab.runs.replay.text import line_text, name_width
-from holdem_lab.runs.replay.thoughts import Thoughts, thoughts_in
+from holdem_lab.runs.replay.thoughts import thoughts_in
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, whole_number
-from holdem_lab.support.files import PathLike, write_text
+from holdem_lab.support.files import PathLike
 from holdem_lab.support.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -26,17 +38,17 @@ if TYPE_CHECKING:
 class Replay:
     """A tournament hand by hand: cards, actions, pots, and each bot's equity, price and reason.
 
-    Printed, it is text. A notebook shows it as HTML, with a chart of the stacks.
+    Printed, it is text. A notebook draws it as a table to step through.
     """
 
     _title: str
     _records: list[HandRecord]
     _standings: list[Any] | None  # imported hands have none
-    _thoughts: Thoughts | None = None
+    _thoughts: Thoughts = field(default_factory=dict)
     _only: HandRecord | None = None
     _everyone: Sequence[str] = ()  # the run's players, whose order gives each its colour
     _opening: tuple[int, int | None] | None = None  # the hand and the decision that the page opens at
-    _remarks: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by hand and step
+    _reading: Reading | None = None
 
     def hand(self, number: int, step: int | None = None) -> "Replay":
         """Just one of its hands, by its number in the `hand` column. With `step`, the page opens at that decision."""
@@ -53,7 +65,10 @@ class Replay:
 
     def _remarked(self, remarks: Mapping[tuple[int, int], str]) -> "Replay":
         """With a study's words beside some decisions, such as a review's costs. The keys are (hand, step)."""
-        return replace(self, _remarks={**self._remarks, **{key: one_line(text) for key, text in remarks.items()}})
+        thoughts = dict(self._thoughts)
+        for place, remark in remarks.items():
+            thoughts[place] = thoughts.get(place, Thought())._replace(remark=one_line(remark))
+        return replace(self, _thoughts=thoughts)
 
     def _record(self, hand: int) -> HandRecord:
         number = whole_number("hand", hand, self._records[0].hand, self._records[-1].hand)
@@ -66,31 +81,15 @@ class Replay:
         """Draws each player's chips after each hand. For a match or imported hands, it draws their running gains."""
         from holdem_lab.analysis.plots.stacks import stack_chart
 
-        is_tournament = self._standings is not None and _are_placed(self._standings)
-        chips: dict[str, dict[int, int]] = {}
-        totals: dict[str, int] = {}
-        for played, record in enumerate(self._records):
-            labels = self._labels(record)
-            for player in record.players:
-                label = labels[player.seat]
-                before = player.stack_before if is_tournament else totals.get(label, 0)
-                totals[label] = before + player.stack_after - player.stack_before
-                chips.setdefault(label, {}).update({played: before, played + 1: totals[label]})
-        return stack_chart(chips, ax, self._title, "Chips" if is_tournament else "Chips won", everyone=self._everyone)
+        return stack_chart(self._chips(), ax, self._title, self._measure, everyone=self._everyone)
 
     def to_html(self, path: PathLike | None = None) -> str:
         """One self-contained page. With `path`, it is saved there too."""
-        html = page.whole_page(self._title, self._repr_html_())
-        if path is not None:
-            write_text(path, html)
-        return html
+        return page.whole_page(self._title, self._repr_html_(), path)
 
     def __repr__(self) -> str:
-        blocks = [self._title]
-        for record, lines in self._hands():
-            width = name_width(line.who for line in lines)
-            blocks.append("\n".join([hand_title(record), *(line_text(line, width) for line in lines)]))
-        return "\n\n".join(filter(None, [*blocks, "\n".join(self._summary())]))
+        hands = (f"{hand_title(record)}\n{self._hand_text(record)}" for record in self._shown)
+        return "\n\n".join(filter(None, [self._title, *hands, "\n".join(self._summary())]))
 
     def _repr_html_(self) -> str:
         from matplotlib.figure import Figure
@@ -98,27 +97,70 @@ class Replay:
         from holdem_lab.analysis.plots.stacks import CHART_INCHES
 
         chart = None if self._only else self.plot(Figure(CHART_INCHES, layout="constrained").add_subplot())
-        is_open = bool(self._only) or len(self._records) == 1
-        hands = (page.hand_html(hand_title(each), self._outcome(each), lines, is_open) for each, lines in self._hands())
-        return page.fragment(self._title, self._summary(), chart, hands)
+        opened = self._opening[0] if self._opening else self._records[0].hand if len(self._records) == 1 else None
+        hands = (
+            page.hand_html(hand_title(each), self._outcome(each), self._hand_text(each), each.hand == opened)
+            for each in self._shown
+        )
+        return page.drawn(content_of(self._title, "", [self]), page.as_text(self._title, self._summary(), chart, hands))
+
+    def _play(self) -> Json:
+        """What the page draws of it."""
+        from holdem_lab.analysis.plots.stacks import most_seen
+        from holdem_lab.analysis.plots.theme import bot_colours
+
+        framer, chips, hands = Framer(self._shown, self._reading), self._chips(), []
+        for record in self._shown:
+            labels = self._labels(record)
+            beats = hand_beats(record, labels, True, self._thoughts)
+            hands.append(framer.hand(record, labels, beats, self._departures(record)))
+        colours = bot_colours([*self._everyone, *most_seen(chips), *chips])
+        return {
+            "name": self._title,
+            "hands": hands,
+            "ranges": list(framer.ranges),
+            "colours": [(name, colours[name]) for name in chips],
+            "measure": self._measure,
+            "lines": [] if self._only else [(name, list(chips[name].items())) for name in most_seen(chips)],
+            "ending": self._summary(),
+        }
+
+    @property
+    def _shown(self) -> list[HandRecord]:
+        return [self._only] if self._only else self._records
+
+    @property
+    def _has_places(self) -> bool:
+        return self._standings is not None and _are_placed(self._standings)
+
+    @property
+    def _measure(self) -> str:
+        return "Chips" if self._has_places else "Chips won"
+
+    def _chips(self) -> dict[str, dict[int, int]]:
+        """Each player's, by the number of hands played."""
+        chips: dict[str, dict[int, int]] = {}
+        totals: dict[str, int] = {}
+        for played, record in enumerate(self._records):
+            labels = self._labels(record)
+            for player in record.players:
+                label = labels[player.seat]
+                before = player.stack_before if self._has_places else totals.get(label, 0)
+                totals[label] = before + player.stack_after - player.stack_before
+                chips.setdefault(label, {}).update({played: before, played + 1: totals[label]})
+        return chips
 
     def _labels(self, record: HandRecord) -> dict[int, str]:
         seated = record if self._standings is None else self._records[0]  # a label outlasts the player's namesakes
         return seat_labels({player.seat: player.bot for player in seated.players})
 
-    def _hands(self) -> Iterator[tuple[HandRecord, list[Line]]]:
-        thoughts = dict(self._thoughts or {})
-        for place, remark in self._remarks.items():
-            thoughts[place] = "; ".join(filter(None, [thoughts.get(place), remark]))
-        for record in [self._only] if self._only else self._records:
-            labels = self._labels(record)
-            yield (
-                record,
-                [
-                    *hand_lines(record, labels, thoughts=thoughts),
-                    *departures(record, labels, self._standings or ()),
-                ],
-            )
+    def _hand_text(self, record: HandRecord) -> str:
+        lines = hand_lines(record, self._labels(record), thoughts=self._thoughts) + self._departures(record)
+        width = name_width(line.who for line in lines)
+        return "\n".join(line_text(line, width) for line in lines)
+
+    def _departures(self, record: HandRecord) -> list[Line]:
+        return departures(record, self._labels(record), self._standings or ())
 
     def _outcome(self, record: HandRecord) -> str:
         labels = self._labels(record)
@@ -130,6 +172,15 @@ class Replay:
         if self._standings is None or self._only:
             return []
         return standings_lines(self._standings, self._labels(self._records[0]))
+
+
+def content_of(title: str, subtitle: str, replays: Sequence[Replay]) -> Json:
+    """All that one page draws. It opens where the first replay does."""
+    plays = [each._play() for each in replays]
+    hand, step = replays[0]._opening or (replays[0]._records[0].hand, None)
+    people = list(dict.fromkeys(player["name"] for each in plays[0]["hands"] for player in each["players"]))
+    opening = {"hand": hand, "step": step}
+    return {"title": title, "subtitle": subtitle, "people": people, "opening": opening, "plays": plays}
 
 
 def _are_placed(standings: Iterable[Any]) -> bool:
@@ -163,6 +214,13 @@ def replay(source: Source, tournament: int) -> Replay:
         return Replay(f"Imported hands, tournament {number}", records, None, _everyone=source.names)
     standings = list(source.tournament("standings", number).itertuples())
     kept = [*journal.choices, *source.tournament("choices", number).itertuples()]
-    notes = {(each.hand, each.step): one_line(each.note) for each in kept if each.note}  # a folder may be anyone's
-    title = f"{source.score.game.capitalize()} {number} of seed {source.seed}"
-    return Replay(title, records, standings, thoughts_in(source, records) | notes, _everyone=source.names)
+    notes = {(each.hand, each.step): Thought(one_line(each.note)) for each in kept if each.note}  # they may be anyone's
+    title, thoughts = f"{source.score.game.capitalize()} {number} of seed {source.seed}", thoughts_in(source, records)
+    return Replay(title, records, standings, thoughts | notes, _everyone=source.names, _reading=_read(source))
+
+
+def _read(source: Source) -> Reading:
+    try:
+        return Reading.of(source.playable_setup())
+    except InputError:  # as when its Python bots are not at hand; those that read in the usual way can still be shown
+        return Reading(source.seed or 0, source.rotations, preflop_table_of(source), {})

@@ -100,7 +100,9 @@ class Leaks(MayHaveFaults):
     def replay(self, rank: int = 1) -> "Replay":
         """The example hand of a leak, which opens at the decision. The bot is called "candidate" there."""
         tournament, hand, step = self._example(rank)
-        return self._run.replay(tournament).hand(hand, step)
+        leak = self.table.loc[rank]
+        remark = f"{'the leak' if leak.holds else 'the spot'}: weigh this against {leak.better}"
+        return self._run.replay(tournament)._remarked({(hand, step): remark}).hand(hand, step)
 
     def situation(self, rank: int = 1) -> "Situation":
         """The decision in that hand, to ask for the bot's `strategy` or the `values` of its choices."""

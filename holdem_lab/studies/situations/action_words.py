@@ -59,7 +59,9 @@ _PLAYERS_LINE = re.compile(
     rf"(?P<name>.+?)(?:\t| \s)\s*(?:{_SEATED}|(?P<words>{_PRINTED})(?P<all_in>, all-in)?)(?:\s.*)?"
 )
 _HAND_TITLE = re.compile(rf"Hand \d+\b.*: level \d+, .*?(?:, ante (?P<ante>{_NUMBER}))?(?:, a chip is .*)?")
-_ASIDE = re.compile(r"(?:Imported hands, t|T)ournament \d+|its chances: |chips against its best: |$")
+_ASIDE = re.compile(
+    r"(?:Imported hands, tournament|Tournament|Session) \d+|its chances: |chips against its best: |» |$"
+)
 _AFTER_THE_BETTING = re.compile(r"(?:Showdown|Result), pot |.*\stakes back \d")
 _EXAMPLES = "write fold, check, call, raise 800, 2.5bb, half pot or all-in"
 

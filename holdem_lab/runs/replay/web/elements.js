@@ -3,7 +3,6 @@
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 const AS_TEXT = "\uFE0E"; // or a phone draws a suit as an emoji
 const thousands = new Intl.NumberFormat("en-US").format;
-const percent = (share) => `${Math.round(100 * share)}%`;
 
 // `name` is a tag and its classes, such as "div.seat.folded". Children that are null, false or "" are left out.
 function element(name, ...children) {

@@ -53,7 +53,7 @@ function drawTable(stage, { hand, frame, viewer, colours }) {
       words && element("div.words", words),
     );
     return [
-      styled(seat, { ...place.seat, colour: colours.get(player.name) ?? "#888" }),
+      styled(seat, { ...place.seat, colour: colours.get(player.name), letters: player.name.length }),
       bet && styled(element("div.bet", element("span.chips", thousands(bet))), place.bet),
     ];
   });

@@ -7,23 +7,24 @@ function shape(name, attributes) {
 }
 
 // Draws the lines once, and gives the function that moves the cursor. Plays side by side share their scales.
-function timeline(figure, play, plays, goToHand) {
+function timeline(figure, play, plays, colours, goToHand) {
   const [chart, svg, ending] = [".chart", "svg", ".ending"].map((part) => figure.querySelector(part));
   const length = Math.max(...plays.map(({ hands }) => hands.length));
-  const chips = plays.flatMap(({ lines }) => lines.flatMap(({ points }) => points.map(([, y]) => y)));
+  const chips = plays.flatMap(({ lines }) => lines.flatMap(([, points]) => points.map(([, y]) => y)));
   const [least, most] = [chips.reduce((a, b) => Math.min(a, b), 0), chips.reduce((a, b) => Math.max(a, b), 1)];
   const drawn = (points) => points.map(([x, y]) => `${x / length},${(most - y) / (most - least)}`).join(" ");
+  const coloured = (part, name) => styled(part, { colour: colours.get(name) });
 
   svg.setAttribute("viewBox", "0 0 1 1");
   fill(
     svg,
     shape("polyline", { class: "zero", points: drawn([[0, 0], [length, 0]]) }),
-    play.lines.map(({ colour, points }) => styled(shape("polyline", { points: drawn(points) }), { colour })),
+    play.lines.map(([name, points]) => coloured(shape("polyline", { points: drawn(points) }), name)),
   );
   fill(
     figure.querySelector("figcaption"),
     element("b", play.measure),
-    play.lines.map(({ name, colour }) => styled(element("span.key", name), { colour })),
+    play.lines.map(([name]) => coloured(element("span.key", name), name)),
   );
   fill(figure.querySelector(".most"), thousands(most));
   fill(figure.querySelector(".least"), thousands(least));

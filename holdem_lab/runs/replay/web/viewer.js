@@ -43,8 +43,9 @@ class Viewer {
   section(template, play, plays) {
     const section = this.root.appendChild(template.content.firstElementChild.cloneNode(true));
     fill(section.querySelector(".whose"), plays.length > 1 && play.name);
-    const moveCursor = timeline(section.querySelector("figure"), play, plays, (hand) => this.goToHand(hand));
-    return { section, play, moveCursor, colours: new Map(Object.entries(play.colours)) };
+    const colours = new Map(play.colours);
+    const moveCursor = timeline(section.querySelector("figure"), play, plays, colours, (hand) => this.goToHand(hand));
+    return { section, play, moveCursor, colours };
   }
 
   draw() {
@@ -91,17 +92,19 @@ class Viewer {
     this.run.setAttribute("aria-label", isPlaying ? "pause" : "play");
   }
 
-  // A key that the focused control or the browser has its own use for is left to it.
+  // A key that is used here goes no further, and any other is left to the browser or the notebook.
   press(event) {
     const [target] = event.composedPath();
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     const name = KEYS[(event.shiftKey ? "Shift " : "") + event.key];
-    const isTaken =
+    const isForTheControl =
       target === this.jump ||
       (target === this.menu && !/Left|Right/.test(event.key)) ||
-      (target.localName === "button" && name === "play");
-    if (!name || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+      (target.localName === "button" && [" ", "Enter"].includes(event.key) && !event.shiftKey);
+    if (isForTheControl || name) event.stopPropagation();
+    if (target === this.jump && event.key === "Enter") this.root.focus({ preventScroll: true });
+    if (isForTheControl || !name) return;
     event.preventDefault();
-    event.stopPropagation();
     this.move(name);
   }
 }

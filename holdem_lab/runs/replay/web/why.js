@@ -10,15 +10,15 @@ function drawLog(log, scene, goTo) {
   const rows = told.flatMap((frame, index) =>
     frame.lines.map(([who, what, shown]) => {
       const aside = mayKnowWhy(scene, frame) && frame.why.rule;
-      const row = element(
+      const item = element(
         `li.${who ? "" : "heading"}.${frame === scene.frame ? "now" : ""}`,
         who && element("b", who),
         element("span", what),
         cards(shown),
         aside && element("small", aside),
       );
-      row.onclick = () => goTo(index);
-      return row;
+      item.onclick = () => goTo(index);
+      return item;
     }),
   );
   fill(log, rows).scrollTop = log.scrollHeight;
@@ -30,24 +30,25 @@ function drawWhy(panel, scene) {
   const actor = hand.players[frame.actor].name;
   const heading = element("h3", `${actor} ${frame.lines[0][1]}`, element("small", `step ${frame.step}`));
   if (!mayKnowWhy(scene, frame)) return fill(panel, heading, element("p.quiet", `${viewer} could not know why.`));
-  const { equity, price, rule, note, chances, remark, ranges } = frame.why;
+  const { equity, price, rule, words, choices, remark, ranges } = frame.why;
   return fill(
     panel,
     heading,
     remark && element("p.remark", remark),
-    equity !== null && bar("equity", equity, price),
-    price !== null && bar("price", price),
+    equity && row("equity", ...equity, price?.[1]),
+    price && row("price", ...price),
     rule && element("div.row", element("span", "rule"), element("b.rule", rule)),
-    chances.length ? [element("h4", "Its chances"), ...chances.map(([choice, share]) => bar(choice, share))] : null,
-    note && element("p.note", note),
+    words && element(choices.length ? "h4" : "p.note", words),
+    choices.length && element(`div.choices.${choices[0][2] === null ? "bare" : ""}`, choices.map((each) => row(...each))),
     ranges.length && readRanges(ranges, scene),
   );
 }
 
-function bar(name, share, mark = null) {
-  const track = element("span.track", mark !== null && styled(element("span.mark"), { share: mark }));
-  const kind = name === "price" ? name : "";
-  return element(`div.row.${kind}`, element("span", name), styled(track, { share }), element("b", percent(share)));
+// A figure, with a bar if it is a share, and perhaps a mark on that bar.
+function row(name, figure, share, mark) {
+  const track = element("span.track", mark && styled(element("span.mark"), { share: mark }));
+  const bar = share !== null && styled(track, { share });
+  return element(`div.row.${name === "price" ? name : ""}`, element("span", name), bar, element("b", figure));
 }
 
 // One opponent's range at a time, with a button for each of the others.
@@ -62,12 +63,13 @@ function readRanges(ranges, { hand, play }) {
     return button;
   });
   buttons[0].onclick();
-  return element("div.ranges", element("h4", "The range it read for ", buttons), grid);
+  return element("div.ranges", element("h4", "the range it read for ", buttons), grid);
 }
 
 function cell(digit, index) {
-  const [row, column] = [Math.floor(index / RANKS.length), index % RANKS.length];
-  const name = RANKS[Math.min(row, column)] + RANKS[Math.max(row, column)] + (row < column ? "s" : row > column ? "o" : "");
+  const [down, across] = [Math.floor(index / RANKS.length), index % RANKS.length];
+  const suits = down < across ? "s" : down > across ? "o" : "";
+  const name = RANKS[Math.min(down, across)] + RANKS[Math.max(down, across)] + suits;
   if (digit === "-") return element("span.ruled-out", name);
   return styled(element(`span.${digit > HEAVIEST / 2 ? "heavy" : ""}`, name), { share: digit / HEAVIEST });
 }
