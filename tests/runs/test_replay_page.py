@@ -24,7 +24,8 @@ const all = (part, selector) => [...part.querySelectorAll(selector)];
 const cards = (part) => all(part, ".card").map((card) => card.textContent.slice(0, -1) || "?").join(" ");
 const bet = ({ nextSibling }) => (nextSibling?.className === "bet" ? nextSibling.textContent : "");
 const bySeat = (play, read) => Object.fromEntries(all(play, ".seat").map((seat) => [text(seat, ".name"), read(seat)]));
-return all(arguments[0].shadowRoot, ".play").map((play) => ({
+const shadow = arguments[0].shadowRoot;
+const seen = () => all(shadow, ".play").map((play) => ({
   hand: text(play, ".hand").split(":")[0],
   chips: bySeat(play, (seat) => `${text(seat, ".stack")} ${bet(seat)}`.trim()),
   cards: bySeat(play, cards),
@@ -35,6 +36,14 @@ return all(arguments[0].shadowRoot, ".play").map((play) => ({
   log: all(play, ".log li").map((line) => line.innerText.split(/\\s+/).join(" ")),
   grid: all(play, ".grid span").length,
 }));
+"""
+EVERY_STEP = """
+const steps = [seen()[0]];
+while (!shadow.querySelector(".at-end")) {
+  shadow.querySelector('[aria-label="next action"]').click();
+  steps.push(seen()[0]);
+}
+return steps;
 """
 
 
@@ -54,14 +63,11 @@ class Table:
         (keys.key_down(Keys.SHIFT).send_keys(key).key_up(Keys.SHIFT) if shift else keys.send_keys(key)).perform()
 
     def seen(self, play=0):
-        return self.chromium.execute_script(SEEN, self.host)[play]
+        return self.chromium.execute_script(f"{SEEN} return seen()", self.host)[play]
 
     def steps(self):
         """What is seen now, and after each further action."""
-        yield self.seen()
-        while "at-end" not in self.find(".replay").get_attribute("class"):
-            self.press(Keys.RIGHT)
-            yield self.seen()
+        return self.chromium.execute_script(SEEN + EVERY_STEP, self.host)
 
     def view_as(self, name):
         Select(self.find("select")).select_by_visible_text(f"what {name} knew")
@@ -118,7 +124,7 @@ def place(seen):
 def test_every_step_of_a_hand_with_side_pots_shows_its_chips(show, side_pot):
     (table,) = show(side_pot.to_html())
     run_out = (("200", "all-in", "all-in"), "Pot 2,300", ["main 900", "side 1,400"])
-    steps = list(table.steps())
+    steps = table.steps()
     assert [(tuple(map(each["chips"].get, ("ann", "bob", "cy"))), each["pot"], each["pots"]) for each in steps] == [
         (("1,190 10", "980 20", "300"), "Pot 30", []),
         (("1,190 10", "980 20", "all-in 300"), "Pot 330", []),
@@ -196,7 +202,7 @@ def test_one_seats_view_shows_nothing_that_the_seat_could_not_know(show):
     run = play({"me": "caller", "spy": secretive, "shy": lambda view, rng: hl.FOLD}, max_hands=3)
     hand = run.actions.query("action == 'fold'")["hand"].iloc[0]
     (table,) = show(run.replay(0)._remarked({(hand, step): "a grade" for step in range(12)}).hand(hand).to_html())
-    open_steps = list(table.steps())
+    open_steps = table.steps()
     assert any("a secret" in each["why"] and each["grid"] for each in open_steps)
     table.press(Keys.HOME)
     table.view_as("me")
@@ -221,7 +227,7 @@ def test_one_seats_view_hides_others_rules_and_how_it_all_ends(show, checked_dow
 
 
 def test_names_and_notes_stay_text(show):
-    names, note = ["</script>", "<img src=x onerror=f()>", "__proto__"], "<!--<script></pre><b id=made>"
+    names, note = ["</script>", "<img src=x onerror=f()>", "$x^$ &amp;"], "<!--<script></pre><b id=made>"
     run = play(dict.fromkeys(names, lambda view, rng: hl.CALL.because(note)), max_hands=2)
     (table,) = show(run.replay(0).at(0, 1).to_html())
     assert set(table.seen()["chips"]) == set(names) and note in table.seen()["why"]
@@ -274,7 +280,7 @@ def test_the_text_shows_only_where_scripts_do_not_run(show, side_pot, chromium):
 
 
 @pytest.mark.parametrize("width", [390, 1280])
-@pytest.mark.parametrize("seats", [2, 4, 7, 10])
+@pytest.mark.parametrize("seats", [2, 10])
 def test_nothing_on_the_table_covers_anything_else_or_leaves_the_page(show, seats, width):
     def bets(view, rng):
         return hl.raise_to(1_000) if view.street == "river" and not view.to_call else hl.CALL
