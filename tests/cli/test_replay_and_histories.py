@@ -44,6 +44,8 @@ def test_the_hands_being_read_are_never_written_over(command, run, tmp_path, nam
 def test_replay_writes_a_page(command, run, tmp_path):
     assert command("replay", "stored", "--hand", 0, "--out", "page.html").returncode == 0
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == run.replay(0).hand(0).to_html()
+    assert command("replay", "stored", "--hand", 0, "--step", 1, "--out", "page.html").returncode == 0
+    assert (tmp_path / "page.html").read_text(encoding="utf-8") == run.replay(0).hand(0, 1).to_html()
 
 
 def test_a_stored_run_plays_again_only_with_its_python_bot(command, tmp_path):
@@ -80,6 +82,7 @@ def test_import_prints_the_styles_and_lists_what_it_skipped(command, run, tmp_pa
     [
         (["replay", "stored", "--seed", 1], "--seed: stored has its own settings"),
         (["replay", "stored", "--tournament", 4], "from 0 to 3, not 4"),
+        (["replay", "stored", "--step", 1], "--step: opens a page at one decision"),
         (["replay", "runs/missing"], "is not a stored run"),
         (["replay", "--tournament", -1], "tournament: must be a whole number"),
         (["export", "stored", "--out", "a.phhs", "--tournaments", 5], "from 1 to 4, not 5"),

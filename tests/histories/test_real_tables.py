@@ -9,6 +9,7 @@ from pokerkit import HandHistory
 
 import holdem_lab as hl
 from holdem_lab.support.notices import Notice
+from tests.runs.test_replay_frames import check_chips
 
 from .samples import GG, assert_same, garbled, hand, stars
 
@@ -170,6 +171,7 @@ def test_every_kind_has_its_statistics_replay_and_report(every_kind):
     for words in ("straddles 40", "no blinds, ante 5", "unknown", "pot 210, rake 10", "wins 200, has 1,100"):
         assert words in story
     assert story.split("Hand 1")[0].count("posts") == 1 and "Hand 0 (#TM77)" in str(run.replay(2))
+    check_chips(run, 0)
     won = run.chips_won()
     assert (won["chips"] * won["hands"]).sum() == pytest.approx(-10)
     assert "left out of the import: 1" in run.report()

@@ -51,6 +51,7 @@ def test_the_top_leaks_gain_is_what_a_real_comparison_gives(found):
 def test_an_example_is_a_decision_of_that_kind(found):
     top = found.table.loc[1]
     assert f"Hand {top['hand']}" in repr(found.replay(1))
+    assert found.replay(1)._opening == (top["hand"], top["step"]) and top["better"] in repr(found.replay(1))
     row = found._run.replay(top["tournament"])._records[top["hand"]].actions[top["step"]]
     assert row.street == top["street"] and "candidate" in repr(found.situation(1))
 

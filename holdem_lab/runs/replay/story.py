@@ -81,7 +81,7 @@ def hand_beats(
     """The lines of the blinds, of each choice and street, and once the hand is over, of its result and its payment."""
     chips = _Chips(record, labels)
     beats = [[Line("", "Preflop"), *_forced_bets(record, chips)], *_streets(record, chips, tells_reasons, thoughts)]
-    if any(player.won for player in record.players):
+    if any(player.won or player.rake for player in record.players):
         beats += [[*chips.close_street(), *_result(record, labels)], list(_payment(record, labels))]
     return beats
 

@@ -96,6 +96,7 @@ class Viewer {
   press(event) {
     const [target] = event.composedPath();
     if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") this.root.getRootNode().host.closest("[tabindex]")?.focus({ preventScroll: true });
     const name = KEYS[(event.shiftKey ? "Shift " : "") + event.key];
     const isForTheControl =
       target === this.jump ||
