@@ -50,7 +50,9 @@ class Framer:
         }
 
     def _betting(self, beats: list[list[Line]]) -> list[Json]:
-        frames, words, pots, before = [], {}, [], self._engine.states
+        frames: list[Json] = []
+        words: dict[str, str] = {}
+        pots, before = [], self._engine.states
         for step, lines in zip(walk_through(self._record, self._engine), beats, strict=True):
             if step is None:  # a street begins, so all but the blinds is in the middle
                 antes = int(self._table["pot"] - self._table["players"]["bet"][: len(self._players)].sum())
