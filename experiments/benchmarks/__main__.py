@@ -18,6 +18,7 @@ _USUAL = (
     "situations",
     "replays",
     "forks",
+    "keeping",
     "guests",
     "solving",
     "environments",

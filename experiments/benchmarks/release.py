@@ -19,6 +19,7 @@ _PLAYER = """
 import sys, zlib, gymnasium, numpy as np, pandas as pd, holdem_lab as hl, holdem_lab.envs
 one_core = {"jobs": 1, "progress": False}
 as_in_0_3 = {"blueprint": False} if hasattr(hl, "solve") else {}
+grid = {"aggression": [0.4, 0.8], "bluff": [0, 0.2]}
 bluffing = [hl.profile("ada", bluff=hl.profile("ada").bluff + change) for change in (-0.04, 0.04)]
 
 def stepped(steps):
@@ -40,6 +41,7 @@ for line in sys.stdin:
 _JOBS = {
     "The main job, at six seats": "hl.simulate(tournaments=1500, rules=hl.Rules(seats=6), **one_core).hands",
     "A comparison of `bluff` ± 0.04": "hl.compare(*bluffing, tournaments=1000, **one_core).to_frame()",
+    "A sweep of four settings": 'hl.sweep("ada", grid, tournaments=400, **one_core)[["prize", "se", "difference"]]',
     "`leaks` of Dara": 'hl.leaks("dara", tournaments=200, **as_in_0_3, **one_core).holdout.to_frame()',
     "The vector environment, 256 tables": "stepped(250)",
     "Three seats of a plain Python function": "hl.simulate([calling] * 3, tournaments=300, **one_core).hands",
