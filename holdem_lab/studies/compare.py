@@ -28,7 +28,7 @@ from holdem_lab.studies.keeping.study import begin, study
 from holdem_lab.studies.pairs import Pairs
 from holdem_lab.studies.stopping import AT_THE_LIMIT, BETTER, WITHIN_MARGIN, Until, always_valid, checked_until, looks
 from holdem_lab.support.display import Display, Section
-from holdem_lab.support.errors import InputError, real_number
+from holdem_lab.support.errors import InputError, real_number, yes_or_no
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
@@ -179,17 +179,17 @@ class Comparison(MayHaveFaults):
         formats = {self._named(column): form for column, form in formats.items()}
         return Section(key, title, frame, formats | dict.fromkeys(("low", "high"), formats["difference"]))
 
-    def _partings_section(self, for_people: bool, jobs: int | None) -> Section:
-        table, form = self.partings(jobs=jobs), score_formats(self._score)["difference"]
+    def _partings_section(self, for_people: bool) -> Section:
+        table, form = self.partings(), score_formats(self._score)["difference"]
         title = f"Where {self.first} (first) and {self.second} (second) part, and what that adds to the difference"
         if for_people:
             title += f": the largest {_MOST_PARTINGS} of {len(table)}" * (len(table) > _MOST_PARTINGS)
             table = table.drop(columns="se").head(_MOST_PARTINGS)
         return Section("partings", title, table, dict.fromkeys(("adds", "low", "high"), form) | {"example": "d"})
 
-    def _display(self, for_people: bool, partings: bool = False, jobs: int | None = None) -> Display:
+    def _display(self, for_people: bool) -> Display:
         """CSV has room for the first table only, so the partings come first if they are asked for."""
-        sections = [self._partings_section(for_people, jobs)] if partings else []
+        sections = [self._partings_section(for_people)] if self.experiment.arguments.get("partings") else []
         sections.append(self._section("comparison", f"{self._score.title} on the same cards", for_people))
         return Display(sections, {"verdict": self.verdict, "unit": self.unit, "stopped": self.stopped}, self.verdict)
 
@@ -217,6 +217,7 @@ def compare(
     precision: float | None = None,
     until: str | None = None,
     margin: float | None = None,
+    partings: bool = False,
     seed: int = 0,
     rules: Rules | None = None,
     luck: bool = True,
@@ -232,6 +233,7 @@ def compare(
     - `precision`: play on until the 95% interval reaches at most this far each way (0.002 is 0.2 points).
     - `until`: "settled" plays on until one bot is better, or the two are within `margin` of each other: by default
       0.005, or in a match 1 bb/100. The interval is wider than a fixed test's, and holds wherever play stops.
+    - `partings`: work out the result's `partings()` at once, so that they are printed and stored with it.
     - `out`: a folder for the work and its result, which `load` opens. The same call resumes it, or plays on for more.
 
     >>> compare("ada", "ada", tournaments=50).difference
@@ -248,7 +250,8 @@ def compare(
     usual = _USUAL_TOURNAMENTS if precision is None and not stopping else _MOST_FOR_A_GOAL
     most = checked_tournaments(usual if tournaments is None else tournaments)
     goal = {"tournaments": most, "precision": precision, "until": until, "margin": stopping and stopping.margin}
-    begin("compare", out, first=one, second=other, **game_of(setup), luck=setup.luck, **goal)
+    partings = yes_or_no("partings", partings)
+    begin("compare", out, first=one, second=other, **game_of(setup), luck=setup.luck, **goal, partings=partings)
 
     is_one_bot = one.named(other.name) == other  # then more play would show nothing
     rounds = looks(most) if stopping else Goal(most, precision).rounds(_FIRST_ROUND, partial(_shortfall, pairs))
@@ -261,6 +264,8 @@ def compare(
                 break
     note_capped(setup.rules, result.capped, 2 * result.tournaments)
     note_missed_precision(precision, result.high - result.difference, result.tournaments)
+    if partings:
+        pairs.partings(jobs, progress)
     return result
 
 

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::holdem_lab.support.notices.Noti
 slow = pytest.mark.slow
 SHORT = "[rules]\nstack = 120\nsmall_blind = 10\nbig_blind = 30\n"
 FILES = {
-    "compare": f'tournaments = 40\n{SHORT}[compare]\nfirst = "emil:bluff=0.9"\nsecond = "maniac"\nfield = ["ada"]',
+    "compare": f'tournaments = 40\n{SHORT}[compare]\nfirst = "emil:bluff=0.9"\nsecond = "maniac"\npartings = true',
     "sweep": f'tournaments = 30\n{SHORT}[sweep]\nbase = "ada"\nfield = ["cleo"]\ngrid = {{ push_width = [0.2, 0.9] }}',
     "tune": f'{SHORT}[tune]\nbase = "ada"\nfield = ["cleo"]\nparameters = ["push_width"]\nbudget = 500',
     "match": 'bots = ["ada", "maniac"]\n[rules]\nmax_hands = 10\n[match]\nhands = 400',

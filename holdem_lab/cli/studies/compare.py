@@ -1,6 +1,5 @@
 """The command `compare`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -72,9 +71,10 @@ def compare(
         if path:
             check_writable(name, path)
     goal: dict[str, Any] = {"tournaments": tournaments, "precision": precision, "until": until, "margin": margin}
+    game = game_options(field, seed, rules, jobs)
     with on_cluster(scheduler):
-        comparison = hl.compare(first, second, **goal, luck=luck, out=out, **game_options(field, seed, rules, jobs))
-        print_display(partial(comparison._display, partings=partings, jobs=jobs), form, comparison)
+        comparison = hl.compare(first, second, **goal, partings=partings, luck=luck, out=out, **game)
+    print_display(comparison._display, form, comparison)
     if pairs:
         with replacing(pairs) as scratch:
             comparison.pairs.to_csv(scratch, index=False, lineterminator="\n")

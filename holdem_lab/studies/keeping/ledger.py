@@ -38,7 +38,7 @@ Play = Callable[[Iterable[range]], Iterable[Batch]]
 
 # How much to play, what to call the result, and how the same hands were read: with others it is still the same study.
 _HOW_MUCH = ("tournaments", "hands", "deals", "budget", "precision", "until", "margin", "exploit", "exploitability")
-_MAY_CHANGE = (*_HOW_MUCH, "name", "skip_invalid", "encoding")
+_MAY_CHANGE = (*_HOW_MUCH, "partings", "name", "skip_invalid", "encoding")
 _BATCHES = ArchiveFormat("holdem-lab batches", 1, "a study's batches", 2_000_000_000)
 _SHORTEST_SECONDS, _SHARE_OF_THE_TIME = 2, 0.01  # between saves, and spent on them
 
