@@ -51,7 +51,7 @@ def test_the_holdout_is_a_plain_comparison(tuned):
 @pytest.mark.slow
 def test_a_generation_shares_its_seeds_and_no_other_meets_them(monkeypatch):
     played, play = [], arena.candidate_results
-    monkeypatch.setattr(arena, "candidate_results", lambda *task: played.append(task) or play(*task))
+    monkeypatch.setattr(arena, "candidate_results", lambda *task: played.append(task[:2]) or play(*task))
     result = hl.tune("ada", **SMALL, jobs=1)
     times = pd.Series(
         [(each.seed, number) for setups, numbers in played for each in setups for number in numbers]
