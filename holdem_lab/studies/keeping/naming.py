@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from holdem_lab.bots.guests.policy import Away, Guest
-from holdem_lab.bots.heuristic.policy import Heuristic
-from holdem_lab.bots.heuristic.profile import shipped_profiles
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.python.arguments import NO_VALUE, parameters_of
@@ -31,7 +29,7 @@ def written_bot(bot: Policy, folder: Path) -> dict[str, Any]:
             _refuse_unnamed(bot)
             written = bot.written(folder)
         case _:
-            written = _from_an_edition(bot) if isinstance(bot, Heuristic) else bot.written(folder)
+            written = bot.written(folder)
     return ({"base": written} if isinstance(written, str) else written) | {"name": bot.name}
 
 
@@ -47,14 +45,3 @@ def _refuse_unnamed(bot: Python) -> None:
     ]
     if lost := lost + bot._lost_in_a_copy:
         raise InputError(f"a file cannot hold its {', '.join(lost)}; make that the default in its code")
-
-
-def _from_an_edition(bot: Heuristic) -> dict[str, Any]:
-    """The nearest profile of a release, which never changes, and how it differs from that."""
-    editions = {name: each for name, each in shipped_profiles().items() if "@" in name}
-    values = bot.record()
-    spellings = (
-        {"base": name} | {key: value for key, value in values.items() if value != getattr(each, key)}
-        for name, each in editions.items()
-    )
-    return min(spellings, key=len)
