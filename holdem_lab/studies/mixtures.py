@@ -1,6 +1,6 @@
 """`games=`: a mixture of games, for a learner or the solver."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
@@ -31,6 +31,13 @@ class GameSettings(Settings):
         return [usual | {"seats": seats} for seats in self.seats]
 
 
+def in_lists(value: Any) -> Any:
+    """`games` is read twice, which would find a generator empty."""
+    if isinstance(value, Mapping):
+        return {key: list(each) if isinstance(each, Iterator) else each for key, each in value.items()}
+    return list(map(in_lists, value)) if is_flat_list(value) else value
+
+
 def games_arguments(games: object, rules: object) -> dict[str, Any]:
     """For `begin`, from arguments that `each_game` has checked."""
 
@@ -42,7 +49,7 @@ def games_arguments(games: object, rules: object) -> dict[str, Any]:
     entries = (
         [{key: read(key, value) for key, value in game.items()} for game in games] if is_flat_list(games) else None
     )
-    return {"games": entries, "rules": read("rules", rules)}
+    return {"games": entries, "rules": read("rules", rules) or Rules()}
 
 
 Entry = TypeVar("Entry", bound=GameSettings)

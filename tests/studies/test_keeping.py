@@ -221,6 +221,13 @@ def test_a_typed_situation_repeats_from_its_file(tmp_path):
     assert_same(hl.run_experiment(tmp_path / "spot.toml"), frame)
 
 
+@slow
+def test_a_learners_games_may_be_generators():
+    games = iter([{"field": iter(["caller"]), "seats": iter([2])}])
+    [game] = hl.learn(games=games, rules=hl.Rules(stack=60), budget=40).experiment.arguments["games"]
+    assert ([each.name for each in game["field"]], game["seats"]) == (["caller"], [2])
+
+
 def test_a_command_stores_its_study(command, tmp_path):
     words = "league ada maniac --stack 120 --tournaments 10 --format json --out"
     assert json.loads(command(*words.split(), tmp_path).stdout)["verdict"] == hl.load(tmp_path).verdict

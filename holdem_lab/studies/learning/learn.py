@@ -21,9 +21,9 @@ from holdem_lab.studies.learning.games import checked_games
 from holdem_lab.studies.learning.plan import plan_for
 from holdem_lab.studies.learning.rounds import first_progress, play_round
 from holdem_lab.studies.learning.store import learning_store
-from holdem_lab.studies.mixtures import games_arguments
+from holdem_lab.studies.mixtures import games_arguments, in_lists
 from holdem_lab.support.display import Display, Section, a_few_rows
-from holdem_lab.support.errors import is_flat_list, real_number, whole_number
+from holdem_lab.support.errors import real_number, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
@@ -103,7 +103,7 @@ def learn(
     temperature = real_number("temperature", usual if temperature is None else temperature, 0, 1)
     budget = whole_number("budget", budget, LEAST_BUDGET, MAX_TOURNAMENTS)
     plan = plan_for(budget, temperature, self_play > 0)
-    field, games = lineup(field, "field"), list(games) if is_flat_list(games) else games
+    field, games = lineup(field, "field"), in_lists(games)
     mixture = checked_games(games, first, field, rules, seed, self_play)
     bots = [bot for game in mixture for bot in game.setup.bots]
     refuse_to_copy(bots)

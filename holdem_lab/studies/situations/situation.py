@@ -62,7 +62,7 @@ class Situation:
         stakes = {"big_blind": big_blind, "small_blind": small_blind, "ante": ante, "big_blind_ante": big_blind_ante}
         actions = list(actions) if is_flat_list(actions) else actions
         self._scene = typed_scene(stacks, stakes, actions, board, rules)
-        general = Rules.from_mapping(rules, "rules") if isinstance(rules, Mapping) else rules
+        general = dict(rules) if isinstance(rules, Mapping) else rules  # which may need this hand's ante to be whole
         self._arguments: dict[str, Any] = {
             "stacks": self.stacks,
             **stakes,
@@ -179,7 +179,7 @@ class Situation:
         bots = {"bot": setup.bots[stage.seat], "field": [setup.bots[seat] for seat in scene.opponents()]}
         if isinstance(ranges, Mapping):  # a file's keys are text
             places = [stage.position(seat) for seat in stage.order()]
-            ranges = {key if isinstance(key, str) else places[key]: each for key, each in ranges.items()}
+            ranges = {key if isinstance(key, str) else places[int(key)]: each for key, each in ranges.items()}
         asked = {
             "cards": cards,
             "ranges": ranges,

@@ -14,13 +14,13 @@ from holdem_lab.engine.score import PRIZE_SHARE, score_for
 from holdem_lab.game.rules import Rules
 from holdem_lab.studies.keeping.repeating import Result
 from holdem_lab.studies.keeping.study import begin_in_own_folder, study
-from holdem_lab.studies.mixtures import games_arguments
+from holdem_lab.studies.mixtures import games_arguments, in_lists
 from holdem_lab.studies.solving.folder import SolvingFolder
 from holdem_lab.studies.solving.openings import checked_mixture, openings_of
 from holdem_lab.studies.solving.settling import book_of, history_row
 from holdem_lab.studies.solving.solver import Solver, blocks_within, deals_in, threads_for
 from holdem_lab.support.display import Display, Section, a_few_rows
-from holdem_lab.support.errors import InputError, checked_seed, is_flat_list, whole_number
+from holdem_lab.support.errors import InputError, checked_seed, whole_number
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.progress import progress_bar
 
@@ -82,7 +82,7 @@ def solve(
     - `out`: a folder for the work and for `bot.npz`. The same call again resumes it, and a larger budget carries it on.
     - `jobs`: how many threads. It never changes the bot.
     """
-    games = list(games) if is_flat_list(games) else games
+    games = in_lists(games)
     mixture, seed, name = checked_mixture(games, rules), checked_seed(seed), checked_name(name)
     blocks, threads = blocks_within(whole_number("budget", budget, LEAST_BUDGET, MOST_BUDGET)), threads_for(jobs)
     begin_in_own_folder("solve", out, **games_arguments(games, rules), budget=int(budget), seed=seed, name=name)
