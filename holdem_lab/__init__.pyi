@@ -37,6 +37,7 @@ from .studies.loading import load as load
 from .studies.match.match import match as match
 from .studies.matchups import matchups as matchups
 from .studies.push_fold_losses import push_fold_losses as push_fold_losses
+from .studies.review.review import review as review
 from .studies.situations.situation import Situation as Situation
 from .studies.solving.charts import preflop_charts as preflop_charts
 from .studies.solving.solve import solve as solve

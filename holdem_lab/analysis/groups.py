@@ -43,9 +43,13 @@ def _depth(player_hands: pd.DataFrame) -> pd.Series:
 
 
 def with_depth(player_hands: pd.DataFrame) -> pd.DataFrame:
-    """Adds the band of `depth`. A band holds its lower end."""
-    bands = np.searchsorted(_DEPTH_EDGES, _depth(player_hands), side="right")
-    return player_hands.assign(depth=pd.Categorical.from_codes(bands, dtype=_DEPTHS))
+    """Adds the band of `depth`."""
+    return player_hands.assign(depth=depth_bands(_depth(player_hands)))
+
+
+def depth_bands(big_blinds: pd.Series) -> pd.Categorical:
+    """A band holds its lower end."""
+    return pd.Categorical.from_codes(np.searchsorted(_DEPTH_EDGES, big_blinds, side="right"), dtype=_DEPTHS)
 
 
 def with_street(player_hands: Iterable[pd.DataFrame], actions: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

@@ -149,11 +149,12 @@ def _pay_the_agents(state: State, thinking: Record, desk: DeskArrays, slip: Reco
 def _follow_fork(real: State, table: int, thinking: Record, setup: CompiledSetup, arrays: ForkArrays) -> None:
     """After the studied bot's own choice, or a step of a branch: goes on to the next branch, if that is due."""
     fork, copy, is_situation = arrays.forks[table], arrays.copies[table], len(arrays.situation) > 0
+    plays_on = is_situation and arrays.situation[0]["plays_on"]
     if not fork["is_open"]:
         _open(real, fork, thinking, setup, arrays)
     elif not note_chips(real, copy, fork, arrays.skills[min(real["level"], len(arrays.skills)) - 1]):  # noqa: SIM114
         return
-    elif is_situation and (copy["in_hand"] or not note_score(copy, fork, arrays.situation[0])):
+    elif plays_on and (copy["in_hand"] or not note_score(copy, fork, arrays.situation[0])):
         return
     fork["is_open"] = begin_next_branch(real, arrays.copies[table:], fork)
     if not fork["is_open"]:
@@ -162,7 +163,7 @@ def _follow_fork(real: State, table: int, thinking: Record, setup: CompiledSetup
         if is_situation:  # the deal was for this one decision
             real["tournament"], real["in_tournament"] = real["tournament"] + 1, False
     elif is_situation:
-        copy["settings"]["luck"] = True
+        copy["settings"]["luck"] = plays_on
         forget_ranges(thinking["mind"])
     else:
         forget_ranges_past(real["spot"], thinking["mind"])

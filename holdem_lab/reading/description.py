@@ -45,7 +45,7 @@ def describe(spot: Spot, mind: Mind, holding: int, choice: int, terms: NDArray[n
     """Fills all of `terms` but EQUITY, which may cost rollouts. RANK is the share of starting hands that are better."""
     table = spot["table"]
     seat = table["to_act"]
-    terms[STREET], terms[FACING], terms[TOOK] = table["street"], facing(table), _taken(table, choice)
+    terms[STREET], terms[FACING], terms[TOOK] = table["street"], facing(table), kind_taken(table, choice)
     terms[POSITION], terms[IN_POSITION] = table["players"][seat]["position"], is_in_position(table)
     terms[PLAYERS], terms[OPPONENTS], terms[DEPTH] = table["dealt_in"], table["live"] - 1, depth(table, seat)
     terms[PRICE] = price_of_calling(table, seat) if to_call(table, seat) else 0.0
@@ -86,7 +86,7 @@ def is_in_position(table: Table) -> bool:
 
 
 @inlined
-def _taken(table: Table, choice: int) -> int:
+def kind_taken(table: Table, choice: int) -> int:
     if choice <= CALL:
         return TOOK_FOLD if choice == FOLD else TOOK_CALL
     return TOOK_ALL_IN if choice >= at_stake(table, table["to_act"]) else TOOK_RAISE

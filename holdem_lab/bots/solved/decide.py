@@ -37,10 +37,9 @@ def look_up(spot: Spot, scratch: Record, menu: NDArray[np.int64], index: Words) 
     return find_spot(index, scratch["facts"])
 
 
-@compiled
-def solved_decision(spot: Spot, thinking: Record, book: Record, words: Words, holding: int, key: int) -> Decision:
-    table, menu, mind = spot["table"], thinking["menu"], thinking["mind"]
-    known, first_row, _ = look_up(spot, thinking["solved"], menu, words[book["index"] : book["rows"]])
+@inlined
+def row_for(table: Table, mind: Record, rows: Words, known: int, first_row: int, holding: int) -> int:
+    """The chances with a holding, in the spot that `look_up` found."""
     hand, strength = int(STARTING_HAND_OF[holding]), mind["charts"]["strength"][table["live"] - 1, holding]
     if table["street"] > PREFLOP:
         scores = mind["scores"][table["street"]]
@@ -48,9 +47,15 @@ def solved_decision(spot: Spot, thinking: Record, book: Record, words: Words, ho
             score_board(scores, table["board"])
         hand, strength = class_after_flop(scores, table["street"], holding), scores["strength"][holding]
     if known == NO_SPOT:
-        row = CERTAIN << CHANCE_BITS * _item_when_lost(table, strength / FULL)
-    else:
-        row = np.int64(words[book["rows"] + first_row + hand])  # type: ignore[assignment]
+        return CERTAIN << CHANCE_BITS * _item_when_lost(table, strength / FULL)
+    return np.int64(rows[first_row + hand])  # type: ignore[return-value]
+
+
+@compiled
+def solved_decision(spot: Spot, thinking: Record, book: Record, words: Words, holding: int, key: int) -> Decision:
+    menu = thinking["menu"]
+    known, first_row, _ = look_up(spot, thinking["solved"], menu, words[book["index"] : book["rows"]])
+    row = row_for(spot["table"], thinking["mind"], words, known, book["rows"] + first_row, holding)
     drawn, chosen = random_below(key, 0, CERTAIN), 0
     for item in range(MENU_SIZE):
         chance = row >> CHANCE_BITS * item & CERTAIN

@@ -1,4 +1,4 @@
-"""Forks one decision on many deals, and plays each branch to the end of the tournament."""
+"""Forks one decision on many deals, and plays each branch to the end of the hand or of the tournament."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ SITUATION = np.dtype(
         ("first_deal", np.int64),
         ("choices", np.int64, MENU_SIZE),
         ("choice_count", np.int64),  # 0 only asks the bot for its own
+        ("plays_on", np.bool_),  # after this hand
         ("are_forgetful", np.bool_),  # no bot remembers earlier hands, so equal stacks have equal futures
         ("played_out", np.int64),  # the branches so far that reached their tournament's end
         ("capped", np.int64),  # those of them that `max_hands` stopped

@@ -85,6 +85,7 @@ class SituationForks(_ForkedTables):
     `choices`, and the bot's own, is played to the end of the tournament: `score` is the real one, less its luck. With
     no choices, the bot is only asked for its own. `history` holds the situation's transcript. In a match this hand
     is the whole session, since the next would begin alike after any choice.
+    Unless it `plays_on`, a branch stops with this hand, and its `score` is that of the chip model.
     """
 
     def __init__(
@@ -95,12 +96,13 @@ class SituationForks(_ForkedTables):
         history: History,
         holdings: NDArray[np.int64],
         choices: Sequence[int],
+        plays_on: bool = True,
     ) -> None:
         super().__init__(setup, numbers, len(numbers) + 1)
         self._use(situation=np.zeros(1, dtype=SITUATION), deals=np.array(holdings, dtype=np.int64, order="C"))
         self._scratch[0]["thinking"]["mind"]["memory"]["is_long"][BRANCH] = True  # branches are dealt the same hands
         self._past, asked, blank = history, self._arrays.situation[0], self._blank[0]
-        asked["state"], asked["first_deal"] = situation, numbers.start
+        asked["state"], asked["first_deal"], asked["plays_on"] = situation, numbers.start, plays_on
         asked["choices"][: len(choices)], asked["choice_count"] = choices, len(choices)
         asked["are_forgetful"] = not any(bot.remembers for bot in setup.bots)
         start, table = asked["state"], asked["state"]["spot"]["table"]

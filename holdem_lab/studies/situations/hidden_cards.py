@@ -39,18 +39,18 @@ def ranges_held(scene: Scene, setup: Setup, cards: object, given: object) -> tup
     dead = board | int(np.bitwise_and.reduce(HOLDING_MASKS[ranges[stage.seat] > 0]))
     for key, seat, text in _by_seat(scene, given):
         ranges[seat] = _given_range(f"ranges[{shown(key)}]", text, dead, "on the board or in the player's hand")
-    if not _can_be_dealt(ranges):
+    if not can_be_dealt(ranges):
         raise InputError("ranges: they need the same cards, so they can never or hardly ever be dealt; widen one")
 
     notes, is_left = [], HOLDING_MASKS & dead == 0
     inferred = {seat: _as_played(scene, setup, seat, is_left) for seat in scene.opponents() if seat not in ranges}
     # Whoever is still in the hand matters most, and so has the first claim on scarce cards.
     for seat in sorted(inferred, key=lambda seat: not stage.table["players"][seat]["live"]):
-        if not inferred[seat].any() or not _can_be_dealt(ranges | {seat: inferred[seat]}):
+        if not inferred[seat].any() or not can_be_dealt(ranges | {seat: inferred[seat]}):
             notes.append(_stand_in_note(scene, seat, setup.bots[seat].name, bool(inferred[seat].any())))
             inferred[seat] = _usual_reading(stage.states["spot"], setup.charts, seat) * is_left
         ranges[seat] = inferred[seat]
-    if notes and not _can_be_dealt(ranges):
+    if notes and not can_be_dealt(ranges):
         raise InputError("ranges: the players' actions all point to the same few cards; give some of them wider ranges")
     return ranges, notes
 
@@ -148,7 +148,7 @@ def _chances(setup: Setup, stage: Stage, step: int, holdings: NDArray[np.int64])
     return chances
 
 
-def _can_be_dealt(ranges: Ranges) -> bool:
+def can_be_dealt(ranges: Ranges) -> bool:
     fits = accumulate(map(len, islice(_fitting(ranges, np.random.default_rng(0)), _TRIAL_ROUNDS)))
     return any(count >= _FITS_NEEDED for count in fits)
 

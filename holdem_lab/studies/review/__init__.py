@@ -1,0 +1,1 @@
+"""Values each of a player's decisions against a solved bot."""

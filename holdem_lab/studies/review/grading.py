@@ -1,0 +1,146 @@
+"""Grades the decisions of whole hands: each choice is played to the end of the hand, on the same deals."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from holdem_lab.bots.python.choices import CHOICE_KINDS
+from holdem_lab.bots.python.history import History
+from holdem_lab.bots.seated import new_thinking
+from holdem_lab.bots.solved.book import Book
+from holdem_lab.cards.deck import board_text
+from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS, HOLDING_NAMES
+from holdem_lab.engine.forks.tables import SituationForks
+from holdem_lab.engine.rows import UNKNOWN_HOLDING
+from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
+from holdem_lab.engine.state import STATE
+from holdem_lab.game.betting import CALL, FOLD, at_stake, max_raise_to, to_call
+from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MIN_RAISE_ITEM
+from holdem_lab.game.prices import depth
+from holdem_lab.game.table import MAX_SEATS, POSITIONS, PREFLOP, STREETS, Table
+from holdem_lab.odds.notation import Weights
+from holdem_lab.reading.description import FACED, TAKEN, facing, kind_taken
+from holdem_lab.studies.review.ranges import Play, likelihood, play_at
+from holdem_lab.studies.situations.hidden_cards import Ranges, can_be_dealt, dealt
+from holdem_lab.support.compiling.kernel import One
+
+RARE_SPOT, ODD_LINE = "rare spot", "odd line"
+_FEWEST_LEVELS = 3  # of a spot's facts; with fewer the reference has hardly met it
+_RAREST_CHOICE = 0.005  # of an opponent's range
+_CHOOSING_SHARE = 0.25  # of the deals
+_FIRST_OF_EACH_KIND = FOLD_ITEM, CALL_ITEM, MIN_RAISE_ITEM
+
+Grade = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Grader:
+    """One worker's task is to call it with some hands: their moments, with no cards but at those to be graded."""
+
+    setup: Setup  # with the reference in every seat
+    book: Book
+    deals: int
+    is_in_prizes: bool  # or else in big blinds
+
+    def __call__(self, hands: list[NDArray[np.void]]) -> list[Grade]:
+        thinking = new_thinking(self.setup.charts)
+        return [grade for moments in hands for grade in self._grades(moments, thinking)]
+
+    def _grades(self, moments: NDArray[np.void], thinking: One) -> Iterator[Grade]:
+        weights, is_odd = np.ones((MAX_SEATS, HOLDING_COUNT)), np.zeros(MAX_SEATS, dtype=bool)
+        for step, moment in enumerate(moments):
+            table, play = moment["spot"]["table"], play_at(moments[step:], self.book, thinking)
+            seat, weights = table["to_act"], weights * (HOLDING_MASKS & table["board"] == 0)
+            if moment["holding"] != UNKNOWN_HOLDING:
+                has_odd_rival = (is_odd & table["players"]["live"] & (np.arange(MAX_SEATS) != seat)).any()
+                caution = RARE_SPOT if play.levels < _FEWEST_LEVELS else ODD_LINE * bool(has_odd_rival)
+                yield _described(moment, step, play) | self._valued(moment, step, play, weights) | {"caution": caution}
+            kind = TAKEN[kind_taken(table, moment["choice"])]
+            is_odd[seat] |= np.average(_chance_of(kind, play), weights=weights[seat]) < _RAREST_CHOICE
+            weights[seat] *= likelihood(play, table, moment["choice"])
+            weights[seat] /= weights[seat].max()
+
+    def _valued(self, moment: np.void, step: int, play: Play, weights: Weights) -> Grade:
+        """The cost goes by the reference's exact chances, and needs no choosing, so it has all the deals."""
+        table, chances = moment["spot"]["table"], play.chances[moment["holding"]]
+        took = int(moment["choice"])
+        if TAKEN[kind_taken(table, took)] == "all-in":  # chips that nobody can match make no other choice
+            took = max_raise_to(table, table["to_act"])
+        choices = list(dict.fromkeys([took, *play.menu[chances > 0].tolist()]))
+        shares = np.array([chances[play.menu == choice].sum() for choice in choices])
+        if len(choices) == 1:
+            figures = dict.fromkeys(("cost", "se", "gain", "gain_se", "big_blinds"), 0.0)
+            return {"took": _words(table, took), "better": _words(table, took), **figures}
+
+        rows = self._played(moment, step, _ranges(moment, weights), choices)
+        big_blinds = rows["chips"][:, : len(choices)] / table["big_blind"]
+        values = rows["score"][:, : len(choices)] if self.is_in_prizes else big_blinds
+        gains, choosing = values - values[:, :1], math.ceil(_CHOOSING_SHARE * self.deals)
+        best = gains[:choosing].mean(axis=0).argmax()
+        (cost, se), (gain, gain_se) = _mean(gains @ shares), _mean(gains[choosing:, best])
+        figures = {"cost": cost, "se": se, "gain": gain, "gain_se": gain_se}
+        figures["big_blinds"] = (big_blinds - big_blinds[:, :1]).mean(axis=0) @ shares
+        return {"took": _words(table, took), "better": _words(table, choices[best]), **figures}
+
+    def _played(self, moment: np.void, step: int, ranges: Ranges, choices: list[int]) -> NDArray[np.void]:
+        """On deals of the decision's own, so that its grade is the same whatever else is reviewed."""
+        place = [self.setup.seed, moment["tournament"], moment["hand"], step]
+        first = int(np.random.default_rng(place).integers(MAX_TOURNAMENTS))
+        numbers, state = range(first, first + self.deals), np.zeros(1, dtype=STATE)[0]
+        state["spot"], state["in_hand"], state["level"] = moment["spot"], True, 1
+        holdings = dealt(ranges, self.setup.seed, numbers)
+        return SituationForks(self.setup, numbers, state, History(()), holdings, choices, plays_on=False).forked()
+
+
+def _ranges(moment: np.void, weights: Weights) -> Ranges:
+    """Where several lines all point to the same few cards, they are widened until they can be dealt."""
+    table, own = moment["spot"]["table"], HOLDING_MASKS[moment["holding"]]
+    seats = np.flatnonzero(table["players"]["stack_before"][: table["seats"]]).tolist()
+    ranges = {seat: weights[seat] * (HOLDING_MASKS & own == 0) for seat in seats}
+    ranges[int(table["to_act"])] = np.equal(HOLDING_MASKS, own).astype(float)
+    while not can_be_dealt(ranges):
+        ranges = {seat: np.sqrt(each) for seat, each in ranges.items()}
+    return ranges
+
+
+def _chance_of(kind: str, play: Play) -> Weights:
+    """With each holding. Any raise counts for a raise, but only an all-in for an all-in."""
+    items = {"fold": [FOLD_ITEM], "call": [CALL_ITEM], "all-in": [ALL_IN_ITEM]}.get(kind, slice(MIN_RAISE_ITEM, None))
+    return play.chances[:, items].sum(axis=1)
+
+
+def _mean(values: NDArray[np.float64]) -> tuple[float, float]:
+    return values.mean(), values.std(ddof=1) / math.sqrt(len(values))
+
+
+def _described(moment: np.void, step: int, play: Play) -> Grade:
+    table = moment["spot"]["table"]
+    seat, chances = table["to_act"], np.add.reduceat(play.chances[moment["holding"]], _FIRST_OF_EACH_KIND)
+    return {
+        "tournament": moment["tournament"],
+        "hand": moment["hand"],
+        "step": step,
+        "street": STREETS[table["street"]],
+        "position": POSITIONS[table["players"][seat]["position"]],
+        "depth": depth(table, seat),
+        "facing": FACED[facing(table)],
+        "cards": HOLDING_NAMES[moment["holding"]],
+        "board": board_text(table["board_cards"].tolist()),
+        "pot": table["pot"],
+        "to_call": to_call(table, seat),
+        **dict(zip(CHOICE_KINDS, chances, strict=True)),
+        "kind": CHOICE_KINDS[np.sign(moment["choice"]) + 1],
+    }
+
+
+def _words(table: Table, choice: int) -> str:
+    seat = table["to_act"]
+    if choice <= CALL:
+        return "fold" if choice == FOLD else f"call {owed:,}" if (owed := to_call(table, seat)) else "check"
+    if choice >= at_stake(table, seat):
+        return "all-in"
+    return f"raise to {choice:,}" if table["top_bet"] or table["street"] == PREFLOP else f"bet {choice:,}"

@@ -1,0 +1,152 @@
+"""`Review`: a player's decisions, ranked by what they cost, and how they are told."""
+
+import math
+from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from holdem_lab.bots.python.choices import CHOICE_KINDS
+from holdem_lab.runs.run import Run
+from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES
+from holdem_lab.support.display import Display, Section
+from holdem_lab.support.errors import whole_number
+from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
+
+if TYPE_CHECKING:
+    from holdem_lab.runs.replay import Replay
+
+MOST_DECISIONS, _MOST_HABITS = 10, 5  # that people are shown
+_SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Review:
+    """What `review` found in that many `hands` of `player`, against the solved bot called `reference`.
+
+    - `decisions`: ranked from 1 by `cost`, with its `se`. Each has its `tournament`, `hand` and `step`, the spot, what
+      the player `took`, and the `better` of that and the reference's choices, whose `gain` is measured on other deals
+      than chose it. `caution` marks one that the reference is a poor judge of.
+    - `cost`, `se`: of them all, for a tournament or for 100 hands, in `unit`: "prize share" or "bb/100".
+    - `summary`: that cost, and its parts by street, position and depth.
+    - `habits`: the kinds of `spot` in which a cost recurs, those that are clear (`holds`) first.
+    - `cautions`: what limits the result, such as hands that were left out.
+    """
+
+    decisions: pd.DataFrame
+    summary: pd.DataFrame
+    habits: pd.DataFrame
+    player: str
+    reference: str
+    hands: int
+    unit: str
+    cautions: tuple[str, ...]
+    _run: Run
+
+    @property
+    def cost(self) -> float:
+        """Of all the decisions, for a tournament or for 100 hands. The reference's own is 0, but for chance."""
+        return float(self.summary.loc[EVERYTHING, "cost"])
+
+    @property
+    def se(self) -> float:
+        """The standard error of `cost`. One tournament alone gives none."""
+        return float(self.summary.loc[EVERYTHING, "se"])
+
+    @property
+    def verdict(self) -> str:
+        """The result in plain words."""
+        whole, reference = self.summary.loc[EVERYTHING], one_line(self.reference)
+        sample = f"{counted(len(self.decisions), 'decision')} of {one_line(self.player)} in {counted(self.hands, 'hand')}"
+        text = f"Beside the play of {reference}, the cost of {sample} is {self._rate(whole)}."
+        if not whole["low"] > 0:
+            text += f" That is {'better than' if whole['high'] < 0 else 'not clearly worse than'} {reference}."
+        if marked := (self.decisions["caution"] != "").sum():
+            text += f" It is a poor judge of the {marked:,} with a caution."
+        return text
+
+    def replay(self, rank: int = 1) -> "Replay":
+        """The hand of that row of `decisions`. It opens at the decision, and gives the cost of each of the player's."""
+        row = self.decisions.loc[whole_number("rank", rank, 1, len(self.decisions))]
+        alike = self.decisions[self.decisions["tournament"] == row["tournament"]]
+        remarks = {(each.hand, each.step): self._remark(each) for _, each in alike.iterrows()}
+        return self._run.replay(row["tournament"])._remarked(remarks).hand(row["hand"], row["step"])
+
+    def _remark(self, row: Any) -> str:
+        if not row.cost and not row.se:
+            return "costs nothing"
+        mixture = ", ".join(f"{kind} {row[kind]:.0%}" for kind in CHOICE_KINDS if row[kind])
+        text = f"costs {self._scale * row.cost:z.2f} ± {1.96 * self._scale * row.se:.2f} {self._each}"
+        text += f"; better: {row.better}" * (row.better != row.took and row.gain > 0)
+        return f"{text} ({self.reference}: {mixture})" + f"; {row.caution}" * bool(row.caution)
+
+    @property
+    def _scale(self) -> int:
+        return 100 if self.unit == IN_PRIZES else 1
+
+    @property
+    def _each(self) -> str:
+        """The printed unit of one decision's cost."""
+        return "points of prize share" if self.unit == IN_PRIZES else "big blinds"
+
+    @property
+    def _overall(self) -> str:
+        """The printed unit of a sum."""
+        return f"{self._each} a tournament" if self.unit == IN_PRIZES else self.unit
+
+    def _rate(self, row: Any) -> str:
+        cost, low, high = (f"{self._scale * row[name]:z,.1f}" for name in ("cost", "low", "high"))
+        return f"{cost} {self._overall}" + ("" if math.isnan(row["low"]) else f" ({low} to {high})")
+
+    def _sentences(self) -> list[str]:
+        """What recurs."""
+        return [
+            f"{row.spot.capitalize()}: {row.habit} {row.times:,} times in {row.decisions:,}, where "
+            f"{one_line(self.reference)} would {row.expected:,.0f}, as with {row.examples}. "
+            f"The spot costs {self._rate(row)}{'' if row.holds else ', which may be chance'}."
+            for _, row in self.habits.head(_MOST_HABITS).iterrows()
+        ]
+
+    def _costliest(self) -> Section:
+        rows = self.decisions.head(MOST_DECISIONS)
+        shown = rows[_SHOWN].assign(cost=self._scale * rows["cost"], **{"±": 1.96 * self._scale * rows["se"]})
+        shown = shown.assign(caution=rows["caution"]) if rows["caution"].ne("").any() else shown
+        formats = {"tournament": "d", "hand": "d", "depth": ".0f", "cost": "z.2f", "±": ".2f"}
+        return Section("decisions", f"The costliest decisions, in {self._each}", shown, formats)
+
+    def _parts(self) -> Section:
+        shown = self.summary[["decisions"]].join(self._scale * self.summary[["cost", "low", "high"]])
+        formats = dict.fromkeys(("cost", "low", "high"), "z.1f")
+        return Section("summary", f"Where the cost lies, in {self._overall} (95% intervals)", shown, formats)
+
+    def _display(self, for_people: bool) -> Display:
+        if for_people:
+            note = "\n".join([self.verdict, *self._ranked_sentences()])
+            return Display([self._costliest(), self._parts()], note=note)
+        names = "verdict", "cost", "se", "unit", "player", "reference", "hands", "cautions"
+        frames = {"decisions": self.decisions, "summary": self.summary, "habits": self.habits.rename_axis("habit_rank")}
+        sections = [Section(key, "", frame) for key, frame in frames.items()]
+        return Display(sections, {name: getattr(self, name) for name in names})
+
+    def _ranked_sentences(self) -> list[str]:
+        return [f"{rank}. {text}" for rank, text in enumerate(self._sentences(), 1)]
+
+    def __repr__(self) -> str:
+        worst = self._costliest()
+        table = worst.frame.to_string(formatters=_formatters(worst))
+        told = [self.verdict, *map(one_line, self.cautions), *self._ranked_sentences()]
+        return "\n".join([*told, f"{worst.title}:", table])
+
+    def _repr_html_(self) -> str:
+        told = "".join(f"<p>{escape(text)}</p>" for text in (self.verdict, *self.cautions))
+        items = "".join(f"<li>{escape(text)}</li>" for text in self._sentences())
+        tables = "".join(
+            f"<p>{each.title}</p>{each.frame.to_html(formatters=_formatters(each), border=0, na_rep='-')}"
+            for each in (self._costliest(), self._parts())
+        )
+        return f'<div class="{NO_TYPESETTING}">{told}<ol>{items}</ol>{tables}</div>'
+
+
+def _formatters(section: Section) -> dict[Any, Any]:
+    return {name: f"{{:{spec}}}".format for name, spec in section.formats.items()}

@@ -1,0 +1,118 @@
+"""`review`: what each of a player's decisions cost, beside a solved bot's play."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import pandas as pd
+
+from holdem_lab.bots.lineup import policy_of
+from holdem_lab.bots.policy import Bot
+from holdem_lab.bots.solved.policy import Solved
+from holdem_lab.engine.setup import checked_setup
+from holdem_lab.game.rules import Rules, prize_shares, seated_rules
+from holdem_lab.game.table import MAX_SEATS, POSITIONS, STREETS
+from holdem_lab.runs.decisions.logged import hand_keys
+from holdem_lab.runs.decisions.walk import checked_player
+from holdem_lab.runs.dispatch import BotWorkers, hand_out
+from holdem_lab.runs.run import Run
+from holdem_lab.runs.source import Source
+from holdem_lab.studies.review.grading import Grader
+from holdem_lab.studies.review.hands import PLACE, chosen_hands, seen_hands
+from holdem_lab.studies.review.result import Review
+from holdem_lab.studies.review.sums import Ledger
+from holdem_lab.support.errors import InputError, shown, whole_number
+from holdem_lab.support.notices import notify
+from holdem_lab.support.progress import progress_bar
+
+UNKNOWN_STACK = "unknown stack"
+_FEWEST_DEALS, _MOST_DEALS, _MOST_HANDS = 10, 100_000, 1_000_000
+_HANDS_IN_A_TASK = 10
+
+
+def review(
+    run: Run,
+    player: str,
+    *,
+    reference: Bot = "blueprint",
+    hands: int = 10_000,
+    deals: int = 2_000,
+    rules: Rules | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: bool = True,
+) -> Review:
+    """Values each decision of `player` in a run, a match or imported hands, and adds up what they cost.
+
+    A solved bot, the `reference`, plays every seat from there to the end of the hand, on that many `deals`. Opponents
+    hold what it would hold after their actions, never what they really held. A decision's cost is the value of the
+    reference's own play, less that of the choice made.
+
+    - `hands`: the most to review: a run's first, or the last that were imported.
+    - `rules`: only for imported hands, which do not say what the prizes are. With several `payouts` stacks are valued
+      by ICM, and otherwise in big blinds.
+    """
+    if not isinstance(run, Run):
+        raise InputError(f"run: must be a Run, as from read_hands, simulate or load, not {shown(run)}")
+    source, solved = run._source, policy_of(reference)
+    if not isinstance(solved, Solved):
+        raise InputError(f'reference: {shown(solved.name)} is not a solved bot; give "blueprint", or one from solve')
+    player, game = checked_player("player", source, player), _game(source, rules)
+    is_in_prizes = len(game.payouts) > 1 if source.is_imported else not source.score.is_match
+    setup = checked_setup((solved,) * (game.seats or MAX_SEATS), rules=game, seed=seed)
+    grader = Grader(setup, solved.book, whole_number("deals", deals, _FEWEST_DEALS, _MOST_DEALS), is_in_prizes)
+    workers = BotWorkers(jobs, [solved])
+    chosen, cautions = chosen_hands(source, player, whole_number("hands", hands, 1, _MOST_HANDS))
+    for caution in cautions:
+        notify(caution)
+
+    grades, keys, done = [], hand_keys(chosen), 0
+    with workers, progress_bar("Reviewing hands", len(chosen), progress, announce=True) as advance:
+        for part in hand_out(workers, grader, _tasks(source, chosen, game)):
+            grades += part
+            reached = int(keys.searchsorted(hand_keys(pd.DataFrame(part[-1:]))[0], side="right"))
+            advance(reached - done)
+            done = reached
+    if not grades:
+        raise InputError(f"player: {shown(player)} had no decision in these hands, so there is nothing to review")
+    decisions = _ranked(source, pd.DataFrame(grades))
+    ledger = Ledger(chosen, decisions, is_in_prizes, source.is_imported)
+    return Review(
+        decisions=decisions,
+        summary=ledger.summary(),
+        habits=ledger.habits(),
+        player=player,
+        reference=solved.name,
+        hands=len(chosen),
+        unit=ledger.unit,
+        cautions=tuple(cautions),
+        _run=run,
+    )
+
+
+def _game(source: Source, rules: object) -> Rules:
+    """All that a hand's value depends on beyond its own table: the seats, as the walk lays them out, and the prizes."""
+    if source.rules is None:
+        return Rules(seats=MAX_SEATS, payouts=seated_rules(rules, MAX_SEATS).payouts)
+    if rules is not None:
+        raise InputError("rules: this run has its own, so leave them out")
+    return Rules(seats=source.rules.seats, payouts=source.rules.payouts)
+
+
+def _tasks(source: Source, chosen: pd.DataFrame, game: Rules) -> Iterator[tuple[list]]:
+    hands = seen_hands(source, chosen)
+    while task := list(islice(hands, _HANDS_IN_A_TASK)):
+        for moments in task:
+            moments["spot"]["table"]["prizes"] = prize_shares(game)
+        yield (task,)
+
+
+def _ranked(source: Source, grades: pd.DataFrame) -> pd.DataFrame:
+    if source.is_imported:
+        players = source.frame("player_hands")
+        has_unknown_stack = pd.Series(hand_keys(grades)).isin(hand_keys(players[~players["stack_known"]]))
+        grades.loc[has_unknown_stack & (grades["caution"] == ""), "caution"] = UNKNOWN_STACK
+        grades = grades.merge(source.frame("hands")[[*PLACE, "hand_id"]], on=PLACE, how="left")
+    orders = {"street": STREETS, "position": POSITIONS}
+    grades = grades.astype({name: pd.CategoricalDtype(order, ordered=True) for name, order in orders.items()})
+    ranked = grades.sort_values("cost", ascending=False, kind="stable")
+    return ranked.set_axis(pd.RangeIndex(1, len(ranked) + 1, name="rank"))
