@@ -17,8 +17,8 @@ from holdem_lab.cli.app import app
 
 PACKAGE = Path(hl.__file__).parent
 LAYERS = "support cards odds game reading bots engine histories analysis runs studies envs casino cli".split()  # noqa: SIM905
-# `Run.situation` is a released way into a study, so that one method reaches up, and only when it is called.
-REACHES_UP = {"runs/run.py": "holdem_lab.studies.situations."}
+# `Run.situation` and `Run.report` are released ways into a study, so they reach up, and only when they are called.
+REACHES_UP = {"runs/run.py": ("holdem_lab.studies.situations.", "holdem_lab.studies.review.report.")}
 
 
 def imported_names(source, package):

@@ -14,6 +14,7 @@ COLUMNS = (*HAND_KEY, "bot", "position", "level", "players", "stack_before", "bi
 STREET_COLUMNS = ("seat", "showdown")
 STREET_ACTION_COLUMNS = (*HAND_KEY, "seat", "street", "action")
 
+FAIR_SHARE = 0.9  # a player whose cards are known in fewer hands has shown them mostly at showdowns
 _DEPTH_EDGES = (5, 10, 20, 40, 80)
 _DEPTHS = pd.CategoricalDtype(
     [*(f"{low}-{high}" for low, high in zip((0, *_DEPTH_EDGES), _DEPTH_EDGES, strict=False)), f"{_DEPTH_EDGES[-1]}+"],
@@ -35,6 +36,13 @@ class HandFilter:
     def __call__(self, player_hands: pd.DataFrame) -> pd.DataFrame:
         kept = player_hands["players"].between(*self._players) & _depth(player_hands).between(*self._depths)
         return player_hands if kept.all() else player_hands[kept]
+
+
+def fairly_known(imported: pd.DataFrame) -> list[str]:
+    """The players whose cards are known even when they fold, those with most such hands first."""
+    folded = imported[(imported["won"] == 0) & (imported["showdown"] == 0) & ~imported["sitting_out"]]
+    known = folded["cards"].notna().groupby(folded["bot"], observed=True).agg(["mean", "sum"])
+    return list(known[known["mean"] >= FAIR_SHARE].sort_values("sum", ascending=False, kind="stable").index)
 
 
 def _depth(player_hands: pd.DataFrame) -> pd.Series:

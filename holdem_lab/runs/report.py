@@ -1,9 +1,11 @@
 """Gathers what a run's log allows into its report."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from holdem_lab import __version__
+from holdem_lab.analysis.groups import fairly_known
 from holdem_lab.analysis.report import sections
 from holdem_lab.analysis.report.blocks import Section
 from holdem_lab.analysis.report.findings import METHOD, Findings
@@ -20,13 +22,15 @@ from holdem_lab.support.text import printable
 _MOST_NAMED = 20
 
 
-def report(source: Source, path: PathLike | None) -> str:
+def report(source: Source, path: PathLike | None, opening: Callable[[], Section | None] = lambda: None) -> str:
+    """`opening` makes a section to come first, once the arguments are known to be good."""
     path = None if path is None else as_path("path", path)
     if not len(source.numbers):
         raise InputError("this run holds no tournament yet, so there is nothing to report")
     shown, findings, method = _contents(source)
     html = page(
         description=printable(source.describe()),
+        opening=opening(),
         unit=_unit(source),
         notes=list(_notes(source)),
         settings=_settings(source),
@@ -44,6 +48,7 @@ def _contents(source: Source) -> tuple[list[Section], list[str], str]:
     """The sections, the findings, and how those were reached. Each frame is worked out once, for both."""
     run, unit, is_match = Statistics(source), _unit(source), source.score.is_match
     finder = Findings(len(source.frame("hands")) if unit == "hand" else len(source.numbers) // source.rotations, unit)
+    fair = fairly_known(source.frame("player_hands")) if source.is_imported else list(source.names)
     shown: list[Section] = []
     found: list[Iterator[str]] = []
     if is_match:
@@ -57,16 +62,18 @@ def _contents(source: Source) -> tuple[list[Section], list[str], str]:
         found.append(finder.who_wins(prizes, run._seats(), source.luck))
     if source.has("player_hands"):
         styles, flow = run.styles(detail=True), run.chip_flow()
+        is_biased = ~styles.index.isin(fair, "bot") & styles.index.isin(["bluff_rate"], "statistic")
+        styles.loc[is_biased, ["value", "se", "low", "high"]] = math.nan
         overall = run.chips_won(by="level" if source.has("standings") and not is_match else None)
         splits = [] if is_match else [run.chips_won(by="position"), run.chips_won(by="depth")]
         streets = [run.chips_won(by="street")] if source.has("actions") else []
         shown.append(sections.styles(styles, None if source.has("standings") else overall["hands"]))
         shown.append(sections.chips_won([*[overall] * (not is_match), *splits, *streets], flow, unit))
-        shown.append(sections.played_hands(run.played_hands()))
+        shown.append(sections.played_hands(run.played_hands().query("bot in @fair")))
         found += [] if source.has("standings") else [finder.who_gains(overall)]
         found += [finder.styles(styles), finder.where_chips_go(splits), finder.chip_flow(flow)]
     if source.has("actions"):
-        shown.append(sections.bluffs(bluffs := run.bluffs()))
+        shown.append(sections.bluffs(bluffs := run.bluffs().query("bot in @fair")))
         found.append(finder.bluffs(bluffs))
     if too_few := finder.too_few():
         return shown, [too_few], ""
@@ -83,7 +90,7 @@ def _notes(source: Source) -> Iterator[str]:
         yield "This run is unfinished. The figures cover the tournaments played so far."
     yield from fault_lines(source.faults())
     if source.is_imported:
-        yield "Where a history gives cards only at showdowns, starting hands and bluffs are not a fair sample."
+        yield "Starting hands and bluffs are left out for players whose cards are known only when they show them."
     if source.skipped:
         yield f"Hands left out of the import: {len(source.skipped):,}."
     if source.mismatches:

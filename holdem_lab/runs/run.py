@@ -112,10 +112,17 @@ class Run(Statistics):
         return decision_parts(self._source, bot, equity)
 
     def report(self, path: PathLike | None = None) -> str:
-        """One self-contained HTML page of settings, tables and plots. With `path`, it is saved there too."""
+        """One self-contained HTML page of settings, tables and plots. With `path`, it is saved there too.
+
+        For imported hands it opens with a review of the player whose cards are known.
+        """
         from holdem_lab.runs.report import report
 
-        return report(self._source, path)
+        if not self._source.is_imported:
+            return report(self._source, path)
+        from holdem_lab.studies.review.report import review_section
+
+        return report(self._source, path, lambda: review_section(self))
 
     def replay(self, tournament: int) -> "Replay":
         """One tournament hand by hand, whatever was logged. Print it, or let a notebook show it."""

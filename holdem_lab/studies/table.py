@@ -26,6 +26,8 @@ from holdem_lab.studies.match.match import match
 from holdem_lab.studies.match.result import Match
 from holdem_lab.studies.matchups import matchups
 from holdem_lab.studies.push_fold_losses import push_fold_losses
+from holdem_lab.studies.review.result import Review
+from holdem_lab.studies.review.review import review
 from holdem_lab.studies.situations.situation import Situation
 from holdem_lab.studies.solving.solve import Solving, solve
 from holdem_lab.studies.sweep import sweep
@@ -49,6 +51,10 @@ class ExperimentFiles:
     def path(self, key: str, value: object) -> Path:
         return path_in_file(key, value, self.folder)
 
+    def paths(self, key: str, value: object) -> list[Path]:
+        """One, or a list."""
+        return [self.path(key, each) for each in (value if isinstance(value, list) else [value])]
+
     def bots(self, key: str, value: object) -> list[Policy]:
         """A list of bots, or a table of them by name."""
         if not isinstance(value, list | dict) or not 1 <= len(value) <= MAX_BOTS:
@@ -67,7 +73,7 @@ class ExperimentFiles:
         ]
 
 
-# Three sections are more than the arguments of one public function.
+# Four sections are more than the arguments of one public function.
 
 
 def _fit(
@@ -81,8 +87,26 @@ def _fit(
     out: Path | None = None,
     **working: Any,
 ) -> Fit:
-    paths = [files.path("fit.hands", each) for each in (hands if isinstance(hands, list) else [hands])]
-    return fit(opened_run(paths, skip_invalid, encoding), player, name=name, seed=seed, out=out, **working)
+    run = opened_run(files.paths("fit.hands", hands), skip_invalid, encoding)
+    return fit(run, player, name=name, seed=seed, out=out, **working)
+
+
+def _review(
+    files: ExperimentFiles,
+    run: Any,
+    player: str,
+    reference: Bot | None = None,
+    hands: int | None = None,
+    deals: int | None = None,
+    skip_invalid: bool = False,
+    encoding: str | None = None,
+    seed: int = 0,
+    rules: Rules | None = None,
+    **working: Any,
+) -> Review:
+    opened = opened_run(files.paths("review.run", run), skip_invalid, encoding)
+    asked = _given(reference=reference, hands=hands, deals=deals)
+    return review(opened, player, **asked, rules=rules, seed=seed, **working)
 
 
 def _situation(
@@ -160,5 +184,6 @@ STUDIES = {
     "solve": Study(solve, Solving._display),
     "league": Study(league, League._display),
     "fit": Study(_fit, Fit._display),
+    "review": Study(_review, Review._display),
     "pushfold": Study(_push_fold, None),
 }

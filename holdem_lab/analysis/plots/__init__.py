@@ -1,7 +1,7 @@
 """Plots. Each takes an optional `ax` to draw on and returns the figure."""
 
 from holdem_lab.analysis.plots.chips import chip_flow, chips_won
-from holdem_lab.analysis.plots.choices import leaks, values
+from holdem_lab.analysis.plots.choices import leaks, review, values
 from holdem_lab.analysis.plots.grid import hand_grid, strategy
 from holdem_lab.analysis.plots.league import league
 from holdem_lab.analysis.plots.match import match, winnings
@@ -29,6 +29,7 @@ __all__ = [
     "preflop_charts",
     "prizes",
     "push_fold",
+    "review",
     "solving",
     "strategy",
     "style_map",

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,13 +16,15 @@ from holdem_lab.analysis.plots.frames import INTERVALS, checked_frame
 from holdem_lab.analysis.plots.intervals import WIDTH, dress, interval_of, label_rows, legend, reach, reference_line
 from holdem_lab.analysis.plots.theme import figure_and_axes, literal
 from holdem_lab.analysis.scores import score_in
-from holdem_lab.engine.score import Score
+from holdem_lab.engine.score import PRIZE_SHARE, WINNINGS, Score
 
 _CLEAR: dict[str, Any] = {"color": "#0072B2", "marker": "o"}
 _WORSE: dict[str, Any] = {"color": "#D55E00", "marker": "s"}
 _MUTED: dict[str, Any] = {"color": "#999999", "marker": "o", "mfc": "white"}
 _OWN: dict[str, Any] = {"color": "black", "marker": "D"}
 _VALUE_MARKS = {"own choice": _OWN, "better": _CLEAR, "no clear difference": _MUTED, "worse": _WORSE}
+_COST_MARKS = {"costly": _WORSE, "not clear": _MUTED, "beats the reference": _CLEAR}
+_GROUP_LABELS = {"all": "all decisions", "depth": "{} big blinds"}
 _BEFORE_AMOUNT = {"bet": "bet {:,.0f}", "raise": "raise to {:,.0f}", "all-in": "all-in for {:,.0f}"}
 _MOST_LEAKS = 12
 _LETTERS_IN_A_LINE = 52
@@ -68,6 +71,24 @@ def leaks(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     measure = score.unit if score.is_match else "Points of the prizes in a tournament"
     dress(ax, f"What mending each leak gains ({INTERVALS}){note}", measure, "", "x")
     legend(ax, handles, beneath=True)
+    return figure
+
+
+@in_any_script
+def review(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
+    """Draws `review(...).summary`: the whole cost of a player's decisions, and its parts."""
+    checked_frame(frame, "review().summary", ["by", "group"], ["decisions", "cost", *ERROR_COLUMNS, "unit"])
+    labels = [_GROUP_LABELS.get(by, "{}").format(group) for by, group in frame.index]
+    costly, unclear, better = _COST_MARKS
+    kinds = [costly if row.low > 0 else better if row.high < 0 else unclear for row in frame.itertuples()]
+    score = WINNINGS if frame["unit"].iloc[0] == WINNINGS.measure else PRIZE_SHARE
+    figure, ax = figure_and_axes(ax, (WIDTH, 1.8 + 0.24 * len(frame)))
+    handles = _draw_gains(ax, interval_of(frame, "cost"), score, labels, kinds, _COST_MARKS)
+    for row in np.flatnonzero(np.diff(frame.index.codes[0])):
+        ax.axhline(row + 0.5, color="#CCCCCC", linewidth=0.8)
+    measure = "Big blinds for each 100 hands" if score.is_match else "Points of the prizes in a tournament"
+    dress(ax, f"What the decisions cost ({INTERVALS})", measure, "", "x")
+    legend(ax, handles)
     return figure
 
 

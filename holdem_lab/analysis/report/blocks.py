@@ -26,6 +26,7 @@ class Table:
     caption: str
     headings: Sequence[str]
     rows: Mapping[str, Sequence[tuple[str, str]]]
+    corner: str = "Bot"  # the heading of the rows' labels
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Section:
     text: str
     tables: Sequence[Table] = ()
     pictures: Sequence[Picture] = ()
+    points: Sequence[str] = ()  # listed beneath the text
+    notes: Sequence[str] = ()
 
 
 def cells(frame: pd.DataFrame, column: str, number_format: str) -> pd.Series:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.bots.python.history import History
 from holdem_lab.bots.seated import new_thinking
 from holdem_lab.bots.solved.book import Book
@@ -29,10 +28,13 @@ from holdem_lab.studies.situations.hidden_cards import Ranges, can_be_dealt, dea
 from holdem_lab.support.compiling.kernel import One
 
 RARE_SPOT, ODD_LINE = "rare spot", "odd line"
-_FEWEST_LEVELS = 3  # of a spot's facts; with fewer the reference has hardly met it
+KINDS = tuple(kind.replace("-", "_") for kind in TAKEN)  # the columns of the reference's chances
+# By street, of a spot's levels of facts. With fewer the reference knows no position before the flop, and little of the
+# earlier betting after it.
+_FEWEST_LEVELS = (2, 3, 3, 3)
 _RAREST_CHOICE = 0.005  # of an opponent's range
 _CHOOSING_SHARE = 0.25  # of the deals
-_FIRST_OF_EACH_KIND = FOLD_ITEM, CALL_ITEM, MIN_RAISE_ITEM
+_FIRST_OF_EACH_KIND = FOLD_ITEM, CALL_ITEM, MIN_RAISE_ITEM, ALL_IN_ITEM
 
 Grade = dict[str, Any]
 
@@ -57,7 +59,8 @@ class Grader:
             seat, weights = table["to_act"], weights * (HOLDING_MASKS & table["board"] == 0)
             if moment["holding"] != UNKNOWN_HOLDING:
                 has_odd_rival = (is_odd & table["players"]["live"] & (np.arange(MAX_SEATS) != seat)).any()
-                caution = RARE_SPOT if play.levels < _FEWEST_LEVELS else ODD_LINE * bool(has_odd_rival)
+                is_rare = play.levels < _FEWEST_LEVELS[table["street"]]
+                caution = RARE_SPOT if is_rare else ODD_LINE if has_odd_rival else ""
                 yield _described(moment, step, play) | self._valued(moment, step, play, weights) | {"caution": caution}
             kind = TAKEN[kind_taken(table, moment["choice"])]
             is_odd[seat] |= np.average(_chance_of(kind, play), weights=weights[seat]) < _RAREST_CHOICE
@@ -132,8 +135,8 @@ def _described(moment: np.void, step: int, play: Play) -> Grade:
         "board": board_text(table["board_cards"].tolist()),
         "pot": table["pot"],
         "to_call": to_call(table, seat),
-        **dict(zip(CHOICE_KINDS, chances, strict=True)),
-        "kind": CHOICE_KINDS[np.sign(moment["choice"]) + 1],
+        **dict(zip(KINDS, chances, strict=True)),
+        "kind": KINDS[kind_taken(table, moment["choice"])],
     }
 
 

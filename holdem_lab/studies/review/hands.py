@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from holdem_lab.analysis.groups import FAIR_SHARE
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.runs.decisions.logged import hand_keys
 from holdem_lab.runs.decisions.walk import best_known, walk
@@ -14,7 +15,6 @@ from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError, shown
 
 PLACE = ["tournament", "hand"]
-FAIR_SHARE = 0.9  # a player whose cards are known in fewer of their hands has shown them mostly at showdowns
 
 
 class Chosen(NamedTuple):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES
+from holdem_lab.studies.review.grading import KINDS
+from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import whole_number
 from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
 
 MOST_DECISIONS, _MOST_HABITS = 10, 5  # that people are shown
+NO_HABIT = "No costly habit stands out from chance."
 _SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
 
 
@@ -58,12 +59,14 @@ class Review:
     def verdict(self) -> str:
         """The result in plain words."""
         whole, reference = self.summary.loc[EVERYTHING], one_line(self.reference)
-        sample = f"{counted(len(self.decisions), 'decision')} of {one_line(self.player)} in {counted(self.hands, 'hand')}"
+        sample = (
+            f"{counted(len(self.decisions), 'decision')} of {one_line(self.player)} in {counted(self.hands, 'hand')}"
+        )
         text = f"Beside the play of {reference}, the cost of {sample} is {self._rate(whole)}."
         if not whole["low"] > 0:
             text += f" That is {'better than' if whole['high'] < 0 else 'not clearly worse than'} {reference}."
         if marked := (self.decisions["caution"] != "").sum():
-            text += f" It is a poor judge of the {marked:,} with a caution."
+            text += f" Grades with a caution, of which it is a poor judge: {marked:,}."
         return text
 
     def replay(self, rank: int = 1) -> "Replay":
@@ -76,7 +79,7 @@ class Review:
     def _remark(self, row: Any) -> str:
         if not row.cost and not row.se:
             return "costs nothing"
-        mixture = ", ".join(f"{kind} {row[kind]:.0%}" for kind in CHOICE_KINDS if row[kind])
+        mixture = ", ".join(f"{kind.replace('_', '-')} {row[kind]:.0%}" for kind in KINDS if row[kind])
         text = f"costs {self._scale * row.cost:z.2f} ± {1.96 * self._scale * row.se:.2f} {self._each}"
         text += f"; better: {row.better}" * (row.better != row.took and row.gain > 0)
         return f"{text} ({self.reference}: {mixture})" + f"; {row.caution}" * bool(row.caution)
@@ -101,12 +104,14 @@ class Review:
 
     def _sentences(self) -> list[str]:
         """What recurs."""
-        return [
-            f"{row.spot.capitalize()}: {row.habit} {row.times:,} times in {row.decisions:,}, where "
-            f"{one_line(self.reference)} would {row.expected:,.0f}, as with {row.examples}. "
-            f"The spot costs {self._rate(row)}{'' if row.holds else ', which may be chance'}."
-            for _, row in self.habits.head(_MOST_HABITS).iterrows()
-        ]
+        return [self._habit(row) for _, row in self.habits.head(_MOST_HABITS).iterrows()]
+
+    def _habit(self, row: Any) -> str:
+        would = "" if row.habit.endswith(OTHER_SIZES) else f" ({one_line(self.reference)} would {row.expected:,.0f})"
+        return (
+            f"{row.spot.capitalize()}: {row.habit} {row.times:,} times in {row.decisions:,}{would}, as with "
+            f"{row.examples}. The spot costs {self._rate(row)}{'' if row.holds else ', which may be chance'}."
+        )
 
     def _costliest(self) -> Section:
         rows = self.decisions.head(MOST_DECISIONS)
@@ -130,7 +135,7 @@ class Review:
         return Display(sections, {name: getattr(self, name) for name in names})
 
     def _ranked_sentences(self) -> list[str]:
-        return [f"{rank}. {text}" for rank, text in enumerate(self._sentences(), 1)]
+        return [f"{rank}. {text}" for rank, text in enumerate(self._sentences(), 1)] or [NO_HABIT]
 
     def __repr__(self) -> str:
         worst = self._costliest()
@@ -141,11 +146,12 @@ class Review:
     def _repr_html_(self) -> str:
         told = "".join(f"<p>{escape(text)}</p>" for text in (self.verdict, *self.cautions))
         items = "".join(f"<li>{escape(text)}</li>" for text in self._sentences())
+        habits = f"<ol>{items}</ol>" if items else f"<p>{NO_HABIT}</p>"
         tables = "".join(
             f"<p>{each.title}</p>{each.frame.to_html(formatters=_formatters(each), border=0, na_rep='-')}"
             for each in (self._costliest(), self._parts())
         )
-        return f'<div class="{NO_TYPESETTING}">{told}<ol>{items}</ol>{tables}</div>'
+        return f'<div class="{NO_TYPESETTING}">{told}{habits}{tables}</div>'
 
 
 def _formatters(section: Section) -> dict[Any, Any]:

@@ -5,19 +5,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
+from numpy.typing import NDArray
+from scipy.special import bdtrc, ndtri
 
 from holdem_lab.analysis.estimates import estimates, ratio_sums
 from holdem_lab.analysis.groups import depth_bands
-from holdem_lab.bots.python.choices import CHOICE_KINDS
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.hands import PLACE
 
 IN_PRIZES, IN_BIG_BLINDS = "prize share", "bb/100"
 EVERYTHING = ("all", "all")
+OTHER_SIZES = " by other sizes"
 _SHORT = 20  # big blinds
-_FEWEST_TIMES, _MOST_EXAMPLES, _RISK = 3, 3, 0.05
+_FEWEST_TIMES, _MOST_EXAMPLES = 3, 3
+_RISK = 0.025  # that chance alone gives a habit by its cost, in any of the spots; and the same by its frequency
 _HABIT_COLUMNS = {"spot": str, "habit": str, "times": int, "expected": float, "examples": str, "example": int}
+_HABIT_COLUMNS |= {"holds": bool}
 _FACING = {"limpers": "after a limp", "all-in": "facing an all-in"}
 
 
@@ -37,28 +41,19 @@ class Ledger:
         groups = {EVERYTHING: decisions.index}
         for by in ("street", "position", "depth"):
             groups |= {(by, str(name)): rows.index for name, rows in decisions.groupby(by, observed=True)}
-        return self._costs(groups).set_axis(pd.MultiIndex.from_tuples(groups, names=["by", "group"]))
+        index = pd.MultiIndex.from_tuples(groups, names=["by", "group"])
+        return self._costs(groups).set_axis(index).assign(unit=self.unit)
 
     def habits(self) -> pd.DataFrame:
-        """Spots are told apart only by what was known before the choice, so in each the reference's own mean is 0.
-
-        One `holds` if its cost is beyond what chance would give in any of the spots that were looked at.
-        """
+        """Spots are told apart only by what was known before the choice, so in each the reference's own mean is 0."""
         known = self._decisions[self._decisions["caution"] == ""]
-        usual = known[list(CHOICE_KINDS)].idxmax(axis=1)
-        words = [_spot_words(row, kind) for row, kind in zip(known.itertuples(), usual, strict=True)]
-        spots = {spot: rows for spot, rows in known.groupby(np.array(words, str)) if len(rows) >= _FEWEST_TIMES}
-        found, groups, clear = [], {}, ndtri(1 - _RISK / max(len(spots), 1))
-        for spot, rows in spots.items():
-            by_hand, kind = rows.groupby(PLACE)["cost"].sum(), rows.groupby("kind")["cost"].sum().idxmax()
-            made = rows[rows["kind"] == kind]
-            if by_hand.sum() > 0 and (made["cost"] > 0).sum() >= _FEWEST_TIMES:
-                examples = ", ".join(list(dict.fromkeys(map(_cards_words, made.itertuples())))[:_MOST_EXAMPLES])
-                habit, holds = _kind_words(kind, made.iloc[0]), by_hand.sum() > clear * np.linalg.norm(by_hand)
-                found.append((spot, habit, len(made), rows[kind].sum(), examples, made.index[0], holds))
-                groups[spot] = rows.index
-        table = pd.DataFrame(found, columns=[*_HABIT_COLUMNS, "holds"]).astype(_HABIT_COLUMNS | {"holds": bool})
-        table = table.join(self._costs({EVERYTHING: known.index} | groups).iloc[1:].reset_index(drop=True))
+        known = known.assign(usual=_usual_kinds(known))
+        words = np.array([_spot_words(row) for row in known.itertuples()], dtype=str)
+        spots = {spot: rows for spot, rows in known.groupby(words) if len(rows) >= _FEWEST_TIMES}
+        found = {spot: habit for spot, rows in spots.items() if (habit := _habit(rows, _RISK / len(spots)))}
+        table = pd.DataFrame([(spot, *habit) for spot, habit in found.items()], columns=list(_HABIT_COLUMNS))
+        costs = self._costs({EVERYTHING: known.index} | {spot: spots[spot].index for spot in found}).iloc[1:]
+        table = table.astype(_HABIT_COLUMNS).join(costs.reset_index(drop=True))
         ranked = table.sort_values(["holds", "cost"], ascending=False, kind="stable")
         return ranked.set_axis(pd.RangeIndex(1, len(ranked) + 1, name="rank"))
 
@@ -74,23 +69,42 @@ class Ledger:
         return costs.rename(columns={"value": "cost"})
 
 
-def _spot_words(row: Any, usual: str) -> str:
+def _habit(rows: pd.DataFrame, risk: float) -> tuple[str, int, float, str, int, bool] | None:
+    """The costliest way in which the player differs in a spot, if its cost or its frequency is beyond chance."""
+    by_hand, usual = rows.groupby(PLACE)["cost"].sum(), rows["usual"].iloc[0]
+    made = {kind: own for kind, own in rows.groupby("kind") if len(own) > rows[kind].sum() or kind == usual == "raise"}
+    if by_hand.sum() <= 0 or not made:
+        return None
+    kind = max(made, key=lambda kind: made[kind]["cost"].sum())
+    own, is_a_size = made[kind], kind == usual == "raise"
+    holds = bool(by_hand.sum() > ndtri(1 - risk) * np.linalg.norm(by_hand))
+    is_frequent = not is_a_size and bdtrc(len(own) - 1, len(rows), min(rows[kind].mean(), 1)) < risk / len(KINDS)
+    if len(own) < _FEWEST_TIMES or not (holds or is_frequent):
+        return None
+    examples = ", ".join(list(dict.fromkeys(map(_cards_words, own.itertuples())))[:_MOST_EXAMPLES])
+    habit = "moves all-in" if kind == "all_in" else f"{_verb(kind, own.iloc[0])}s" + OTHER_SIZES * is_a_size
+    return habit, len(own), rows[kind].sum(), examples, own.index[0], holds
+
+
+def _usual_kinds(decisions: pd.DataFrame) -> NDArray[np.str_]:
+    """The reference's likeliest of fold, call and raise, which includes an all-in."""
+    chances = decisions["fold"], decisions["call"], decisions["raise"] + decisions["all_in"]
+    return np.array(KINDS)[np.argmax(chances, axis=0)]
+
+
+def _spot_words(row: Any) -> str:
     """Such as "preflop, facing a raise, with a hand to fold"."""
     is_preflop = row.street == "preflop"
     facing = _FACING.get(row.facing, f"facing a {row.facing}")
     words = [row.street, facing if row.facing != "nothing" else "first in" if is_preflop else "no bet yet"]
     words += [f"under {_SHORT} big blinds"] * (is_preflop and row.depth < _SHORT)
-    return ", ".join([*words, f"with a hand to {_verb(usual, row)}"])
+    return ", ".join([*words, f"with a hand to {_verb(row.usual, row)}"])
 
 
 def _verb(kind: str, row: Any) -> str:
     if kind == "call":
         return "check" if not row.to_call else "limp" if row.facing in ("nothing", "limpers") else "call"
     return "bet" if kind == "raise" and row.facing == "nothing" and row.street != "preflop" else kind
-
-
-def _kind_words(kind: str, row: Any) -> str:
-    return _verb(kind, row) + "s"
 
 
 def _cards_words(row: Any) -> str:

@@ -1,0 +1,46 @@
+"""The review with which the report on imported hands opens."""
+
+import warnings
+from typing import Any
+
+from holdem_lab.analysis import plots
+from holdem_lab.analysis.groups import fairly_known
+from holdem_lab.analysis.report.blocks import Section, Table, picture
+from holdem_lab.runs.run import Run
+from holdem_lab.studies.review.result import MOST_DECISIONS, NO_HABIT
+from holdem_lab.studies.review.review import review
+from holdem_lab.support.notices import Notice
+from holdem_lab.support.text import printable
+
+_MOST_HANDS = 1_000
+_HEADINGS = "Cost", "Took", "Better", "Cards", "Spot", "Hand"
+_CAPTION = "The costliest decisions, in big blinds. holdem-lab review with --example and a rank replays one"
+
+
+def review_section(run: Run) -> Section | None:
+    """Of the player whose histories these are, if there is one."""
+    if not (players := fairly_known(run.player_hands)):
+        return None
+    with warnings.catch_warnings(action="ignore", category=Notice):  # the page gives them
+        found = review(run, players[0], hands=_MOST_HANDS)
+    rows = {str(rank): _cells(row) for rank, row in found.decisions.head(MOST_DECISIONS).iterrows()}
+    return Section(
+        f"Review of {printable(found.player)}",
+        found.verdict,
+        [Table(_CAPTION, _HEADINGS, rows, "Rank")],
+        [picture(plots.review, found.summary, 1.8 + 0.2 * len(found.summary))],
+        points=found._sentences() or [NO_HABIT],
+        notes=[printable(caution) for caution in found.cautions],
+    )
+
+
+def _cells(row: Any) -> list[tuple[str, str]]:
+    spot = f"{row.street}, {row.position}", f"pot {row.pot:,}; {row.depth:.0f} big blinds deep"
+    return [
+        (f"{row.cost:z.1f}", f"± {1.96 * row.se:.1f}"),
+        (row.took, ""),
+        (row.better, row.caution),
+        (row.cards, row.board and f"on {row.board}"),
+        spot,
+        (f"tournament {row.tournament}, hand {row.hand}", printable(row.hand_id or "")),
+    ]
