@@ -23,6 +23,7 @@ _USUAL = (
     "solving",
     "environments",
     "fitting",
+    "review",
     "site_hands",
     "release",
 )

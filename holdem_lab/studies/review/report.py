@@ -7,7 +7,7 @@ from holdem_lab.analysis import plots
 from holdem_lab.analysis.groups import fairly_known
 from holdem_lab.analysis.report.blocks import Section, Table, picture
 from holdem_lab.runs.run import Run
-from holdem_lab.studies.review.result import MOST_DECISIONS, NO_HABIT
+from holdem_lab.studies.review.result import NO_HABIT
 from holdem_lab.studies.review.review import review
 from holdem_lab.support.notices import Notice
 from holdem_lab.support.text import printable
@@ -23,7 +23,7 @@ def review_section(run: Run) -> Section | None:
         return None
     with warnings.catch_warnings(action="ignore", category=Notice):  # the page gives them
         found = review(run, players[0], hands=_MOST_HANDS)
-    rows = {str(rank): _cells(row) for rank, row in found.decisions.head(MOST_DECISIONS).iterrows()}
+    rows = {str(rank): _cells(row) for rank, row in found._worst().iterrows()}
     return Section(
         f"Review of {printable(found.player)}",
         found.verdict,

@@ -17,7 +17,7 @@ from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import Replay
 
-MOST_DECISIONS, _MOST_HABITS = 10, 5  # that people are shown
+_MOST_DECISIONS, _MOST_DOUBTFUL, _MOST_HABITS = 10, 3, 5  # that people are shown
 NO_HABIT = "No costly habit stands out from chance."
 _SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
 
@@ -66,7 +66,7 @@ class Review:
         if not whole["low"] > 0:
             text += f" That is {'better than' if whole['high'] < 0 else 'not clearly worse than'} {reference}."
         if marked := (self.decisions["caution"] != "").sum():
-            text += f" Grades with a caution, of which it is a poor judge: {marked:,}."
+            text += f" It is a poor judge of {marked:,} of them, which carry a caution."
         return text
 
     def replay(self, rank: int = 1) -> "Replay":
@@ -113,8 +113,14 @@ class Review:
             f"{row.examples}. The spot costs {self._rate(row)}{'' if row.holds else ', which may be chance'}."
         )
 
+    def _worst(self) -> pd.DataFrame:
+        """Those with a caution come last, since their cost is often the reference's own mistake."""
+        is_doubtful = self.decisions["caution"] != ""
+        doubtful = self.decisions.head(_MOST_DECISIONS).loc[is_doubtful].head(_MOST_DOUBTFUL)
+        return pd.concat([self.decisions[~is_doubtful].head(_MOST_DECISIONS), doubtful])
+
     def _costliest(self) -> Section:
-        rows = self.decisions.head(MOST_DECISIONS)
+        rows = self._worst()
         shown = rows[_SHOWN].assign(cost=self._scale * rows["cost"], **{"±": 1.96 * self._scale * rows["se"]})
         shown = shown.assign(caution=rows["caution"]) if rows["caution"].ne("").any() else shown
         formats = {"tournament": "d", "hand": "d", "depth": ".0f", "cost": "z.2f", "±": ".2f"}
