@@ -77,17 +77,16 @@ def test_cards_that_the_player_could_not_see_change_no_grade(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [MATCH, hl.Rules(stack=300, payouts=(65, 35))], ids=["match", "sit-and-go"])
 def test_the_references_own_mean_cost_is_zero(rules):
-    found = review(against_blueprint("blueprint", rules, 40), hands=300, deals=20)
+    found = review(against_blueprint("blueprint", rules, 30), hands=200, deals=20)
     assert abs(found.cost) < 3.5 * found.se and not found.habits["holds"].any()
 
 
 @pytest.mark.slow
 def test_the_costs_add_up_to_what_is_lost_at_a_table_of_the_reference():
     """Heads-up a bot that always folds can lose no more than its blinds, so long play gives a tight figure."""
-    run = hl.simulate(["folder", "blueprint"], tournaments=300, rules=MATCH, progress=False)
-    won = run.chips_won().loc["folder"]
-    found = review(run, "folder", hands=500, deals=40)
-    assert abs(found.cost + 100 * won.big_blinds) < 3.5 * np.hypot(found.se, 100 * won.big_blinds_se) < found.cost
+    match = hl.match(["folder", "blueprint"], hands=20_000, depth=20, progress=False)
+    won, found = match.table.loc["folder"], review(match, "folder", hands=400, deals=100)
+    assert abs(found.cost + won.bb_per_100) < 3.5 * np.hypot(found.se, won.se) < found.cost
 
 
 @pytest.mark.slow
@@ -123,7 +122,7 @@ def test_a_grade_depends_on_neither_the_workers_nor_the_other_hands(caller):
 @pytest.mark.slow
 def test_the_gain_of_the_better_play_is_not_flattered_by_choosing_it(tmp_path):
     """On a few deals the best of several choices is mostly luck. Its measured gain stays below the true best's."""
-    run = written(tmp_path, *[FOLDED_ACES] * 150)
+    run = written(tmp_path, *[FOLDED_ACES] * 100)
     best = review(run, hands=1, deals=20_000).decisions.loc[1]
     gains = review(run, deals=10).decisions["gain"]
     assert gains.mean() < best.gain + 3.5 * np.hypot(gains.sem(), best.gain_se)

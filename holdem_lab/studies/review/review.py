@@ -16,10 +16,11 @@ from holdem_lab.runs.decisions.walk import checked_player
 from holdem_lab.runs.dispatch import BotWorkers, hand_out
 from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Source
+from holdem_lab.studies.match.result import Match
 from holdem_lab.studies.review.grading import Grader
 from holdem_lab.studies.review.hands import PLACE, chosen_hands, seen_hands
 from holdem_lab.studies.review.result import Review
-from holdem_lab.studies.review.sums import Ledger
+from holdem_lab.studies.review.sums import Sums
 from holdem_lab.support.errors import InputError, shown, whole_number
 from holdem_lab.support.notices import notify
 from holdem_lab.support.progress import progress_bar
@@ -30,7 +31,7 @@ _HANDS_IN_A_TASK = 10
 
 
 def review(
-    run: Run,
+    run: Run | Match,
     player: str,
     *,
     reference: Bot = "blueprint",
@@ -51,8 +52,9 @@ def review(
     - `rules`: only for imported hands, which do not say what the prizes are. With several `payouts` stacks are valued
       by ICM, and otherwise in big blinds.
     """
+    run = run.run if isinstance(run, Match) else run
     if not isinstance(run, Run):
-        raise InputError(f"run: must be a Run, as from read_hands, simulate or load, not {shown(run)}")
+        raise InputError(f"run: must be a Run, as from read_hands, simulate, match or load, not {shown(run)}")
     source, solved = run._source, policy_of(reference)
     if not isinstance(solved, Solved):
         raise InputError(f'reference: {shown(solved.name)} is not a solved bot; give "blueprint", or one from solve')
@@ -75,15 +77,15 @@ def review(
     if not grades:
         raise InputError(f"player: {shown(player)} had no decision in these hands, so there is nothing to review")
     decisions = _ranked(source, pd.DataFrame(grades))
-    ledger = Ledger(chosen, decisions, is_in_prizes, source.is_imported)
+    sums = Sums(chosen, decisions, is_in_prizes, source)
     return Review(
         decisions=decisions,
-        summary=ledger.summary(),
-        habits=ledger.habits(),
+        summary=sums.summary(),
+        habits=sums.habits(),
         player=player,
         reference=solved.name,
         hands=len(chosen),
-        unit=ledger.unit,
+        unit=sums.unit,
         cautions=tuple(cautions),
         _run=run,
     )

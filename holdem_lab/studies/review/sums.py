@@ -11,6 +11,7 @@ from scipy.special import bdtrc, ndtri
 from holdem_lab.analysis.estimates import estimates, ratio_sums
 from holdem_lab.analysis.groups import depth_bands
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.runs.source import Source
 from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.hands import PLACE
 
@@ -25,14 +26,17 @@ _HABIT_COLUMNS |= {"holds": bool}
 _FACING = {"limpers": "after a limp", "all-in": "facing an all-in"}
 
 
-class Ledger:
+class Sums:
     """Costs are for a tournament, or for 100 hands; and those are the independent units."""
 
-    def __init__(self, hands: pd.DataFrame, decisions: pd.DataFrame, is_in_prizes: bool, is_imported: bool) -> None:
+    def __init__(self, hands: pd.DataFrame, decisions: pd.DataFrame, is_in_prizes: bool, source: Source) -> None:
         self._decisions, self._key = decisions, PLACE[:1] if is_in_prizes else PLACE
-        entry = ["tournament"] if is_imported else ["tournament", "seat"]  # a person may be moved to another seat
+        entry = (
+            ["tournament"] if source.is_imported else ["tournament", "seat"]
+        )  # a person may be moved to another seat
         played = hands.drop_duplicates(entry).assign(played=1.0) if is_in_prizes else hands.assign(played=0.01)
         self._rows = pd.concat([decisions[[*PLACE, "cost"]], played[[*PLACE, "played"]]]).fillna(0).assign(all=0)
+        self._rows["tournament"] //= source.rotations  # a duplicate hand counts once, with all its rotations
         self.unit = IN_PRIZES if is_in_prizes else IN_BIG_BLINDS
 
     def summary(self) -> pd.DataFrame:
