@@ -115,7 +115,7 @@ def test_a_row_opens_at_its_decision_with_its_cost(caller):
 
 @pytest.mark.slow
 def test_a_grade_depends_on_neither_the_workers_nor_the_other_hands(caller):
-    few = review(caller._run, deals=60, hands=30, jobs=2).decisions.set_index(["tournament", "hand", "step"])
+    few = review(hl.Run(caller._source), deals=60, hands=30, jobs=2).decisions.set_index(["tournament", "hand", "step"])
     pd.testing.assert_frame_equal(few, caller.decisions.set_index(few.index.names).loc[few.index])
 
 

@@ -61,7 +61,12 @@ def styles(details: pd.DataFrame, hands: pd.Series | None) -> Section:
         columns = {"hands": counts(most_first)} | columns
     meanings = "; ".join(f"{name}: {meaning}" for name, meaning in play.MEANINGS.items())
     pictures = [picture(play.style_map, details, _chart_height(details), y=y) for y in ("af", "pfr")]
-    return Section("Styles", f"{meanings}. A dash means no chances.", [table(caption, columns)], pictures)
+    return Section(
+        "Styles",
+        f"{meanings}. A dash means no chances, or no fair sample of the cards.",
+        [table(caption, columns)],
+        pictures,
+    )
 
 
 def chips_won(splits: list[pd.DataFrame], flow: pd.DataFrame, meeting: str) -> Section:

@@ -6,7 +6,6 @@ from typing import Any
 from holdem_lab.analysis import plots
 from holdem_lab.analysis.groups import fairly_known
 from holdem_lab.analysis.report.blocks import Section, Table, picture
-from holdem_lab.runs.run import Run
 from holdem_lab.studies.review.result import NO_HABIT
 from holdem_lab.studies.review.review import review
 from holdem_lab.support.notices import Notice
@@ -17,8 +16,8 @@ _HEADINGS = "Cost", "Took", "Better", "Cards", "Spot", "Hand"
 _CAPTION = "The costliest decisions, in big blinds. holdem-lab review with --example and a rank replays one"
 
 
-def review_section(run: Run) -> Section | None:
-    """Of the player whose histories these are, if there is one."""
+def review_section(run: Any) -> Section | None:
+    """Of the player of a `Run` whose histories these are, if there is one."""
     if not (players := fairly_known(run.player_hands)):
         return None
     with warnings.catch_warnings(action="ignore", category=Notice):  # the page gives them

@@ -3,19 +3,17 @@
 import math
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from holdem_lab.runs.run import Run
+from holdem_lab.runs.replay import Replay, replay
+from holdem_lab.runs.source import Source
 from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import whole_number
 from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
-
-if TYPE_CHECKING:
-    from holdem_lab.runs.replay import Replay
 
 _MOST_DECISIONS, _MOST_DOUBTFUL, _MOST_HABITS = 10, 3, 5  # that people are shown
 NO_HABIT = "No costly habit stands out from chance."
@@ -43,7 +41,7 @@ class Review:
     hands: int
     unit: str
     cautions: tuple[str, ...]
-    _run: Run
+    _source: Source
 
     @property
     def cost(self) -> float:
@@ -69,12 +67,12 @@ class Review:
             text += f" It is a poor judge of {marked:,} of them, which carry a caution."
         return text
 
-    def replay(self, rank: int = 1) -> "Replay":
+    def replay(self, rank: int = 1) -> Replay:
         """The hand of that row of `decisions`. It opens at the decision, and gives the cost of each of the player's."""
         row = self.decisions.loc[whole_number("rank", rank, 1, len(self.decisions))]
         alike = self.decisions[self.decisions["tournament"] == row["tournament"]]
         remarks = {(each.hand, each.step): self._remark(each) for _, each in alike.iterrows()}
-        return self._run.replay(row["tournament"])._remarked(remarks).hand(row["hand"], row["step"])
+        return replay(self._source, row["tournament"])._remarked(remarks).hand(row["hand"], row["step"])
 
     def _remark(self, row: Any) -> str:
         if not row.cost and not row.se:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
@@ -14,9 +15,7 @@ from holdem_lab.game.table import MAX_SEATS, POSITIONS, STREETS
 from holdem_lab.runs.decisions.logged import hand_keys
 from holdem_lab.runs.decisions.walk import checked_player
 from holdem_lab.runs.dispatch import BotWorkers, hand_out
-from holdem_lab.runs.run import Run
 from holdem_lab.runs.source import Source
-from holdem_lab.studies.match.result import Match
 from holdem_lab.studies.review.grading import Grader
 from holdem_lab.studies.review.hands import PLACE, chosen_hands, seen_hands
 from holdem_lab.studies.review.result import Review
@@ -31,7 +30,7 @@ _HANDS_IN_A_TASK = 10
 
 
 def review(
-    run: Run | Match,
+    run: Any,
     player: str,
     *,
     reference: Bot = "blueprint",
@@ -42,7 +41,7 @@ def review(
     jobs: int | None = None,
     progress: bool = True,
 ) -> Review:
-    """Values each decision of `player` in a run, a match or imported hands, and adds up what they cost.
+    """Values each decision of `player` in a `Run`, which may be imported hands, or in a match, and adds up what they cost.
 
     A solved bot, the `reference`, plays every seat from there to the end of the hand, on that many `deals`. Opponents
     hold what it would hold after their actions, never what they really held. A decision's cost is the value of the
@@ -52,10 +51,10 @@ def review(
     - `rules`: only for imported hands, which do not say what the prizes are. With several `payouts` stacks are valued
       by ICM, and otherwise in big blinds.
     """
-    run = run.run if isinstance(run, Match) else run
-    if not isinstance(run, Run):
+    source = getattr(getattr(run, "run", run), "_source", None)  # `Run` imports this file, for its report
+    if not isinstance(source, Source):
         raise InputError(f"run: must be a Run, as from read_hands, simulate, match or load, not {shown(run)}")
-    source, solved = run._source, policy_of(reference)
+    solved = policy_of(reference)
     if not isinstance(solved, Solved):
         raise InputError(f'reference: {shown(solved.name)} is not a solved bot; give "blueprint", or one from solve')
     player, game = checked_player("player", source, player), _game(source, rules)
@@ -87,7 +86,7 @@ def review(
         hands=len(chosen),
         unit=sums.unit,
         cautions=tuple(cautions),
-        _run=run,
+        _source=source,
     )
 
 
