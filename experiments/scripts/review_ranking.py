@@ -15,8 +15,8 @@ from experiments.scripts.publish import publish
 from holdem_lab.support.notices import Notice
 
 BOTS = ("blueprint", "ada", "dara", "random")
-GAMES = {"sit-and-go": (hl.Rules(), 20_000), "match": (hl.Rules(reset_stacks=True, stack=2_000), 5_000)}
-_SHORT, _POOL, _POOL_DEALS, _SAMPLES = 500, 5_000, 200, 2_000
+GAMES = {"sit-and-go": (hl.Rules(), 10_000), "match": (hl.Rules(reset_stacks=True, stack=2_000), 2_000)}
+_SHORT, _POOL, _POOL_DEALS, _SAMPLES = 500, 2_000, 100, 2_000
 _CLEAR = 1.96  # standard errors
 
 
@@ -45,9 +45,9 @@ def _resampled(pool: Any, generator: np.random.Generator) -> np.ndarray:
     return generator.choice(costs, (_SAMPLES, round(len(costs) * _SHORT / pool.hands))).mean(axis=1)
 
 
-def _pair(first: Measured, second: Measured, generator: np.random.Generator) -> dict[str, float]:
+def _pair(first: Measured, second: Measured) -> dict[str, float]:
     """`hands_needed` are each bot's, for a 95% interval to reach no further than the gap that the long play found."""
-    gaps = first.scores - second.scores
+    gaps, generator = first.scores - second.scores, np.random.default_rng(0)
     gap, se, pools = gaps.mean(), gaps.sem(), (first.pool, second.pool)
     resampled = _resampled(second.pool, generator) - _resampled(first.pool, generator)
     return {
@@ -64,7 +64,7 @@ def _pair(first: Measured, second: Measured, generator: np.random.Generator) -> 
 
 def main() -> None:
     warnings.simplefilter("ignore", Notice)  # that only some of the hands are reviewed
-    bots, pairs, generator = [], [], np.random.default_rng(0)
+    bots, pairs = [], []
     for game, (rules, tournaments) in GAMES.items():
         measured = {bot: _measured(bot, rules, tournaments) for bot in BOTS}
         for bot, (scores, hands, short, pool) in measured.items():
@@ -75,7 +75,7 @@ def main() -> None:
             bots.append(row)
         for first, second in combinations(BOTS, 2):
             names = {"game": game, "first": first, "second": second}
-            pairs.append(names | _pair(measured[first], measured[second], generator))
+            pairs.append(names | _pair(measured[first], measured[second]))
     publish("review-costs", pd.DataFrame(bots))
     publish("review-ranking", pd.DataFrame(pairs))
 

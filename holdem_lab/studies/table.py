@@ -102,11 +102,12 @@ def _review(
     encoding: str | None = None,
     seed: int = 0,
     rules: Rules | None = None,
+    out: Path | None = None,
     **working: Any,
 ) -> Review:
     opened = opened_run(files.paths("review.run", run), skip_invalid, encoding)
     asked = _given(reference=reference, hands=hands, deals=deals)
-    return review(opened, player, **asked, rules=rules, seed=seed, **working)
+    return review(opened, player, **asked, rules=rules, seed=seed, out=out, **working)
 
 
 def _situation(

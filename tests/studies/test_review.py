@@ -115,7 +115,9 @@ def test_a_row_opens_at_its_decision_with_its_cost(caller):
 
 @pytest.mark.slow
 def test_a_grade_depends_on_neither_the_workers_nor_the_other_hands(caller):
-    few = review(hl.Run(caller._source), deals=60, hands=30, jobs=2).decisions.set_index(["tournament", "hand", "step"])
+    few = review(hl.Run(caller._hands.source), deals=60, hands=30, jobs=2).decisions.set_index(
+        ["tournament", "hand", "step"]
+    )
     pd.testing.assert_frame_equal(few, caller.decisions.set_index(few.index.names).loc[few.index])
 
 
@@ -179,6 +181,22 @@ def test_the_command_and_an_experiment_file_give_the_functions_result(command, t
     assert "better: fold" in command(*asked, "--example", 1).stdout
     assert command(*asked, "--page", tmp_path / "worst.html").returncode == 0
     assert "better: fold" in (tmp_path / "worst.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_stored_review_opens_resumes_without_playing_and_repeats_from_its_file(tmp_path, monkeypatch):
+    run, out = written(tmp_path, FOLDED_ACES, CALLED_OFF), tmp_path / "review"
+    found = review(run, out=out, rules=hl.Rules(payouts=(65, 35)))
+    loaded, repeated = hl.load(out), hl.run_experiment(out / "experiment.toml", jobs=1)
+    monkeypatch.delattr("holdem_lab.studies.review.grading.SituationForks")
+    resumed = review(run, out=out, rules=hl.Rules(payouts=(65, 35)))
+    for other in (loaded, repeated, resumed):
+        pd.testing.assert_frame_equal(other.decisions, found.decisions)
+        assert repr(other) == repr(found)
+    with pytest.raises(InputError, match="repeat it with the same out="):
+        loaded.replay()
+    with pytest.raises(InputError, match="seed"):
+        review(run, out=out, rules=hl.Rules(payouts=(65, 35)), seed=1)
 
 
 @pytest.mark.slow

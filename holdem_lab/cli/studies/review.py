@@ -18,6 +18,7 @@ from holdem_lab.cli.options import (
 from holdem_lab.cli.output import print_display
 from holdem_lab.cli.rule_options import listed_numbers
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
+from holdem_lab.cli.studies.options import FolderOption
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import check_writable
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -47,6 +48,7 @@ def review(
     page: Annotated[
         Path | None, typer.Option(help="Write one example, by default the costliest, as an HTML page instead.")
     ] = None,
+    out: FolderOption = None,
     seed: SeedOption = 0,
     plot: PlotOption = None,
     jobs: JobsOption = None,
@@ -69,7 +71,9 @@ def review(
     rules = None if payouts is None else hl.Rules(payouts=tuple(listed_numbers("--payouts", payouts)))
     run = opened_run(paths, skip_invalid, encoding)
     with on_cluster(scheduler):
-        found = hl.review(run, player, reference=reference, hands=hands, deals=deals, rules=rules, seed=seed, jobs=jobs)
+        found = hl.review(
+            run, player, reference=reference, hands=hands, deals=deals, rules=rules, seed=seed, out=out, jobs=jobs
+        )
     print_display(found._display, form, found)
     save_plot(plot, "review", found.summary)
     if page is not None:

@@ -20,6 +20,7 @@ from holdem_lab.engine.state import STATE
 from holdem_lab.game.betting import CALL, FOLD, at_stake, max_raise_to, to_call
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MIN_RAISE_ITEM
 from holdem_lab.game.prices import depth
+from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS, POSITIONS, PREFLOP, STREETS, Table
 from holdem_lab.odds.notation import Weights
 from holdem_lab.reading.description import FACED, TAKEN, facing, kind_taken
@@ -48,11 +49,13 @@ class Grader:
     deals: int
     is_in_prizes: bool  # or else in big blinds
 
-    def __call__(self, hands: list[NDArray[np.void]]) -> list[Grade]:
+    def __call__(self, hands: list[NDArray[np.void]]) -> tuple[int, list[Grade]]:
         thinking = new_thinking(self.setup.charts)
-        return [grade for moments in hands for grade in self._grades(moments, thinking)]
+        return len(hands), [grade for moments in hands for grade in self._grades(moments, thinking)]
 
     def _grades(self, moments: NDArray[np.void], thinking: One) -> Iterator[Grade]:
+        moments = moments.copy()
+        moments["spot"]["table"]["prizes"] = prize_shares(self.setup.rules)  # imported hands come with none
         weights, is_odd = np.ones((MAX_SEATS, HOLDING_COUNT)), np.zeros(MAX_SEATS, dtype=bool)
         for step, moment in enumerate(moments):
             table, play = moment["spot"]["table"], play_at(moments[step:], self.book, thinking)

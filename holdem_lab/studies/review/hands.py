@@ -58,7 +58,9 @@ def _played(source: Source, player: str, most: int) -> Chosen:
     kept = entries[entries["tournament"].isin(entries.loc[before < most, "tournament"])]
     hands = kept.loc[kept.index.repeat(kept["hands_played"]), ["tournament", "seat"]]
     hands = hands.assign(hand=hands.groupby(level=0).cumcount()).sort_values([*PLACE, "seat"])
-    hands, everything = hands.head(most) if source.score.is_match else hands, entries["hands_played"].sum()
+    if source.score.is_match and len(hands) > most:
+        hands = hands[hand_keys(hands) <= hand_keys(hands)[most - 1]]
+    everything = entries["hands_played"].sum()
     return Chosen(hands, [_cut(f"first {len(hands):,}", everything)] * int(len(hands) < everything))
 
 
@@ -67,13 +69,11 @@ def _cut(which: str, everything: int) -> str:
 
 
 def seen_hands(source: Source, hands: pd.DataFrame) -> Iterator[NDArray[np.void]]:
-    """For each in which the player had a decision, its moments up to the last of those. Only those have a holding."""
-    wanted, last = pd.MultiIndex.from_frame(hands[[*PLACE, "seat"]]), hand_keys(hands)[-1]
+    """Each one's moments up to the player's last decision, so none for a walk. Only the player's have a holding."""
+    wanted, keys = pd.MultiIndex.from_frame(hands[[*PLACE, "seat"]]), np.unique(hand_keys(hands))
     for logged, moments in walk(source):
         is_own = pd.MultiIndex.from_frame(logged.actions[[*PLACE, "seat"]]).isin(wanted)
         moments["holding"][~is_own] = UNKNOWN_HOLDING
-        keys, own = hand_keys(moments), np.flatnonzero(is_own)
-        for end in own[np.diff(keys[own], append=-1) != 0]:
-            yield moments[keys.searchsorted(keys[end]) : end + 1]
-        if hand_keys(logged.hands)[-1] >= last:
-            return
+        here, places = np.intersect1d(keys, hand_keys(logged.hands)), hand_keys(moments)
+        for start, stop in zip(places.searchsorted(here), places.searchsorted(here, side="right"), strict=True):
+            yield moments[start : start + np.flatnonzero(is_own[start:stop]).max(initial=-1) + 1]

@@ -9,10 +9,11 @@ import pandas as pd
 
 from holdem_lab.runs.replay import Replay, replay
 from holdem_lab.runs.source import Source
+from holdem_lab.studies.keeping.repeating import Result, Storable
 from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES
 from holdem_lab.support.display import Display, Section
-from holdem_lab.support.errors import whole_number
+from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
 
 _MOST_DECISIONS, _MOST_DOUBTFUL, _MOST_HABITS = 10, 3, 5  # that people are shown
@@ -20,8 +21,17 @@ NO_HABIT = "No costly habit stands out from chance."
 _SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
 
 
+class HandsInMemory(Storable):
+    """What a review replays. A slot is not stored, so its folder holds no copy of them."""
+
+    __slots__ = ("source",)
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+
 @dataclass(frozen=True, repr=False, eq=False)
-class Review:
+class Review(Result):
     """What `review` found in that many `hands` of `player`, against the solved bot called `reference`.
 
     - `decisions`: ranked from 1 by `cost`, with its `se`. Each has its `tournament`, `hand` and `step`, the spot, what
@@ -41,7 +51,7 @@ class Review:
     hands: int
     unit: str
     cautions: tuple[str, ...]
-    _source: Source
+    _hands: HandsInMemory
 
     @property
     def cost(self) -> float:
@@ -70,9 +80,11 @@ class Review:
     def replay(self, rank: int = 1) -> Replay:
         """The hand of that row of `decisions`. It opens at the decision, and gives the cost of each of the player's."""
         row = self.decisions.loc[whole_number("rank", rank, 1, len(self.decisions))]
+        if not hasattr(self._hands, "source"):
+            raise InputError("a stored review does not hold its hands; repeat it with the same out=, which is quick")
         alike = self.decisions[self.decisions["tournament"] == row["tournament"]]
         remarks = {(each.hand, each.step): self._remark(each) for _, each in alike.iterrows()}
-        return replay(self._source, row["tournament"])._remarked(remarks).hand(row["hand"], row["step"])
+        return replay(self._hands.source, row["tournament"])._remarked(remarks).hand(row["hand"], row["step"])
 
     def _remark(self, row: Any) -> str:
         if not row.cost and not row.se:
