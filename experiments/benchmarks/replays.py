@@ -19,7 +19,7 @@ const button = document.querySelector("[data-content]").shadowRoot.querySelector
 const press = () => requestAnimationFrame(() => {
   const start = performance.now();
   button.click();
-  setTimeout(() => (times.push(performance.now() - start) < 100 ? press() : done(times)));
+  setTimeout(() => (times.push(performance.now() - start) < 25 ? press() : done(times)));
 });
 press();
 """
@@ -40,6 +40,7 @@ def measures() -> Iterator[Measure]:
             raise SystemExit(f"replays: {browser.NOT_INSTALLED}")
         with browser.chromium() as chromium:
             chromium.set_window_size(1280, 1000)
+            chromium.set_script_timeout(120)
             chromium.get(path.as_uri())
             opened = WebDriverWait(chromium, 60, 0.02).until(lambda _: chromium.execute_script(_DRAWN_AT))
             yield Measure("Opening it in Chromium", opened / 1_000, "s")

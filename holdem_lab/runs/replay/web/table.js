@@ -33,8 +33,10 @@ function chairs(count) {
   return wide.map(({ seat, bet }, index) => ({ seat: both(seat, tall[index].seat), bet: both(bet, tall[index].bet) }));
 }
 
+const knownChairs = [];
+
 function drawTable(stage, { hand, frame, viewer, colours }) {
-  const places = chairs(hand.chairs);
+  const places = (knownChairs[hand.chairs] ??= chairs(hand.chairs));
   const bottom = hand.players.find(({ name }) => name === viewer)?.chair ?? 0;
   const seats = hand.players.flatMap((player, index) => {
     const place = places[(player.chair - bottom + hand.chairs) % hand.chairs];
