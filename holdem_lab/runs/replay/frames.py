@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from holdem_lab.engine.scripted import ScriptedTable
 from holdem_lab.game.pots import return_uncalled_bet
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, STREETS
@@ -23,7 +25,7 @@ class Framer:
         self.ranges: dict[str, int] = {}
         self._chairs = sorted({player.seat for record in records for player in record.players})
         self._engine, self._reader = ScriptedTable(), reading and RangeReader(reading)
-        self._table = self._engine.states[0]["spot"]["table"]
+        self._table, self._before = self._engine.states[0]["spot"]["table"], self._engine.states.copy()
 
     def hand(self, record: HandRecord, labels: Mapping[int, str], beats: list[list[Line]], out: list[Line]) -> Json:
         """`out` tells who leaves after it."""
@@ -52,7 +54,7 @@ class Framer:
     def _betting(self, beats: list[list[Line]]) -> list[Json]:
         frames: list[Json] = []
         words: dict[str, str] = {}
-        pots, before = [], self._engine.states
+        pots, states, before = [], self._engine.states, self._before
         for step, lines in zip(walk_through(self._record, self._engine), beats, strict=True):
             if step is None:  # a street begins, so all but the blinds is in the middle
                 antes = int(self._table["pot"] - self._table["players"]["bet"][: len(self._players)].sum())
@@ -63,7 +65,7 @@ class Framer:
             if step is not None:
                 actor = int(before[0]["spot"]["table"]["to_act"])
                 frames[-1] |= {"step": step, "actor": actor, "why": self._why(lines[0], before, actor)}
-            before = self._engine.states.copy()
+            before.view(np.uint8)[:] = states.view(np.uint8)  # numpy is slow to copy a record field by field
         return frames
 
     def _result(self, lines: list[Line]) -> Json:
