@@ -33,7 +33,7 @@ FILES = {
     "learn": '[learn]\nbudget = 40\ngames = [{ field = ["caller"], seats = [2, 3], rules = { stack = 90 } }]',
     "solve": "[rules]\nseats = 2\nstack = 100\nblind_growth = 1\n[solve]\nbudget = 1000",
     "fit": '[fit]\nhands = "hands"\nplayer = "ada"',
-    "review": '[review]\nrun = "hands"\nplayer = "ada"\nhands = 6\ndeals = 100',
+    "review": '[review]\nrun = "hands"\nplayer = "ada"\nhands = 30\ndeals = 10',
     "situation": '[situation]\nbot = "ada"\nstacks = [90, 60, 80]\nactions = "fold"\ncards = "AhKd"\ndeals = 450',
     "pushfold": "[pushfold]\nstacks = [3, 4]\nante = 0.1",
 }
@@ -72,7 +72,7 @@ def stop_after(monkeypatch, batches):
 
 
 @slow
-@pytest.mark.parametrize("name", [name for name in STUDIES if name not in ("sweep", "tune", "review")])
+@pytest.mark.parametrize("name", [name for name in STUDIES if name not in ("sweep", "tune")])
 def test_a_study_resumes_opens_and_repeats_from_the_file_that_it_wrote(name, tmp_path, monkeypatch):
     monkeypatch.setattr(searching, "_STAGES", [each._replace(generations=1) for each in searching._STAGES])
     if name in ("fit", "review"):

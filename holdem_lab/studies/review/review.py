@@ -115,7 +115,7 @@ def _grades(source: Source, chosen: pd.DataFrame, grader: Grader, workers: BotWo
     def play(batches: Iterable[range]) -> Iterator[Batch]:
         for count, grades in hand_out(workers, grader, tasks(batches)):
             advance(count)
-            yield [np.array(json.dumps(grades, default=np.generic.item).encode())]
+            yield [np.array([json.dumps(grades, default=np.generic.item).encode()])]
 
     with workers, progress_bar("Reviewing hands", len(keys), progress, announce=True) as advance:
         parts = recalled((keys[0], grader.deals), cut(range(len(keys)), _HANDS_IN_A_TASK), play, advance)
