@@ -3,6 +3,12 @@
 import pandas as pd
 
 ERROR_COLUMNS = ("se", "low", "high")
+TIED = "tied_with_best"
+
+
+def is_game_axis(name: object) -> bool:
+    """Whether an axis of a sweep, or its column, varies the game and not the bot."""
+    return isinstance(name, str) and (name in ("field", "rules") or name.startswith("rules."))
 
 
 def estimate_columns(name: str) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from holdem_lab.analysis.columns import estimate_columns
+from holdem_lab.analysis.columns import TIED, estimate_columns
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.analysis.scores import score_in
 from holdem_lab.bots.guests.policy import guests_among
@@ -18,7 +18,7 @@ from holdem_lab.bots.lineup import lineup, policy_of
 from holdem_lab.bots.policy import Bot, Bots, Policy
 from holdem_lab.engine.driver import play_in_turn
 from holdem_lab.engine.journal import Journal
-from holdem_lab.engine.score import Score
+from holdem_lab.engine.score import WINNINGS, Score
 from holdem_lab.engine.setup import Setup, checked_setup, checked_tournaments
 from holdem_lab.game.rules import Rules, seated_rules
 from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
@@ -128,7 +128,7 @@ def _groups(setups: Sequence[Setup], workers: float) -> list[Sequence[Setup]]:
 
 def column_for(parameter: str, score: Score) -> str:
     """A parameter's name, kept apart from those of the results beside it."""
-    taken = ("tournaments", "generation", score.column, "se", "low", "high")
+    taken = ("tournaments", "generation", score.column, WINNINGS.column, "se", "low", "high", TIED)
     return f"parameter_{parameter}" if parameter in taken or parameter.startswith("difference") else parameter
 
 
@@ -140,12 +140,11 @@ def score_formats(score: Score) -> dict[str, str]:
 
 
 def scores_display(frame: pd.DataFrame, for_people: bool) -> Display:
-    """Of a sweep or of matchups, which are plain frames."""
+    """Of a study whose result is a plain frame."""
     score = score_in(frame)
     formats = dict.fromkeys(frame.select_dtypes("float"), "g") | score_formats(score)
     section = Section("results", f"{score.title}, luck taken out (95% intervals)", frame, formats)
-    note = "The difference is the gain over the unchanged bot, on the same cards." if "difference" in frame else ""
-    return Display([section], note=note)
+    return Display([section])
 
 
 @dataclass

@@ -64,8 +64,8 @@ class _TopLevel(Settings):
         function: Callable[..., Any] = STUDIES[name].function if name else simulate
         takes = inspect.signature(function).parameters
         readers = {"bots": files.bots, "preflop_table": files.path, "out": files.path}
-        shared = {key: value for key, value in self if value is not None and key not in STUDIES}
-        given = {key: readers[key](key, value) if key in readers else value for key, value in shared.items()}
+        shared = [(key, value) for key, value in self if value is not None and key not in STUDIES]
+        given: dict[str, Any] = {key: readers[key](key, each) if key in readers else each for key, each in shared}
         for key in given | overrides:
             if key not in takes:
                 raise InputError(f"{key}: this kind of experiment has no use for it; leave it out")
@@ -73,13 +73,16 @@ class _TopLevel(Settings):
             if value is not None:
                 read = _reader(takes[key], files)
                 given[key] = read(f"{name}.{key}", value) if read else value
+        # Unless the bot has a parameter of that name, a grid's `field` holds bots too.
+        if isinstance(grid := given.get("grid"), dict) and "field" in grid.keys() - given["base"].parameters():
+            given["grid"] = grid | {"field": files.fields(f"{name}.grid.field", grid["field"])}
         return function(**given | overrides, **working, **{"files": files} if "files" in takes else {})
 
 
 def _reader(argument: inspect.Parameter, files: ExperimentFiles) -> Callable[[str, Any], Any] | None:
     """For an argument that holds bots, whose paths start at the file's folder."""
-    if argument.name == "games":
-        return files.games
+    if argument.name in ("games", "fields"):
+        return files.games if argument.name == "games" else files.fields
     if argument.annotation in (Bot, Bot | None):
         return files.bot
     return files.bots if argument.annotation in (Bots, Bots | None) else None

@@ -13,7 +13,7 @@ from holdem_lab.support.errors import InputError, whole_number
 
 _FIRST_STEP = 0.15  # of each parameter's range
 _DECIMALS = 4
-_HOLDOUT_SHARE = 0.2
+_HOLDOUT_SHARE, _EFFECTS_SHARE = 0.2, 0.5
 _USUAL_GENERATIONS, _FEWEST_GENERATIONS = 24, 3
 _FEWEST_TOURNAMENTS = 10
 _MOST_CANDIDATES = 50  # so that new parameters never make a budget too small that once was enough
@@ -24,7 +24,7 @@ Bounds = dict[str, tuple[float, float]]  # of the parameters that may change
 
 @dataclass(frozen=True)
 class Plan:
-    """How a budget is spent."""
+    """How a budget is spent in each field."""
 
     candidates: int  # in each generation
     tournaments: int  # for each candidate
@@ -36,23 +36,31 @@ class Plan:
         return self.candidates * self.tournaments
 
 
-def plan_for(budget: object, parameter_count: int, tournaments: object) -> Plan:
+def plan_for(budget: object, parameter_count: int, tournaments: object, fields: int) -> Plan:
     total = whole_number("budget", budget, 0, MAX_BUDGET)
     # More than CMA-ES's usual number: with noisy scores, many rough candidates beat a few precise ones.
     candidates = min(2 * (5 + parameter_count // 2), _MOST_CANDIDATES)
-    holdout = int(total * _HOLDOUT_SHARE / 2)
-    for_search = total - 2 * holdout
+    comparisons = fields + (fields > 1)  # the two bots may do worst in different fields
+    holdout = int(total * _HOLDOUT_SHARE / 2 / comparisons)
+    for_search = (total - 2 * holdout * comparisons) // fields
     if tournaments is None:
         each = max(for_search // (candidates * _USUAL_GENERATIONS), _FEWEST_TOURNAMENTS)
     else:
         each = whole_number("tournaments", tournaments, 2, MAX_BUDGET)
-    least = math.ceil(_FEWEST_GENERATIONS * candidates * each / (1 - _HOLDOUT_SHARE))
+    least = math.ceil(_FEWEST_GENERATIONS * candidates * each * fields / (1 - _HOLDOUT_SHARE))
     if total < least:
         raise InputError(
             f"budget: {total:,} tournaments are too few; {_FEWEST_GENERATIONS} generations of {candidates} candidates "
-            f"with {each:,} tournaments each, and the check on unseen seeds, take at least {least:,}"
+            f"with {each * fields:,} tournaments each, and the check on unseen seeds, take at least {least:,}"
         )
     return Plan(candidates, each, for_search // (candidates * each), holdout)
+
+
+def tournaments_for_effects(asked: object, budget: int, parameter_count: int, fields: int, plan: Plan) -> int:
+    """In each field, for the tuned bot and for each copy of it that has one parameter put back."""
+    if asked is None:
+        return max(min(plan.holdout, int(budget * _EFFECTS_SHARE) // ((parameter_count + 1) * fields)), 2)
+    return 0 if asked == 0 else whole_number("effect_tournaments", asked, 2, MAX_BUDGET)
 
 
 class Search:

@@ -27,8 +27,13 @@ def always_valid(means: Means, score: Score, risk: float = 1 - CONFIDENCE) -> pd
     """
     frame, count = means.frame(), means.tournaments
     scatter = np.maximum(means.squares - means.totals**2 / count, 0) + _UNSEEN_GAPS * score.widest_gap**2
-    reach = np.sqrt(scatter * (1 + _MIXTURE / count) * math.log((1 + count / _MIXTURE) / risk**2)) / count
+    reach = boundary(count, risk) * np.sqrt(scatter) / count
     return frame.assign(low=frame["value"] - reach, high=frame["value"] + reach)
+
+
+def boundary(count: int, risk: float) -> float:
+    """In standard errors, after `count` observations. A mean has this `risk` of ever straying further, either way."""
+    return math.sqrt((1 + _MIXTURE / count) * math.log((1 + count / _MIXTURE) / risk**2))
 
 
 def looks(most: int) -> Iterator[range]:

@@ -15,6 +15,7 @@ from holdem_lab.odds.push_fold.solving import push_fold_icm
 from holdem_lab.runs.opening import opened_run
 from holdem_lab.studies.arena import scores_display
 from holdem_lab.studies.compare import Comparison, compare
+from holdem_lab.studies.fields import FIVE
 from holdem_lab.studies.fitting.fit import fit
 from holdem_lab.studies.fitting.result import Fit
 from holdem_lab.studies.keeping.study import begin, study
@@ -30,8 +31,9 @@ from holdem_lab.studies.review.result import Review
 from holdem_lab.studies.review.review import review
 from holdem_lab.studies.situations.situation import Situation
 from holdem_lab.studies.solving.solve import Solving, solve
-from holdem_lab.studies.sweep import sweep
-from holdem_lab.studies.tune import Tuning, tune
+from holdem_lab.studies.sweep import sweep, sweep_display
+from holdem_lab.studies.tune import tune
+from holdem_lab.studies.tuning_result import Tuning
 from holdem_lab.support.display import Display
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import path_in_file
@@ -66,11 +68,27 @@ class ExperimentFiles:
     def bot(self, key: str, value: object, name: str | None = None) -> Policy:
         return policy_in_file(key, value, self.folder, name)
 
+    def fields(self, key: str, value: object) -> object:
+        """A list of fields, or a table of them by name. The study refuses anything else."""
+        if isinstance(value, list) and value and all(map(_is_a_named_field, value)):
+            value = {name: bots for each in value for name, bots in each.items()}
+        if isinstance(value, dict):
+            return {name: self._field(f"{key}.{name}", each) for name, each in value.items()}
+        return [self._field(f"{key}[{n}]", each) for n, each in enumerate(value)] if isinstance(value, list) else value
+
+    def _field(self, key: str, value: object) -> object:
+        return value if value == FIVE else self.bot(key, value) if isinstance(value, str) else self.bots(key, value)
+
     def games(self, key: str, games: list[dict[str, Any]]) -> list[dict[str, Any]]:
         return [
             game | {"field": self.bots(f"{key}[{number}].field", game["field"])} if "field" in game else game
             for number, game in enumerate(games)
         ]
+
+
+def _is_a_named_field(entry: object) -> bool:
+    """As `fields.in_order` writes it."""
+    return isinstance(entry, dict) and [type(each) for each in entry.values()] == [list]
 
 
 # Four sections are more than the arguments of one public function.
@@ -175,7 +193,7 @@ def _given(**values: Any) -> dict[str, Any]:
 
 STUDIES = {
     "compare": Study(compare, Comparison._display),
-    "sweep": Study(sweep, scores_display),
+    "sweep": Study(sweep, sweep_display),
     "tune": Study(tune, Tuning._display),
     "match": Study(match, Match._display),
     "matchups": Study(matchups, scores_display),

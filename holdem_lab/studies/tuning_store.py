@@ -1,6 +1,6 @@
 """The folder that a search writes to, and resumes from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import ClassVar, Literal, Self
@@ -14,6 +14,7 @@ from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.storage.manifest import Manifest
 from holdem_lab.runs.storage.recipe import PlayedFolder, new_manifest
 from holdem_lab.studies.compare import Comparison
+from holdem_lab.studies.effects import Effects
 from holdem_lab.studies.result_files import check_progress, save_results
 from holdem_lab.studies.search import Bounds, Plan
 from holdem_lab.support.files import PathLike
@@ -33,12 +34,16 @@ class _Search(BaseModel):
     plan: dict[str, int]
     generations: list[Generation] = []
     holdout: Comparison | None = None
+    more_holdouts: list[Comparison] | None = None  # in the other fields, and then in the worst
+    effects: Effects | None = None
     faults: list[Tally] | None = None
     game: Manifest  # the field, the rules and the seed, with the starting one as the last bot
+    more_games: list[Manifest] | None = None  # with the other fields
 
     @model_validator(mode="after")
     def _follows_its_plan(self) -> Self:
-        check_progress(len(self.generations), self.plan.get("generations", 0), self.holdout)
+        for holdout in (self.holdout, *(self.more_holdouts or ())):
+            check_progress(len(self.generations), self.plan.get("generations", 0), holdout)
         return self
 
 
@@ -51,7 +56,12 @@ class SearchFolder(PlayedFolder[_Search]):
     }
 
     def recipes(self, index: _Search) -> list[Manifest]:
-        return [index.game]
+        return [index.game, *(index.more_games or ())]
+
+    def differences(self, stored: _Search, asked: _Search) -> Iterator[str]:
+        if len(self.recipes(stored)) != len(self.recipes(asked)):
+            yield "it has another number of fields"
+        yield from super().differences(stored, asked)
 
     def has_work(self, index: _Search) -> bool:
         return bool(index.generations)
@@ -66,27 +76,31 @@ class TuningStore:
     def __init__(self, folder: SearchFolder | None = None) -> None:
         self._folder, self.folder = folder, folder.path if folder else None
         self.generations = list(folder.index.generations) if folder else []
-        self.holdout = folder.index.holdout if folder else None
+        is_finished = folder and folder.index.holdout
+        self.holdouts = [folder.index.holdout, *(folder.index.more_holdouts or ())] if folder and is_finished else []
+        self.effects = folder.index.effects if folder and is_finished else None
 
     def add(self, generation: Generation) -> None:
         self.generations.append(generation)
         if self._folder:
             self._folder.commit(generations=list(self.generations))
 
-    def finish(self, tuned: Policy, history: pd.DataFrame, holdout: Comparison) -> None:
+    def finish(self, tuned: Policy, history: pd.DataFrame, holdouts: list[Comparison], effects: Effects) -> None:
         if self._folder:
-            self._folder.commit(holdout=holdout)
-            recorded = self._folder.index.game.bots[-1].content
-            save_results(self._folder.path, tuned, history, (self.holdout or holdout).first, recorded)
+            earlier_name = (self._folder.index.holdout or holdouts[0]).first
+            self._folder.commit(holdout=holdouts[0], more_holdouts=holdouts[1:] or None, effects=effects)
+            save_results(self._folder.path, tuned, history, earlier_name, self._folder.index.game.bots[-1].content)
 
 
-def as_the_search_began(out: PathLike | None, setup: Setup, bounds: Bounds, is_default: bool) -> tuple[Setup, Bounds]:
+def as_the_search_began(
+    out: PathLike | None, games: list[Setup], bounds: Bounds, is_default: bool
+) -> tuple[list[Setup], Bounds]:
     """The bots, and the default list of parameters, that the same call had in the release that began the folder."""
     if out is None:
-        return setup, bounds
+        return games, bounds
     folder = SearchFolder(out)
-    [began] = folder.as_it_began([setup])
-    if is_default and began.release != setup.release and (begun := folder.begun()):
+    began = folder.as_it_began(games)
+    if is_default and began[0].release != games[0].release and (begun := folder.begun()):
         recorded = begun.game.bots[-1].content
         if isinstance(recorded, dict):
             bounds = {name: ends for name, ends in bounds.items() if name in recorded} or bounds
@@ -94,12 +108,13 @@ def as_the_search_began(out: PathLike | None, setup: Setup, bounds: Bounds, is_d
 
 
 @contextmanager
-def tuning_store(out: PathLike | None, setup: Setup, bounds: Bounds, plan: Plan) -> Iterator[TuningStore]:
+def tuning_store(out: PathLike | None, games: Sequence[Setup], bounds: Bounds, plan: Plan) -> Iterator[TuningStore]:
     if out is None:
         yield TuningStore()
         return
-    known = setup.bots[-1].parameters()
+    known = games[0].bots[-1].parameters()
     given = {name: ends for name, ends in bounds.items() if ends != known[name].bounds}
-    asked = _Search(parameters=list(bounds), bounds=given, plan=asdict(plan), game=new_manifest(setup, plan.holdout))
-    with SearchFolder(out).playing([setup], asked) as folder:
+    first, *more = (new_manifest(game, plan.holdout) for game in games)
+    asked = _Search(parameters=list(bounds), bounds=given, plan=asdict(plan), game=first, more_games=more or None)
+    with SearchFolder(out).playing(games, asked) as folder:
         yield TuningStore(folder)

@@ -72,7 +72,7 @@ def stop_after(monkeypatch, batches):
 
 
 @slow
-@pytest.mark.parametrize("name", [name for name in STUDIES if name not in ("sweep", "tune")])
+@pytest.mark.parametrize("name", STUDIES)
 def test_a_study_resumes_opens_and_repeats_from_the_file_that_it_wrote(name, tmp_path, monkeypatch):
     monkeypatch.setattr(searching, "_STAGES", [each._replace(generations=1) for each in searching._STAGES])
     if name in ("fit", "review"):

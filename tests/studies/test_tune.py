@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ def tuned():
 def assert_same(first, second):
     assert (first.profile, first.holdout) == (second.profile, second.holdout)
     pd.testing.assert_frame_equal(first.history, second.history, check_exact=True)
+    pd.testing.assert_frame_equal(first.changes, second.changes, check_exact=True)
 
 
 @pytest.mark.slow
@@ -52,7 +54,7 @@ def test_the_holdout_is_a_plain_comparison(tuned):
 def test_a_generation_shares_its_seeds_and_no_other_meets_them(monkeypatch):
     played, play = [], arena.candidate_results
     monkeypatch.setattr(arena, "candidate_results", lambda *task: played.append(task[:2]) or play(*task))
-    result = hl.tune("ada", **SMALL, jobs=1)
+    result = hl.tune("ada", **SMALL, effect_tournaments=0, jobs=1)
     times = pd.Series(
         [(each.seed, number) for setups, numbers in played for each in setups for number in numbers]
     ).value_counts()
@@ -93,7 +95,7 @@ def test_a_folder_with_other_work_is_refused_and_left_alone(tmp_path):
     with pytest.raises(hl.InputError, match="does not repeat"):
         hl.tune("ada", **SMALL, out=tmp_path)
     (tmp_path / "search.json").unlink()
-    with pytest.raises(hl.InputError, match="other files, such as history"):
+    with pytest.raises(hl.InputError, match="other files, such as"):
         hl.tune("ada", **SMALL, out=tmp_path)
 
 
@@ -112,8 +114,83 @@ def test_by_default_everything_but_the_rollouts_and_the_weight_of_the_payouts_is
         ({"budget": 100}, "too few.*at least"),
         ({"budget": 10_000, "tournaments": 5_000}, "too few"),
         ({"name": ""}, "name"),
+        ({"effect_tournaments": 1}, "effect_tournaments"),
+        ({"fields": ["ada", "cleo"], "field": ["ada"]}, "only one of them"),
+        ({"fields": []}, "1 to 20 fields"),
+        ({"fields": ["ada", "cleo"], "parameters": ["bluff"], "budget": 400}, "at least 750"),
     ],
 )
 def test_bad_input_is_refused(arguments, cause):
     with pytest.raises(hl.InputError, match=cause):
         hl.tune("ada", **arguments)
+
+
+SHORT = {"rules": hl.Rules(seats=2, stack=200), "seed": 1}
+SPOILT = hl.profile("ada", push_width=0.02)
+
+
+@pytest.fixture(scope="module")
+def repaired():
+    return hl.tune(SPOILT, ["push_width", "trap", "read_blur"], field=["maniac"], budget=4_000, **SHORT)
+
+
+@pytest.mark.slow
+def test_an_effect_is_the_comparison_with_that_parameter_alone_put_back(repaired):
+    put_back = hl.profile(repaired.bot, push_width=0.02)
+    expected = hl.compare(repaired.bot, put_back, field=["maniac"], tournaments=400, **SHORT)
+    found = repaired.changes.loc["push_width", ["effect", "se", "low", "high"]].tolist()
+    assert found == pytest.approx([expected.difference, expected.se, expected.low, expected.high])
+    assert repaired.changes["matters"].to_dict() == {"push_width": True, "trap": False, "read_blur": False}
+
+
+@pytest.mark.slow
+def test_it_names_what_is_undetermined_and_prints_only_the_digits_that_it_knows(repaired):
+    assert re.search(r"push_width \d+(\.\d)? ± \d(\.\d)?\. Undetermined.*: trap, read_blur\.$", repaired.verdict)
+    assert re.search(r"push_width 0.02 to 0.\d\d?, .*trap [\d.]+ to \d(\.\d)? \(undetermined\)", repr(repaired))
+    assert repaired.changes["after"].to_dict() == repaired.parameters
+
+
+@pytest.mark.slow
+def test_effects_can_be_left_out_and_measured_later_without_searching_again(tuned, tmp_path, monkeypatch):
+    without = hl.tune("ada", **SMALL, effect_tournaments=0, out=tmp_path)
+    assert without.changes["effect"].isna().all() and "not measured" in without.verdict
+    monkeypatch.setattr(TuningStore, "add", None)
+    assert_same(tuned, hl.tune("ada", **SMALL, out=tmp_path))
+
+
+@pytest.mark.slow
+def test_it_tunes_for_the_worst_field(tmp_path, command):
+    # Against a bot that always folds every candidate wins, so only the other field can teach it anything.
+    search = {"fields": ["folder", "ada"], "budget": 6_000, "out": tmp_path / "search", **SHORT}
+    result = hl.tune(SPOILT, ["push_width"], **search)
+    assert result.improved and result.changes["matters"].all() and result.history["prize"].max() < 0.6
+    assert result.holdout.first == "ada-tuned against ada" and "worst of 2 fields" in result.verdict
+    for name, holdout in result.holdouts.items():
+        assert holdout == hl.compare(result.bot, SPOILT, field=name, tournaments=200, **SHORT)
+    words = "ada:push_width=0.02 push_width --fields folder,ada --budget 6000 --seats 2 --stack 200 --seed 1"
+    printed = json.loads(command("tune", *words.split(), "--out", search["out"], "--format", "json").stdout)
+    assert printed["verdict"] == result.verdict and [row["field"] for row in printed["fields"]] == ["folder", "ada"]
+    with pytest.raises(hl.InputError, match="different search"):
+        hl.tune(SPOILT, ["push_width"], **search | {"fields": ["folder", "cleo"]})
+
+
+@pytest.mark.slow
+def test_each_bot_is_judged_in_its_own_worst_field(tmp_path):
+    fields = {"timid": ["ada:push_width=0.3"], "wild": ["maniac"], "solid": ["ada"]}
+    result, again = (hl.tune(SPOILT, "push_width", fields=fields, budget=4_000, out=tmp_path, **SHORT) for _ in "12")
+    now, before = ([getattr(each, f"{bot}_prize") for each in result.holdouts.values()] for bot in ("first", "second"))
+    assert np.argmin(now) != np.argmin(before)
+    assert result.holdout.difference == pytest.approx(min(now) - min(before))
+    assert result.changes["effect"].iloc[0] == pytest.approx(min(now) - min(before))
+    for other in (again, hl.load(tmp_path), hl.run_experiment(tmp_path / "experiment.toml")):
+        assert_same(result, other)
+        assert [bot.name for bot in other.experiment.bots] == ["ada"]
+
+
+@pytest.mark.slow
+def test_a_match_is_tuned_in_bb_per_100(command, tmp_path):
+    words = "tune ada bluff --field ada --reset-stacks --max-hands 10 --budget 400 --plot"
+    printed = command(*words.split(), tmp_path / "search.svg").stdout
+    assert "bb/100" in printed and "prize" not in printed + (tmp_path / "search.svg").read_text()
+    result = hl.tune("ada", "bluff", field=["ada"], rules=hl.Rules(reset_stacks=True, max_hands=10), budget=400)
+    assert result.unit == "bb/100" and "bb_per_100" in result.history

@@ -9,7 +9,8 @@ from holdem_lab.analysis.plots.play import bluffs, played_hands, style_map
 from holdem_lab.analysis.plots.push_fold import push_fold
 from holdem_lab.analysis.plots.results import fit, matchups, places, prizes, win_rates
 from holdem_lab.analysis.plots.solving import preflop_charts, solving
-from holdem_lab.analysis.plots.studies import learning, sweep, tuning
+from holdem_lab.analysis.plots.studies import learning, tuning
+from holdem_lab.analysis.plots.sweeps import sweep
 from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
 
 __all__ = [

@@ -1,5 +1,7 @@
 """The commands `sweep` and `tune`."""
 
+import os
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -16,9 +18,9 @@ from holdem_lab.cli.options import (
     whole_option,
 )
 from holdem_lab.cli.output import print_display
-from holdem_lab.cli.rule_options import listed, with_rule_options
+from holdem_lab.cli.rule_options import listed, listed_numbers, with_rule_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
-from holdem_lab.cli.studies.options import FieldOption, game_options
+from holdem_lab.cli.studies.options import FieldOption, FolderOption, game_options
 from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.files import as_path
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -38,10 +40,20 @@ BaseArgument = Annotated[
 def sweep(
     *,
     base: BaseArgument,
-    grid: Annotated[list[str], typer.Argument(help="Each parameter and its values, such as bluff=0,0.1,0.2.")],
+    grid: Annotated[
+        list[str],
+        typer.Argument(
+            help="Each parameter and its values, such as bluff=0,0.1,0.2. Rules and fields too: rules.seats=3,6 "
+            "rules.payouts=100,65/35 field=five,blueprint,ada+cleo."
+        ),
+    ],
     field: FieldOption = None,
     tournaments: Annotated[int, whole_option(help="For each setting.")] = 10_000,
+    drop_losers: Annotated[
+        bool, typer.Option("--drop-losers", help="Stop playing a setting once it is clearly worse than another.")
+    ] = False,
     seed: SeedOption = 0,
+    out: FolderOption = None,
     plot: PlotOption = None,
     plot_gains: Annotated[
         bool, typer.Option("--plot-gains", help="Draw the gains over the unchanged bot, whose intervals are narrower.")
@@ -51,25 +63,33 @@ def sweep(
     form: FormatOption = Format.TABLE,
     rules: Any,
 ) -> None:
-    """Measure a bot over a grid of parameters."""
+    """Measure a bot over a grid of parameters, rules and fields."""
     import holdem_lab as hl
-    from holdem_lab.studies.arena import scores_display
+    from holdem_lab.studies.sweep import sweep_display
 
     axes: dict[str, Any] = {}
     for axis in grid:
         name, equals, values = axis.partition("=")
         if not equals or name in axes:
             raise InputError(f"grid: {shown(axis)}: give each parameter once, with its values, such as bluff=0,0.1")
-        # The bot checks each. It refuses 1/2, which may mean a half and so is no list.
-        axes[name] = [values] if "/" in values else listed(name, values)
+        axes[name] = _values(name, values)
     check_outputs(None, plot)
     if plot_gains and not plot:
         raise InputError("--plot-gains says what --plot draws; add --plot FILE")
-    if plot and len(axes) > 2:
-        raise InputError(f"plot: a sweep over one or two parameters can be drawn, not over {len(axes)}")
+    if plot:
+        from holdem_lab.analysis.plots.sweeps import drawn_axes
+
+        drawn_axes({name: len(values) for name, values in axes.items()})
     with on_cluster(scheduler):
-        frame = hl.sweep(base, axes, tournaments=tournaments, **game_options(field, seed, rules, jobs))
-    print_display(partial(scores_display, frame), form, frame)
+        frame = hl.sweep(
+            base,
+            axes,
+            tournaments=tournaments,
+            drop_losers=drop_losers,
+            out=out,
+            **game_options(field, seed, rules, jobs),
+        )
+    print_display(partial(sweep_display, frame), form, frame)
     save_plot(plot, "sweep", frame, measure="difference" if plot_gains else "prize")
 
 
@@ -87,9 +107,20 @@ def tune(
         ),
     ] = None,
     field: FieldOption = None,
-    budget: Annotated[int, whole_option(help="The most tournaments to play, the final check included.")] = 200_000,
+    fields: Annotated[
+        str | None,
+        typer.Option(metavar="FIELD,...", help="Tune for the worst of these, such as five,blueprint,ada+cleo."),
+    ] = None,
+    budget: Annotated[int, whole_option(help="The most tournaments for the search and its holdout.")] = 200_000,
     tournaments: Annotated[
         int | None, whole_option(help="For each candidate.  [default: what leaves room for 24 generations]")
+    ] = None,
+    effect_tournaments: Annotated[
+        int | None,
+        whole_option(
+            help="Beyond the budget, to learn whether each parameter matters; 0 leaves that out.  "
+            "[default: as many as in the holdout, but at most half the budget in all]"
+        ),
     ] = None,
     seed: SeedOption = 0,
     name: Annotated[str | None, typer.Option(help="Of the tuned bot.  [default: BASE-tuned]")] = None,
@@ -107,6 +138,7 @@ def tune(
 
     check_outputs(None, plot)
     search: dict[str, Any] = {"budget": budget, "tournaments": tournaments, "name": name, "out": out}
+    search |= {"fields": None if fields is None else _fields(fields), "effect_tournaments": effect_tournaments}
     with on_cluster(scheduler):
         tuning = hl.tune(
             base, _bounds(parameters) if parameters else None, **search, **game_options(field, seed, rules, jobs)
@@ -127,6 +159,26 @@ def tune(
         path = as_path("out", out) / str(tuned.FILE)
         saved = f"It is saved in {path}." if holds(path, tuned) else f"{path} holds your edit instead."
     print(printable(f"The tuned bot is {typed}\n{saved}"), file=sys.stderr)
+
+
+def _values(name: str, text: str) -> list[Any]:
+    """The bot or the rules check each."""
+    if name == "field":
+        return _fields(text)
+    if name in ("rules", "rules.levels"):
+        raise InputError(f"grid: {name} can be swept from an experiment file or from Python, not from here")
+    if name == "rules.payouts" or (name == "rules.stack" and "/" in text):
+        games = [listed_numbers(name, each) for each in text.split(",")]
+        if name == "rules.payouts" and sum(len(each) == 1 for each in games) > 1:
+            raise InputError(f"grid: in {name}, commas part the games and slashes the prizes, as in 100,50/30/20")
+        return [each[0] if len(each) == 1 and name == "rules.stack" else each for each in games]
+    return [text] if "/" in text else listed(name, text)  # 1/2 may mean a half, and so is no list
+
+
+def _fields(text: str) -> list[Any]:
+    """Commas part fields, but for those between a bot's changes, and a plus joins the bots of one."""
+    fields = [each.strip() for each in re.split(r",(?!\s*\w+\s*=)", text) if each.strip()]
+    return [each.split("+") if "+" in each and not os.path.lexists(each) else each for each in fields]
 
 
 def _bounds(words: list[str]) -> dict[str, Any]:

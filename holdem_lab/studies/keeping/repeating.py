@@ -65,7 +65,7 @@ class Experiment(HoldsBots):
     @property
     def bots(self) -> list[Policy]:
         """The bots that were studied. Each has a `name`, and goes wherever a bot does."""
-        return list(_bots_in({key: value for key, value in self.arguments.items() if key != "field"}, ("field",)))
+        return list(_bots_in(self.arguments, ("field", "fields")))
 
     @property
     def field(self) -> list[Policy]:

@@ -7,7 +7,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 import holdem_lab as hl
-from holdem_lab.analysis.plots import chips, play, results, studies
+from holdem_lab.analysis.plots import chips, play, results, studies, sweeps
 from holdem_lab.analysis.plots.frames import MOST_BOTS, short_labels
 from holdem_lab.analysis.plots.theme import PROFILE_COLOURS
 
@@ -130,13 +130,13 @@ def test_long_names_that_differ_only_in_the_middle_stay_apart():
 
 
 def test_one_swept_parameter_is_a_curve_in_order(ax):
-    studies.sweep(sweep_frame(trap=[0], bluff=[0.3, 0.1]), ax, measure="difference")
+    sweeps.sweep(sweep_frame(trap=[0], bluff=[0.3, 0.1]), ax, measure="difference")
     assert ax.get_xlabel() == "bluff"
     assert ax.lines[0].get_xydata() == pytest.approx(np.array([[0.1, -0.1], [0.3, 0.1]]))
 
 
 def test_two_swept_parameters_are_a_heat_map(ax):
-    studies.sweep(sweep_frame(trap=[0, 0.01, 0.02], bluff=[0.3, 0.1]), ax)
+    sweeps.sweep(sweep_frame(trap=[0, 0.01, 0.02], bluff=[0.3, 0.1]), ax)
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("trap", "bluff")
     assert {text.get_position(): text.get_text() for text in ax.texts}[2.5, 0.5] == "12.0%\n±2.0%"
 
@@ -159,7 +159,7 @@ def test_the_search_is_drawn_against_tournaments_with_a_95_percent_band(ax):
         (lambda run: chips.chips_won(run.chips_won(min_players=9)), "nothing to draw"),
         (lambda run: play.played_hands(run.played_hands()), "name the one to draw"),
         (lambda run: play.played_hands(run.played_hands(), bot="adda"), 'did you mean "ada"'),
-        (lambda run: studies.sweep(sweep_frame(a=[0, 1], b=[0, 1], c=[0, 1])), "one or two parameters"),
+        (lambda run: sweeps.sweep(sweep_frame(a=[0, 1], b=[0, 1], c=[0, 1])), "one or two parameters"),
     ],
 )
 def test_the_wrong_frame_is_refused_with_the_way_out(run, draw, cause):
