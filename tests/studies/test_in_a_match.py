@@ -58,6 +58,14 @@ def test_a_learner_beats_a_bot_that_always_folds_and_resumes(tmp_path):
     assert_in_bb_per_100(learned, curve, (tmp_path / "l/history.csv").read_text())
 
 
+@pytest.mark.slow
+def test_a_bot_solved_for_a_match_beats_one_that_always_calls():
+    rules = hl.Rules(reset_stacks=True, seats=2, stack=200)
+    solved = hl.solve(rules=rules, budget=2_000, **QUIET)
+    assert solved.unit == "bb/100" and not OF_SIT_AND_GOS.search(str(solved))
+    assert hl.match([solved.bot, "caller"], hands=6_000, rules=rules, **QUIET).table.loc["solved", "low"] > 0
+
+
 def test_a_situation_is_worth_the_big_blinds_of_its_one_hand():
     spot = hl.Situation([2_000, 2_000], big_blind=100, rules=hl.Rules(reset_stacks=True))
     values = spot.values("folder", "7c2d", field="folder", choices="fold, raise 300", deals=40, **QUIET)
