@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext
+from functools import partial
 from itertools import pairwise
 from typing import Any, Self
 
@@ -265,9 +266,7 @@ class Tables:
 
 
 def play_batch(setup: Setup, numbers: range, journal: Journal | None = None) -> Rows:
-    with Tables(setup, numbers, journal=journal) as tables:
-        tables.play()
-        return tables.rows()
+    return _played(setup, numbers, journal)
 
 
 def play_in_turn(setups: Sequence[Setup], numbers: range, journal: Journal | None = None) -> Iterator[Rows]:
@@ -279,10 +278,20 @@ def play_in_turn(setups: Sequence[Setup], numbers: range, journal: Journal | Non
     """
     scratch = new_scratch(setups[0], long_memory=len(setups) > 1)
     for setup in setups:
-        with Tables(setup, numbers, scratch=scratch, journal=journal) as tables:
-            tables.states["settings"]["only_last"] = True
-            tables.play()
-        yield tables.rows()
+        yield _played(setup, numbers, journal, only_last=True, scratch=scratch)
+
+
+def _played(setup: Setup, numbers: range, journal: Journal | None, only_last: bool = False, **options: Any) -> Rows:
+    if setup.luck and setup.rules.reset_stacks:
+        from holdem_lab.engine.match_luck.scoring import played_with_luck
+
+        if journal:
+            journal.keeps_notes = setup.log == "actions"
+        return played_with_luck(setup, numbers, partial(_played, journal=journal, only_last=only_last, **options))
+    with Tables(setup, numbers, journal=journal, **options) as tables:
+        tables.states["settings"]["only_last"] = only_last
+        tables.play()
+        return tables.rows()
 
 
 def new_scratch(setup: Setup, count: int = 1, long_memory: bool = False) -> NDArray[np.void]:

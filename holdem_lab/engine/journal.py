@@ -37,6 +37,7 @@ class Journal:
     def __init__(self, is_timed: bool = False) -> None:
         self.seconds: list[float] | None = [] if is_timed else None  # of each decision of a guest
         self.choices: list[Kept] = []
+        self.keeps_notes = True  # not when actions are logged only to measure their luck
         self.faults: defaultdict[int, Faults] = defaultdict(Faults)  # by tournament
 
     def columns(self, names: Sequence[str]) -> dict[str, Columns]:

@@ -124,7 +124,7 @@ class PythonSeats:
         number = number_of(choice)
         grounds = view._grounds_for(number)
         self._answer[0] = (number, *grounds, True, False)
-        if self._journal and (is_kept or (choice.note and self._setup.log == "actions")):
+        if self._journal and (is_kept or (choice.note and self._setup.log == "actions" and self._journal.keeps_notes)):
             place = self._tournament, view.hand, int(self._state["step"])
             self._journal.choices.append(Kept(*place, number, *grounds, kept_text(choice.note)))
 

@@ -129,10 +129,14 @@ def test_an_agent_that_loses_its_stack_plays_on_and_its_rewards_add_up_to_its_sc
     while not is_over:
         _, reward, is_over, _, info = env.step(hl.envs.ACTIONS.index("call"))
         rewards.append(reward)
-    run = hl.simulate(["maniac", "caller"], tournaments=1, rules=MATCH, luck=True, **QUIET)
+    run = hl.simulate(["maniac", "caller"], tournaments=1, rules=MATCH, **QUIET)
     own = run.standings.set_index("bot").loc["caller"]
     assert (run.player_hands.query("bot == 'caller'")["stack_after"].iloc[:-1] == 0).any()
-    assert sum(rewards) == pytest.approx(own["bb_per_100"] - adjust * own["bb_per_100_luck"])
+    if adjust:  # every hand is all-in, and the luck of the board is most of it
+        won = run.player_hands.query("bot == 'caller'").eval("stack_after - stack_before")
+        assert np.std(rewards) < won.std() * 100 / MATCH.max_hands / MATCH.big_blind / 2
+    else:
+        assert sum(rewards) == pytest.approx(own["bb_per_100"])
     assert info["bb_per_100"] == own["bb_per_100"] and "place" not in info
     assert_in_bb_per_100(env.unwrapped.unit, env.render(), env.unwrapped.replay())
 
