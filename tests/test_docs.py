@@ -16,8 +16,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "data/README.md"]
 
 
-def examples(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def examples(page, language="python"):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.slow
@@ -28,6 +28,18 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     names = {"__name__": "__main__"}
     for example in examples(page):
         exec(compile(example, page.name, "exec"), names)
+
+
+@pytest.mark.slow
+def test_the_guides_program_passes_its_check(command, tmp_path):
+    for name, language in [("bot.py", "py"), ("bot.toml", "toml")]:
+        (tmp_path / name).write_text(examples(ROOT / "docs/bring-your-own.md", language)[0], encoding="utf-8")
+    assert command("check", tmp_path / "bot.toml").returncode == 0
+
+
+def test_the_readme_links_to_every_page():
+    linked = re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert set(linked) == {page.name for page in ROOT.glob("docs/*.md")}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import holdem_lab as hl
-from experiments.scripts.faults import fault_counts
 from holdem_lab.bots.heuristic.decide import least_equity_when_called, showdown_odds
 from holdem_lab.bots.heuristic.profile import PERSONALITIES
 from holdem_lab.game.betting import CALL, FOLD
 from holdem_lab.reading.ranges import counted_opponents, equity_of
 from holdem_lab.support.compiling.kernel import kernel
 from holdem_lab.support.compiling.streams import root_stream
+from tests.bots.faults import fault_counts
 from tests.spots import ask, decisions, holding, new_mind, seated_bot, spot_after
 
 DEEP = [1500] * 5
