@@ -14,6 +14,7 @@ import holdem_lab as hl
 from experiments.benchmarks import browser
 from holdem_lab.runs.replay import side_by_side
 from tests.runs.test_replay import SIDE_POT
+from tests.studies.test_review import FOLDED_ACES, written
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not browser.is_installed(), reason=browser.NOT_INSTALLED)]
 
@@ -104,6 +105,13 @@ def show(chromium, tmp_path):
 def side_pot(tmp_path):
     (tmp_path / "hand.phh").write_text(SIDE_POT)
     return hl.read_phh(tmp_path / "hand.phh").replay(0)
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    shoved = ("????", "????", "3h2d", "p3 cbr 8", "p1 f", "p2 cbr 200", "p3 cc", "d db KsQs4s", "d db 9d", "d db 7c")
+    hands = FOLDED_ACES, (*shoved, "p2 sm AsJs", "p3 sm 3h2d")
+    return written(tmp_path_factory.mktemp("hands"), *hands, hero="</script>").report()
 
 
 def play(bots, **rules):
@@ -262,6 +270,18 @@ def test_among_other_things_a_table_takes_only_its_own_keys_and_only_with_the_fo
         other.press(key)
     assert (place(one.seen()), place(other.seen())) == ((0, 0, 3), (0, 3, 7))
     assert one.chromium.execute_script("return heard") == ["ArrowRight", "a"]
+
+
+@pytest.mark.parametrize("in_a_notebook", [False, True])
+def test_each_row_of_a_reports_review_opens_at_its_decision(show, chromium, report, in_a_notebook):
+    show(f'<link rel="icon" href="data:,">{report._repr_html_()}' if in_a_notebook else report)
+    if in_a_notebook:
+        chromium.switch_to.frame(0)
+    for rank, choice in [(2, "</script> folds"), (1, "</script> calls 192")]:
+        chromium.find_element(By.LINK_TEXT, f"Decision {rank}").click()
+        (host,) = [each for each in chromium.find_elements(By.CSS_SELECTOR, "[data-content]") if each.is_displayed()]
+        seen = Table(chromium, host).seen()
+        assert seen["why"].startswith(choice) and "the range assumed for" in seen["why"] and seen["grid"] == 13 * 13
 
 
 @contextmanager

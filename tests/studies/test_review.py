@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.cards.holdings import HOLDING_COUNT
+from holdem_lab.cards.holdings import HOLDING_COUNT, STARTING_HAND_OF
 from holdem_lab.game.betting import CALL
+from holdem_lab.studies.review import grading
 from holdem_lab.studies.review.ranges import Play, likelihood
+from holdem_lab.studies.situations.hidden_cards import dealt
 from holdem_lab.support.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore:Only the (first|last)")
@@ -91,8 +93,8 @@ def test_the_costs_add_up_to_what_is_lost_at_a_table_of_the_reference():
 
 @pytest.mark.slow
 def test_each_split_adds_up_to_the_whole_and_a_match_has_no_word_of_prizes(caller):
-    assert caller.summary["cost"].groupby("by").sum().tolist() == pytest.approx([caller.cost] * 4)
-    assert caller.summary["decisions"].groupby("by").sum().tolist() == [len(caller.decisions)] * 4
+    assert caller.summary["cost"].groupby("by").sum().tolist() == pytest.approx([caller.cost] * 5)
+    assert caller.summary["decisions"].groupby("by").sum().tolist() == [len(caller.decisions)] * 5
     assert caller.hands == 200 and caller.decisions["cost"].is_monotonic_decreasing
     assert "prize" not in repr(caller) + caller._repr_html_()
     assert "Big blinds" in hl.plots.review(caller.summary).axes[0].get_xlabel()
@@ -111,6 +113,16 @@ def test_a_row_opens_at_its_decision_with_its_cost(caller):
     row, replay = caller.decisions.loc[2], caller.replay(2)
     assert replay._opening == (row.hand, row.step) and f"costs {row.cost:.2f} ± " in repr(replay)
     assert f"costs {row.cost:.2f} " in replay.to_html()
+
+
+def test_a_row_shows_the_ranges_that_its_grade_assumed(tmp_path, monkeypatch):
+    assumed = []
+    monkeypatch.setattr(grading, "dealt", lambda ranges, *rest: assumed.append(ranges) or dealt(ranges, *rest))
+    play = review(written(tmp_path, CALLED_OFF)).replay(1)._play()
+    ((place, number),) = next(each for each in play["hands"][0]["frames"] if each.get("step") == 8)["why"]["ranges"]
+    weights = pd.Series(assumed[-1][1]).loc[lambda each: each > 0].groupby(lambda each: STARTING_HAND_OF[each]).mean()
+    assert play["hands"][0]["players"][place]["name"] == "big"
+    assert list(map(int, play["ranges"][number])) == pytest.approx(list(9 * weights / weights.max()), abs=0.501)
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -27,6 +27,7 @@ class Table:
     headings: Sequence[str]
     rows: Mapping[str, Sequence[tuple[str, str]]]
     corner: str = "Bot"  # the heading of the rows' labels
+    opens: Mapping[str, str] = field(default_factory=dict)  # by label: the HTML that a click on it shows beneath
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Section:
     pictures: Sequence[Picture] = ()
     points: Sequence[str] = ()  # listed beneath the text
     notes: Sequence[str] = ()
+    script: str = ""  # an opening section's, to draw what its rows open. No other may run
 
 
 def cells(frame: pd.DataFrame, column: str, number_format: str) -> pd.Series:

@@ -101,15 +101,17 @@ class Framer:
         }
 
     def _why(self, line: Line, before: One, actor: int) -> Json:
-        ranges = []
+        read = []
         if self._reader and line.equity is not None:
-            ranges = self._reader.read(before, self._players[actor], line.equity)
+            read = self._reader.read(before, self._players[actor], line.equity)
+        ranges = read or line.thought.ranges
         return {
             "equity": _share(line.equity),
             "price": _share(line.price),
             "rule": line.reason,
             **line.thought._asdict(),
             "ranges": [(place, self.ranges.setdefault(digits, len(self.ranges))) for place, digits in ranges],
+            "isRead": bool(read),
         }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from holdem_lab.support.files import PathLike, write_text
 from holdem_lab.support.text import NO_TYPESETTING
@@ -22,12 +22,20 @@ _STYLES = ("layout.css", "table.css")
 _SCRIPTS = ("elements.js", "table.js", "why.js", "timeline.js", "stepping.js", "viewer.js")
 
 
+class Script(NamedTuple):
+    tag: str  # of the elements that it draws
+    code: str
+
+
 def drawn(content: Mapping[str, Any], text: str) -> str:
     """`content` is what the script draws, and `text` the HTML that stays where scripts do not run."""
-    tag, script = _script()
+    tag = script().tag
     packed = base64.b64encode(gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 6, mtime=0)).decode()
-    element = f'<{tag} data-content="{packed}">'
-    return f'<script>{script}</script>{element}<div class="{NO_TYPESETTING}">{text}</div></{tag}>'
+    return f'<{tag} data-content="{packed}"><div class="{NO_TYPESETTING}">{text}</div></{tag}>'
+
+
+def with_script(elements: str) -> str:
+    return f"<script>{script().code}</script>{elements}"
 
 
 def whole_page(title: str, body: str, path: PathLike | None) -> str:
@@ -53,15 +61,15 @@ def hand_html(title: str, outcome: str, text: str, is_open: bool) -> str:
 
 
 @cache
-def _script() -> tuple[str, str]:
-    """The element's name, and its code. The name follows the code, as one notebook may show those of two releases."""
+def script() -> Script:
+    """The tag follows the code, as one notebook may show those of two releases."""
     style, markup, code = (
         "\n".join((_WEB / name).read_text(encoding="utf-8") for name in names)
         for names in (_STYLES, ["markup.html"], _SCRIPTS)
     )
     inside = json.dumps(f"<style>{style}</style>{markup}").replace("<", r"\x3c")
     tag = f"holdem-replay-{zlib.crc32((inside + code).encode()):x}"
-    return tag, f'(() => {{\n"use strict";\nconst TAG = "{tag}";\nconst MARKUP = {inside};\n{code}}})();'
+    return Script(tag, f'(() => {{\n"use strict";\nconst TAG = "{tag}";\nconst MARKUP = {inside};\n{code}}})();')
 
 
 def _image(figure: "Figure") -> str:

@@ -36,7 +36,7 @@ class ReplayPair:
         plays = self.first, self.second
         told = (f"<pre>{escape(self._text(play))}</pre>" for play in plays)
         text = page.as_text(self._title, [self._verdict()], None, told)
-        return page.drawn(content_of(self._title, self._verdict(), plays), text)
+        return page.with_script(page.drawn(content_of(self._title, self._verdict(), plays), text))
 
     def _text(self, play: Replay) -> str:
         hand = repr(play.hand(self.parting[0])) if self.parting else play._title

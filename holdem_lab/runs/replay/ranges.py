@@ -44,21 +44,28 @@ class RangeReader:
         self._mind = new_mind(make_charts(reading.preflop_table))
 
     def read(self, states: One, player: PlayerRecord, equity: float) -> list[tuple[int, str]]:
-        """For `player`, who is to act: each opponent's place at the table and range, the narrowest first.
+        """The `grids` of `player`, who is to act.
 
-        A range has a digit for each starting hand, 9 for the likeliest, or "-" for one that cannot be held. There are
-        none unless they give the very `equity` that was logged: otherwise the bot went by something else.
+        There are none unless they give the very `equity` that was logged: otherwise the bot went by something else.
         """
         states["settings"]["seed"], states["settings"]["rotations"] = self._reading.seed, self._reading.rotations
         weights, counts = np.zeros((MAX_SEATS, len(STARTING_HANDS))), np.zeros(len(STARTING_HANDS))
         reader, holding = self._reading.readers.get(player.bot, self._usual), _HOLDINGS[player.cards or ""]
         if np.float32(_read(states, self._mind, reader, player.seat, holding, weights, counts)) != np.float32(equity):
             return []
-        places = np.flatnonzero(weights.any(axis=1))
-        shares = weights[places] / np.maximum(counts, 1)
-        shares /= shares.max(axis=1, keepdims=True)
-        letters = np.where(counts > 0, ord("0") + np.rint(_HEAVIEST * shares), ord("-")).astype(np.uint8)
-        return [(int(places[row]), letters[row].tobytes().decode()) for row in (shares @ counts).argsort(kind="stable")]
+        return grids(weights, counts)
+
+
+def grids(weights: _Sums, counts: _Sums) -> list[tuple[int, str]]:
+    """Each opponent's place at the table and range, the narrowest first, from sums by starting hand.
+
+    A range has a digit for each starting hand, 9 for the likeliest, or "-" for one that cannot be held.
+    """
+    places = np.flatnonzero(weights.any(axis=1))
+    shares = weights[places] / np.maximum(counts, 1)
+    shares /= shares.max(axis=1, keepdims=True)
+    letters = np.where(counts > 0, ord("0") + np.rint(_HEAVIEST * shares), ord("-")).astype(np.uint8)
+    return [(int(places[row]), letters[row].tobytes().decode()) for row in (shares @ counts).argsort(kind="stable")]
 
 
 @kernel

@@ -10,7 +10,7 @@ from holdem_lab.engine import scripted
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.game.betting import CALL, FOLD
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, STREETS
-from holdem_lab.histories.records import HandRecord, PlayerRecord
+from holdem_lab.histories.records import ActionRecord, HandRecord, PlayerRecord
 from holdem_lab.runs.replay.text import spaced
 from holdem_lab.support.errors import InputError
 
@@ -20,6 +20,10 @@ _CHOICES = {"fold": FOLD, "check": CALL, "call": CALL}
 def seated_players(record: HandRecord) -> list[PlayerRecord]:
     """In the order of the table that `walk_through` sets up, which has no empty seats."""
     return sorted(record.players, key=attrgetter("seat"))
+
+
+def choice_of(action: ActionRecord) -> int:
+    return _CHOICES.get(action.action, action.amount)
 
 
 def walk_through(record: HandRecord, engine: scripted.ScriptedTable) -> Iterator[int | None]:
@@ -43,7 +47,7 @@ def walk_through(record: HandRecord, engine: scripted.ScriptedTable) -> Iterator
             yield None
         for step, action in enumerate(record.actions):
             if action.street == street:
-                play((scripted.CHOOSES, places[action.seat], _CHOICES.get(action.action, action.amount), step))
+                play((scripted.CHOOSES, places[action.seat], choice_of(action), step))
                 yield step
 
 

@@ -1,7 +1,7 @@
 """A hand as a list of lines, which the text and the page each lay out in their own way."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,7 @@ class Thought(NamedTuple):
     words: str = ""  # a guest's note, or what the figures of `choices` are
     choices: tuple[tuple[str, str, float | None], ...] = ()  # each one's name, its figure, and its chance if it has one
     remark: str = ""  # a study's, such as a review's cost
+    ranges: Sequence[tuple[int, str]] = ()  # those that the study assumed, as from `grids`
 
 
 Thoughts = dict[tuple[int, int], Thought]  # by hand and step

@@ -22,7 +22,7 @@ def line_text(line: Line, width: int) -> str:
     equity = "" if line.equity is None else f"equity {line.equity:4.0%}"
     price = "" if line.price is None else f"price {line.price:3.0%}"
     text = f"    {line.who:<{width}}  {words:<{_WORDS_WIDTH}} {equity:<11}  {price:<9}  {line.reason or ''}".rstrip()
-    thought, choices, remark = line.thought
+    thought, choices, remark, _ = line.thought
     figures = ", ".join(f"{name} {figure}" for name, figure, _ in choices)
     asides = filter(None, [f"{thought}: {figures}" if choices else thought, remark and f"» {remark}"])
     return f"\n{'':{width + 8}}".join([text, *asides])

@@ -65,10 +65,12 @@ class Replay:
 
     def _remarked(self, remarks: Mapping[tuple[int, int], str]) -> "Replay":
         """With a study's words beside some decisions, such as a review's costs. The keys are (hand, step)."""
-        thoughts = dict(self._thoughts)
-        for place, remark in remarks.items():
-            thoughts[place] = thoughts.get(place, Thought())._replace(remark=one_line(remark))
-        return replace(self, _thoughts=thoughts)
+        return self._with("remark", {place: one_line(remark) for place, remark in remarks.items()})
+
+    def _with(self, part: str, values: Mapping[tuple[int, int], Any]) -> "Replay":
+        """With that part of some decisions' thoughts."""
+        changed = {at: self._thoughts.get(at, Thought())._replace(**{part: each}) for at, each in values.items()}
+        return replace(self, _thoughts=self._thoughts | changed)
 
     def _record(self, hand: int) -> HandRecord:
         number = whole_number("hand", hand, self._records[0].hand, self._records[-1].hand)
@@ -92,6 +94,9 @@ class Replay:
         return "\n\n".join(filter(None, [self._title, *hands, "\n".join(self._summary())]))
 
     def _repr_html_(self) -> str:
+        return page.with_script(self._element())
+
+    def _element(self) -> str:
         from matplotlib.figure import Figure
 
         from holdem_lab.analysis.plots.stacks import CHART_INCHES

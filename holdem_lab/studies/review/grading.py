@@ -12,7 +12,7 @@ from holdem_lab.bots.python.history import History
 from holdem_lab.bots.seated import new_thinking
 from holdem_lab.bots.solved.book import Book
 from holdem_lab.cards.deck import board_text
-from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS, HOLDING_NAMES
+from holdem_lab.cards.holdings import HOLDING_MASKS, HOLDING_NAMES
 from holdem_lab.engine.forks.tables import SituationForks
 from holdem_lab.engine.rows import UNKNOWN_HOLDING
 from holdem_lab.engine.setup import MAX_TOURNAMENTS, Setup
@@ -21,10 +21,10 @@ from holdem_lab.game.betting import CALL, FOLD, at_stake, max_raise_to, to_call
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MIN_RAISE_ITEM
 from holdem_lab.game.prices import depth
 from holdem_lab.game.rules import prize_shares
-from holdem_lab.game.table import MAX_SEATS, POSITIONS, PREFLOP, STREETS, Table
+from holdem_lab.game.table import POSITIONS, PREFLOP, STREETS, Table
 from holdem_lab.odds.notation import Weights
 from holdem_lab.reading.description import FACED, TAKEN, facing, kind_taken
-from holdem_lab.studies.review.ranges import Play, likelihood, play_at
+from holdem_lab.studies.review.ranges import Play, read_along
 from holdem_lab.studies.situations.hidden_cards import Ranges, can_be_dealt, dealt
 from holdem_lab.support.compiling.kernel import One
 
@@ -33,7 +33,6 @@ KINDS = tuple(kind.replace("-", "_") for kind in TAKEN)  # the columns of the re
 # By street, of a spot's levels of facts. With fewer the reference knows no position before the flop, and little of the
 # earlier betting after it.
 _FEWEST_LEVELS = (2, 3, 3, 3)
-_RAREST_CHOICE = 0.005  # of an opponent's range
 _CHOOSING_SHARE = 0.25  # of the deals
 _FIRST_OF_EACH_KIND = FOLD_ITEM, CALL_ITEM, MIN_RAISE_ITEM, ALL_IN_ITEM
 
@@ -56,19 +55,11 @@ class Grader:
     def _grades(self, moments: NDArray[np.void], thinking: One) -> Iterator[Grade]:
         moments = moments.copy()
         moments["spot"]["table"]["prizes"] = prize_shares(self.setup.rules)  # imported hands come with none
-        weights, is_odd = np.ones((MAX_SEATS, HOLDING_COUNT)), np.zeros(MAX_SEATS, dtype=bool)
-        for step, moment in enumerate(moments):
-            table, play = moment["spot"]["table"], play_at(moments[step:], self.book, thinking)
-            seat, weights = table["to_act"], weights * (HOLDING_MASKS & table["board"] == 0)
-            if moment["holding"] != UNKNOWN_HOLDING:
-                has_odd_rival = (is_odd & table["players"]["live"] & (np.arange(MAX_SEATS) != seat)).any()
-                is_rare = play.levels < _FEWEST_LEVELS[table["street"]]
+        for step, (play, weights, has_odd_rival) in enumerate(read_along(moments, self.book, thinking)):
+            if (moment := moments[step])["holding"] != UNKNOWN_HOLDING:
+                is_rare = play.levels < _FEWEST_LEVELS[moment["spot"]["table"]["street"]]
                 caution = RARE_SPOT if is_rare else ODD_LINE if has_odd_rival else ""
                 yield _described(moment, step, play) | self._valued(moment, step, play, weights) | {"caution": caution}
-            kind = TAKEN[kind_taken(table, moment["choice"])]
-            is_odd[seat] |= np.average(_chance_of(kind, play), weights=weights[seat]) < _RAREST_CHOICE
-            weights[seat] *= likelihood(play, table, moment["choice"])
-            weights[seat] /= weights[seat].max()
 
     def _valued(self, moment: np.void, step: int, play: Play, weights: Weights) -> Grade:
         """The cost goes by the reference's exact chances, and needs no choosing, so it has all the deals."""
@@ -111,12 +102,6 @@ def _ranges(moment: np.void, weights: Weights) -> Ranges:
     while not can_be_dealt(ranges):
         ranges = {seat: np.sqrt(each) for seat, each in ranges.items()}
     return ranges
-
-
-def _chance_of(kind: str, play: Play) -> Weights:
-    """With each holding. Any raise counts for a raise, but only an all-in for an all-in."""
-    items = {"fold": [FOLD_ITEM], "call": [CALL_ITEM], "all-in": [ALL_IN_ITEM]}.get(kind, slice(MIN_RAISE_ITEM, None))
-    return play.chances[:, items].sum(axis=1)
 
 
 def _mean(values: NDArray[np.float64]) -> tuple[float, float]:

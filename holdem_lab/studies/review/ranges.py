@@ -1,5 +1,6 @@
 """What a solved bot would do with each holding, and so what an opponent who acted in some way may hold."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +9,12 @@ from numpy.typing import NDArray
 from holdem_lab.bots.solved.book import Book
 from holdem_lab.bots.solved.decide import CERTAIN, CHANCE_BITS, look_up, row_for
 from holdem_lab.bots.solved.index import Words
-from holdem_lab.cards.holdings import HOLDING_COUNT
+from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.betting import CALL, FOLD, at_stake
 from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MENU_SIZE, MIN_RAISE_ITEM
-from holdem_lab.game.table import Table
+from holdem_lab.game.table import MAX_SEATS, Table
 from holdem_lab.odds.notation import Weights
+from holdem_lab.reading.description import TAKEN, kind_taken
 from holdem_lab.support.compiling.kernel import One, kernel
 from holdem_lab.support.compiling.lock import call_in_turn
 
@@ -20,6 +22,7 @@ from holdem_lab.support.compiling.lock import call_in_turn
 # raise by another size, that it would play on with in another way, and with any hand at all. They are so small that
 # they decide a range only where the reference hardly ever makes that choice.
 _RESIZING, _CONFUSING, _STRAYING = 0.03, 0.001, 0.00001
+_RAREST_CHOICE = 0.005  # of an opponent's range
 
 
 class Play(NamedTuple):
@@ -30,7 +33,34 @@ class Play(NamedTuple):
     levels: int  # of the facts that describe the spot, how many it knows
 
 
-def play_at(moment: One, book: Book, thinking: One) -> Play:
+class Read(NamedTuple):
+    """What the betting has told, before one decision."""
+
+    play: Play
+    weights: NDArray[np.float64]  # by seat and holding
+    has_odd_rival: bool  # one who is still in has made a choice that the reference hardly ever makes
+
+
+def read_along(moments: NDArray[np.void], book: Book, thinking: One) -> Iterator[Read]:
+    """For each moment of one hand, from its first. It reads no holding."""
+    weights, is_odd = np.ones((MAX_SEATS, HOLDING_COUNT)), np.zeros(MAX_SEATS, dtype=bool)
+    for step, moment in enumerate(moments):
+        table, play = moment["spot"]["table"], _play_at(moments[step:], book, thinking)
+        seat, weights = table["to_act"], weights * (HOLDING_MASKS & table["board"] == 0)
+        yield Read(play, weights, (is_odd & table["players"]["live"] & (np.arange(MAX_SEATS) != seat)).any())
+        kind = TAKEN[kind_taken(table, moment["choice"])]
+        is_odd[seat] |= np.average(_chance_of(kind, play), weights=weights[seat]) < _RAREST_CHOICE
+        weights[seat] *= likelihood(play, table, moment["choice"])
+        weights[seat] /= weights[seat].max()
+
+
+def _chance_of(kind: str, play: Play) -> Weights:
+    """With each holding. Any raise counts for a raise, but only an all-in for an all-in."""
+    items = {"fold": [FOLD_ITEM], "call": [CALL_ITEM], "all-in": [ALL_IN_ITEM]}.get(kind, slice(MIN_RAISE_ITEM, None))
+    return play.chances[:, items].sum(axis=1)
+
+
+def _play_at(moment: One, book: Book, thinking: One) -> Play:
     rows, index = np.zeros(HOLDING_COUNT, dtype=np.int64), book.words[: len(book.words) - len(book.rows)]
     levels = call_in_turn(_fill_rows, moment, thinking, index, book.rows, rows)
     chances = (rows[:, None] >> CHANCE_BITS * np.arange(MENU_SIZE) & CERTAIN) / CERTAIN

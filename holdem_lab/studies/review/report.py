@@ -6,6 +6,7 @@ from typing import Any
 from holdem_lab.analysis import plots
 from holdem_lab.analysis.groups import fairly_known
 from holdem_lab.analysis.report.blocks import Section, Table, picture
+from holdem_lab.runs.replay.page import script
 from holdem_lab.studies.review.result import NO_HABIT
 from holdem_lab.studies.review.review import review
 from holdem_lab.support.notices import Notice
@@ -13,7 +14,7 @@ from holdem_lab.support.text import printable
 
 _MOST_HANDS = 1_000
 _HEADINGS = "Cost", "Took", "Better", "Cards", "Spot", "Hand"
-_CAPTION = "The costliest decisions, in big blinds. holdem-lab review with --example and a rank replays one"
+_CAPTION = "The costliest decisions, in big blinds. Each opens beneath"
 
 
 def review_section(run: Any) -> Section | None:
@@ -22,14 +23,17 @@ def review_section(run: Any) -> Section | None:
         return None
     with warnings.catch_warnings(action="ignore", category=Notice):  # the page gives them
         found = review(run, players[0], hands=_MOST_HANDS)
-    rows = {str(rank): _cells(row) for rank, row in found._worst().iterrows()}
+    worst = {f"Decision {rank}": row for rank, row in found._worst().iterrows()}
+    rows = {label: _cells(row) for label, row in worst.items()}
+    hands = {label: found.replay(row.name)._element() for label, row in worst.items()}
     return Section(
         f"Review of {printable(found.player)}",
         found.verdict,
-        [Table(_CAPTION, _HEADINGS, rows, "Rank")],
+        [Table(_CAPTION, _HEADINGS, rows, "Rank", hands)],
         [picture(plots.review, found.summary, 1.8 + 0.2 * len(found.summary))],
         points=found._sentences() or [NO_HABIT],
         notes=[printable(caution) for caution in found.cautions],
+        script=script().code,
     )
 
 

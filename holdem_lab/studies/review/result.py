@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from holdem_lab.runs.replay import Replay, replay
-from holdem_lab.runs.source import Source
-from holdem_lab.studies.keeping.repeating import Result, Storable
+from holdem_lab.runs.replay import Replay
+from holdem_lab.studies.keeping.repeating import Result
 from holdem_lab.studies.review.grading import KINDS
-from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES
+from holdem_lab.studies.review.replays import HandsInMemory
+from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES, WELL_JUDGED
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
@@ -19,15 +19,6 @@ from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
 _MOST_DECISIONS, _MOST_DOUBTFUL, _MOST_HABITS = 10, 3, 5  # that people are shown
 NO_HABIT = "No costly habit stands out from chance."
 _SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
-
-
-class HandsInMemory(Storable):
-    """What a review replays. A slot is not stored, so its folder holds no copy of them."""
-
-    __slots__ = ("source",)
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,7 +29,7 @@ class Review(Result):
       the player `took`, and the `better` of that and the reference's choices, whose `gain` is measured on other deals
       than chose it. `caution` marks one that the reference is a poor judge of.
     - `cost`, `se`: of them all, for a tournament or for 100 hands, in `unit`: "prize share" or "bb/100".
-    - `summary`: that cost, and its parts by street, position and depth.
+    - `summary`: that cost, and its parts by street, position, depth and caution.
     - `habits`: the kinds of `spot` in which a cost recurs, those that are clear (`holds`) first.
     - `cautions`: what limits the result, such as hands that were left out.
     """
@@ -74,7 +65,9 @@ class Review(Result):
         if not whole["low"] > 0:
             text += f" That is {'better than' if whole['high'] < 0 else 'not clearly worse than'} {reference}."
         if marked := (self.decisions["caution"] != "").sum():
-            text += f" It is a poor judge of {marked:,} of them, which carry a caution."
+            text += f" A caution marks {counted(marked, 'decision')} that {reference} is a poor judge of."
+        if 0 < marked < len(self.decisions):
+            text += f" The rest cost {self._rate(self.summary.loc[WELL_JUDGED])}."
         return text
 
     def replay(self, rank: int = 1) -> Replay:
@@ -84,13 +77,16 @@ class Review(Result):
             raise InputError("a stored review does not hold its hands; repeat it with the same out=, which is quick")
         alike = self.decisions[self.decisions["tournament"] == row["tournament"]]
         remarks = {(each.hand, each.step): self._remark(each) for _, each in alike.iterrows()}
-        return replay(self._hands.source, row["tournament"])._remarked(remarks).hand(row["hand"], row["step"])
+        cards = {each.step: each.cards for each in alike[alike["hand"] == row["hand"]].itertuples()}
+        whole = self._hands.replay(row["tournament"], row["hand"], cards)
+        return whole._remarked(remarks).hand(row["hand"], row["step"])
 
     def _remark(self, row: Any) -> str:
         if not row.cost and not row.se:
             return "costs nothing"
         mixture = ", ".join(f"{kind.replace('_', '-')} {row[kind]:.0%}" for kind in KINDS if row[kind])
-        text = f"costs {self._scale * row.cost:z.2f} ± {1.96 * self._scale * row.se:.2f} {self._each}"
+        figure = f"{self._scale * abs(row.cost):.2f} ± {1.96 * self._scale * row.se:.2f} {self._each}"
+        text = f"gains {figure}" if row.cost < 0 else f"costs {figure}"
         text += f"; better: {row.better}" * (row.better != row.took and row.gain > 0)
         return f"{text} ({self.reference}: {mixture})" + f"; {row.caution}" * bool(row.caution)
 
@@ -117,7 +113,7 @@ class Review(Result):
         return [self._habit(row) for _, row in self.habits.head(_MOST_HABITS).iterrows()]
 
     def _habit(self, row: Any) -> str:
-        would = "" if row.habit.endswith(OTHER_SIZES) else f" ({one_line(self.reference)} would {row.expected:,.0f})"
+        would = "" if row.habit.endswith(OTHER_SIZES) else f" ({one_line(self.reference)}: {row.expected:,.0f})"
         return (
             f"{row.spot.capitalize()}: {row.habit} {row.times:,} times in {row.decisions:,}{would}, as with "
             f"{row.examples}. The spot costs {self._rate(row)}{'' if row.holds else ', which may be chance'}."

@@ -23,7 +23,8 @@ from holdem_lab.studies.keeping.ledger import Batch, recalled
 from holdem_lab.studies.keeping.study import begin, hands_arguments, study
 from holdem_lab.studies.review.grading import Grade, Grader
 from holdem_lab.studies.review.hands import PLACE, chosen_hands, seen_hands
-from holdem_lab.studies.review.result import HandsInMemory, Review
+from holdem_lab.studies.review.replays import HandsInMemory
+from holdem_lab.studies.review.result import Review
 from holdem_lab.studies.review.sums import Sums
 from holdem_lab.support.errors import InputError, shown, whole_number
 from holdem_lab.support.files import PathLike
@@ -91,7 +92,7 @@ def review(
         hands=len(chosen),
         unit=sums.unit,
         cautions=tuple(cautions),
-        _hands=HandsInMemory(source),
+        _hands=HandsInMemory(source, grader),
     )
 
 

@@ -16,7 +16,7 @@ from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.hands import PLACE
 
 IN_PRIZES, IN_BIG_BLINDS = "prize share", "bb/100"
-EVERYTHING = ("all", "all")
+EVERYTHING, WELL_JUDGED = ("all", "all"), ("caution", "without")
 OTHER_SIZES = " by other sizes"
 _SHORT = 20  # big blinds
 _FEWEST_TIMES, _MOST_EXAMPLES = 3, 3
@@ -31,9 +31,7 @@ class Sums:
 
     def __init__(self, hands: pd.DataFrame, decisions: pd.DataFrame, is_in_prizes: bool, source: Source) -> None:
         self._decisions, self._key = decisions, PLACE[:1] if is_in_prizes else PLACE
-        entry = (
-            ["tournament"] if source.is_imported else ["tournament", "seat"]
-        )  # a person may be moved to another seat
+        entry = ["tournament"] if source.is_imported else ["tournament", "seat"]  # a person may change seats
         played = hands.drop_duplicates(entry).assign(played=1.0) if is_in_prizes else hands.assign(played=0.01)
         self._rows = pd.concat([decisions[[*PLACE, "cost"]], played[[*PLACE, "played"]]]).fillna(0).assign(all=0)
         self._rows["tournament"] //= source.rotations  # a duplicate hand counts once, with all its rotations
@@ -42,8 +40,9 @@ class Sums:
     def summary(self) -> pd.DataFrame:
         """The groups of each split add up to the whole."""
         decisions = self._decisions.assign(depth=depth_bands(self._decisions["depth"]))
+        decisions["caution"] = pd.Categorical.from_codes(decisions["caution"].ne("").astype(int), ["without", "with"])
         groups = {EVERYTHING: decisions.index}
-        for by in ("street", "position", "depth"):
+        for by in ("street", "position", "depth", "caution"):
             groups |= {(by, str(name)): rows.index for name, rows in decisions.groupby(by, observed=True)}
         index = pd.MultiIndex.from_tuples(groups, names=["by", "group"])
         return self._costs(groups).set_axis(index).assign(unit=self.unit)

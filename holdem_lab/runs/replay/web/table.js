@@ -35,9 +35,9 @@ function chairs(count) {
 
 const knownChairs = [];
 
-function drawTable(stage, { hand, frame, viewer, colours }) {
+function drawTable(stage, { hand, frame, viewer, colours, front }) {
   const places = (knownChairs[hand.chairs] ??= chairs(hand.chairs));
-  const bottom = hand.players.find(({ name }) => name === viewer)?.chair ?? 0;
+  const bottom = hand.players.find(({ name }) => name === viewer)?.chair ?? front % hand.chairs;
   const seats = hand.players.flatMap((player, index) => {
     const place = places[(player.chair - bottom + hand.chairs) % hand.chairs];
     const [stack, bet, state, words] = frame.seats[index];

@@ -36,7 +36,9 @@ class Viewer {
     }
 
     const hand = numbers.indexOf(opening.hand);
-    const frame = plays[0].hands[hand].frames.findIndex(({ step }) => step === opening.step);
+    const { frames, players } = plays[0].hands[hand];
+    const frame = frames.findIndex(({ step }) => step === opening.step);
+    this.front = players[frames[frame]?.actor]?.chair ?? 0; // the chair at the bottom
     this.stepper.goToFrame(hand, 0, frame);
   }
 
@@ -56,7 +58,7 @@ class Viewer {
       const isOver = stepper.hand >= play.hands.length;
       const hand = play.hands[stepper.hand] ?? play.hands.at(-1);
       const frame = hand.frames.at(isOver ? -1 : stepper.moments[stepper.moment].frames[index]);
-      const scene = { play, hand, frame, viewer, colours };
+      const scene = { play, hand, frame, viewer, colours, front: this.front };
       const goTo = (told) => stepper.goToFrame(play.hands.indexOf(hand), index, told);
       section.classList.toggle("over", isOver);
       fill(section.querySelector(".hand"), isOver ? `This play ended with hand ${hand.number}` : hand.title);

@@ -30,7 +30,7 @@ function drawWhy(panel, scene) {
   const actor = hand.players[frame.actor].name;
   const heading = element("h3", `${actor} ${frame.lines[0][1]}`, element("small", `step ${frame.step}`));
   if (!mayKnowWhy(scene, frame)) return fill(panel, heading, element("p.quiet", `${viewer} could not know why.`));
-  const { equity, price, rule, words, choices, remark, ranges } = frame.why;
+  const { equity, price, rule, words, choices, remark, ranges, isRead } = frame.why;
   return fill(
     panel,
     heading,
@@ -40,7 +40,7 @@ function drawWhy(panel, scene) {
     rule && element("div.row", element("span", "rule"), element("b.rule", rule)),
     words && element(choices.length ? "h4" : "p.note", words),
     choices.length && element(`div.choices.${choices[0][2] === null ? "bare" : ""}`, choices.map((each) => row(...each))),
-    ranges.length && readRanges(ranges, scene),
+    ranges.length && drawRanges(ranges, isRead ? "the range it read for " : "the range assumed for ", scene),
   );
 }
 
@@ -52,7 +52,7 @@ function row(name, figure, share, mark) {
 }
 
 // One opponent's range at a time, with a button for each of the others.
-function readRanges(ranges, { hand, play }) {
+function drawRanges(ranges, heading, { hand, play }) {
   const grid = element("div.grid");
   const buttons = ranges.map(([player, range]) => {
     const button = element("button", hand.players[player].name);
@@ -63,7 +63,7 @@ function readRanges(ranges, { hand, play }) {
     return button;
   });
   buttons[0].onclick();
-  return element("div.ranges", element("h4", "the range it read for ", buttons), grid);
+  return element("div.ranges", element("h4", heading, buttons), grid);
 }
 
 function cell(digit, index) {
