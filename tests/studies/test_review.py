@@ -213,7 +213,7 @@ def test_a_stored_review_opens_resumes_without_playing_and_repeats_from_its_file
 
 @pytest.mark.slow
 def test_the_report_on_imported_hands_opens_with_the_review_and_draws_no_cards_from_showdowns(tmp_path):
-    html = written(tmp_path, FOLDED_ACES, CALLED_OFF, hero="<b>").report()
-    assert html.index("Review of &lt;b&gt;") < html.index("call 192") < html.index(">Findings<") and "<b>" not in html
+    html = written(tmp_path, FOLDED_ACES, CALLED_OFF, hero="<q>").report()
+    assert html.index("Review of &lt;q&gt;") < html.index("call 192") < html.index(">Findings<") and "<q>" not in html
     of_cards = html[html.index(">Starting hands</h2>") :]
     assert of_cards.count("<img") == 1 and "No bet after the flop" in of_cards  # the only one is that of "big"
