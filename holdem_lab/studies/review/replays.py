@@ -49,4 +49,4 @@ class HandsInMemory(Storable):
                 is_left = HOLDING_MASKS & (HOLDING_MASKS[HOLDING_NAMES.index(cards[step])] | table["board"]) == 0
                 is_rival = table["players"]["live"] & (np.arange(MAX_SEATS) != table["to_act"])
                 sums = [np.bincount(STARTING_HAND_OF, each) for each in read.weights * np.outer(is_rival, is_left)]
-                yield step, grids(np.array(sums), np.bincount(STARTING_HAND_OF, is_left))
+                yield step, grids(np.array(sums), np.bincount(STARTING_HAND_OF, is_left).astype(float))
