@@ -26,7 +26,7 @@ from holdem_lab.runs.decisions.logged import hand_keys
 
 Result = TypeVar("Result")
 
-HANDS, SEED = 200_000, 281
+HANDS, SEED = 100_000, 281
 RULES = hl.Rules(reset_stacks=True, stack=2_000)
 GAMES = (
     ("ada", "bruno"),
@@ -70,7 +70,7 @@ def match_rows(bots: tuple[str, ...], hands: int) -> Iterator[dict[str, Any]]:
     is_first = rows.player_hands["bot"] == 0
     won = (rows.player_hands["stack_after"] - rows.player_hands["stack_before"])[is_first]
     ways = {"none": (np.zeros(len(won)), plain_time), "sit-and-go": (old.player_hands["luck"][is_first], old_time)}
-    for name, effort in [("match", QUICK), ("match, other holdings", THOROUGH)][: 1 + ("blueprint" in bots)]:
+    for name, effort in [("match", QUICK), ("match, as beside Python", THOROUGH)][: 1 + ("blueprint" in bots)]:
         terms, seconds = timed(luck_terms, setup, rows, effort)
         ways[name] = terms.sum(axis=1).ravel()[is_first], logging_time + seconds
     for name, (luck, seconds) in ways.items():

@@ -103,7 +103,7 @@ def test_a_match_needs_far_fewer_hands_than_plain_results_at_100_big_blinds(bots
 
 
 def test_a_sessions_luck_is_the_same_in_any_batch_and_in_a_study_and_leaves_play_alone():
-    setup = replace(setup_of(["cleo", "dara", "blueprint"], log="standings", luck=True), pin_last=True)
+    setup = replace(setup_of(["blueprint", "dara", "cleo"], log="standings", luck=True), pin_last=True)
     whole, plain = (play_batch(each, range(14)).standings for each in (setup, replace(setup, luck=False)))
     assert (whole["score"] == plain["score"]).all()
     assert (play_batch(setup, range(9, 14)).standings["score_luck"] == whole["score_luck"][27:]).all()

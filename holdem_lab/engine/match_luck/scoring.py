@@ -21,7 +21,7 @@ from holdem_lab.support.compiling.lock import call_in_turn
 _HANDS_PER_CALL = 1_000  # compiled code ignores Ctrl-C
 _HANDS_IN_MEMORY = 60_000  # with their actions; enough for all of a batched bot's tables at the usual length of session
 # How many other holdings a solved bot is tried with, for each big blind in the pot. No number moves the mean.
-QUICK, THOROUGH = 0.0, 0.8
+QUICK, THOROUGH = 0.3, 1.0
 
 
 def played_with_luck(setup: Setup, numbers: range, play: Callable[[Setup, range], Rows]) -> Rows:
@@ -48,10 +48,9 @@ def _fill_in_luck(setup: Setup, rows: Rows) -> None:
 
 
 def _effort(setup: Setup) -> float:
-    """Other holdings save hands but cost compiled bots time, so among those only a heads-up match tries them."""
-    if setup.pin_last:
-        return THOROUGH if any(each.runs_python for each in setup.bots[:-1]) else QUICK
-    return THOROUGH if setup.runs_python or setup.seats == 2 else QUICK
+    """More beside slow bots. A study's candidate has no say, as its rivals must be measured alike."""
+    bots = setup.bots[: len(setup.bots) - setup.pin_last]
+    return THOROUGH if any(each.runs_python for each in bots) else QUICK
 
 
 def luck_terms(setup: Setup, rows: Rows, effort: float) -> NDArray[np.float64]:

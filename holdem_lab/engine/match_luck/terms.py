@@ -9,19 +9,20 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.seated import THINKING
 from holdem_lab.bots.solved.index import Words
-from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
+from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.addresses import LUCK_STREAM, tournament_key
-from holdem_lab.engine.match_luck.trail import TRAIL, chance_in_row, follow_hand, row_in_book, set_up
-from holdem_lab.engine.match_luck.values import DEAL, MOST_ROUNDS, Losses, add_value, lay_out, run_out
-from holdem_lab.game.table import NOBODY, PREFLOP, RIVER
+from holdem_lab.engine.match_luck.ranges import RANGE, drawn_from, narrow
+from holdem_lab.engine.match_luck.trail import TRAIL, chance_in_row, class_in_book, follow_hand, set_up
+from holdem_lab.engine.match_luck.values import DEAL, MOST_ROUNDS, Losses, add_value, forget_shares, lay_out, run_out
+from holdem_lab.game.table import MAX_SEATS, NOBODY, PREFLOP, RIVER
 from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined, kernel
 from holdem_lab.support.compiling.layout import lined_up
-from holdem_lab.support.compiling.streams import random_below, random_fraction, substream
+from holdem_lab.support.compiling.streams import substream
 
 TERMS = ("hole cards", "flop", "turn", "river", "mixing", "other holdings")
 HOLE_CARDS, MIXING, OTHER_HOLDINGS = 0, 4, 5  # those of the board are numbered as their streets are
 _BLINDS_PER_ROUND = 12  # in the pot, for each round of run-outs after the first
-_MOST_HOLDINGS, _MOST_TRIES = 256, 500
+_MOST_HOLDINGS = 256
 
 WORK = lined_up(
     [
@@ -29,6 +30,7 @@ WORK = lined_up(
         ("other_deal", DEAL),
         ("thinking", THINKING),
         ("trail", TRAIL),
+        ("ranges", RANGE, MAX_SEATS),
         ("big_blind", np.int64),
         ("holdings_per_blind", np.float64),  # how many a solved bot is tried with, for each big blind in the pot
     ]
@@ -57,6 +59,8 @@ def measure_hands(works: One, known: tuple, dealing: tuple, logged: tuple, terms
 def _measure_hand(work: Record, tables: tuple, rounds: int, key: int, terms: NDArray[np.float64]) -> None:
     deal, trail, (_, patterns, losses) = work["deal"], work["trail"], tables
     mixes, by_the_book, last_street = 0, trail["solved"], trail["end"]["street"]
+    for seat in range(deal["seats"] if by_the_book else 0):
+        work["ranges"][seat]["mixes"] = work["ranges"][seat]["size"] = 0
     for street in range(last_street + 1):
         start, first = trail["openings"][street], mixes
         if street > PREFLOP:
@@ -90,7 +94,7 @@ def _take_off_other_seatings(
             grades[seat], grades[seat + 1] = grades[seat + 1], grades[seat]
             for at in range(np.uint64(deal["count"])):
                 values[seat, at], values[seat + 1, at] = values[seat + 1, at], values[seat, at]
-        deal["shared"] = 0
+        forget_shares(deal)
         add_value(deal, patterns, losses, start, -1 / seats, total)
 
 
@@ -99,7 +103,9 @@ def _add_mixing(
     work: Record, deal: Record, tables: tuple, mix: Record, weight: float, total: NDArray[np.float64]
 ) -> None:
     (words, patterns, losses), is_solved = tables, mix["first_row"] != NOBODY
-    row = row_in_book(mix, work["thinking"]["mind"], words, deal["holdings"][mix["seat"]]) if is_solved else 0
+    row, mind, holding = 0, work["thinking"]["mind"], deal["holdings"][mix["seat"]]
+    if is_solved:
+        row = np.int64(words[mix["first_row"] + class_in_book(mind, mix["street"], holding)])  # type: ignore[assignment]
     for choice in range(mix["count"]):
         surprise = (choice == mix["taken"]) - (chance_in_row(mix, row, choice) if is_solved else mix["chances"][choice])
         if surprise:
@@ -127,8 +133,9 @@ def _try_other_holdings(
         return
     _add_gain(work, deal, tables, leg, count / (count + 1), total)
     key = substream(key, (first + 1) * (RIVER + 1) + street)
+    _narrow_ranges(work, tables[0], seats, first)
     for number in range(count):
-        _redeal(work, tables[0], seats, first, substream(key, 2 * number))
+        _redeal(work, seats, substream(key, 2 * number))
         charts = work["thinking"]["mind"]["charts"]
         run_out(other, tables[1], charts, street, start["live"], 1, substream(key, 2 * number + 1))
         _add_gain(work, other, tables, leg, -1 / (count + 1), total)
@@ -145,25 +152,27 @@ def _add_gain(work: Record, deal: Record, tables: tuple, leg: tuple, weight: flo
 
 
 @compiled
-def _redeal(work: Record, words: Words, seats: int, mixes: int, key: int) -> None:
-    """Deals each of the seats holdings at random, until one makes the same choices at the first so many mixes."""
-    real, holdings, trail = work["deal"], work["other_deal"]["holdings"], work["trail"]
-    dead = trail["boards"][real["street"]]
+def _narrow_ranges(work: Record, words: Words, seats: int, mixes: int) -> None:
+    """Of those seats, by their choices among the first so many mixes."""
+    for seat in range(work["deal"]["seats"]):
+        held = work["ranges"][seat]
+        while seats >> seat & 1 and held["mixes"] < mixes:
+            mix = work["trail"]["mixes"][held["mixes"]]
+            if mix["seat"] == seat:
+                narrow(held, mix, work["thinking"]["mind"], words)
+            held["mixes"] += 1
+
+
+@compiled
+def _redeal(work: Record, seats: int, key: int) -> None:
+    """Deals each of the seats in turn a holding from its range."""
+    real, holdings = work["deal"], work["other_deal"]["holdings"]
+    dead = work["trail"]["boards"][real["street"]]
     for seat in range(real["seats"]):
         holdings[seat] = real["holdings"][seat]
         dead |= HOLDING_MASKS[holdings[seat]]
     for seat in range(real["seats"]):
-        stream = substream(key, seat)
-        dead ^= HOLDING_MASKS[holdings[seat]]
-        for tried in range(_MOST_TRIES if seats >> seat & 1 else 0):
-            holding = random_below(stream, 2 * tried, HOLDING_COUNT)
-            needed, likelihood = random_fraction(stream, 2 * tried + 1), 1.0 * (HOLDING_MASKS[holding] & dead == 0)
-            for number in range(mixes):
-                mix = trail["mixes"][number]
-                if mix["seat"] == seat and likelihood > needed:
-                    row = row_in_book(mix, work["thinking"]["mind"], words, holding)
-                    likelihood *= chance_in_row(mix, row, mix["taken"])
-            if likelihood > needed:
-                holdings[seat] = holding
-                break
-        dead |= HOLDING_MASKS[holdings[seat]]
+        if seats >> seat & 1:
+            dead ^= HOLDING_MASKS[holdings[seat]]
+            holdings[seat] = drawn_from(work["ranges"][seat], dead, substream(key, seat), holdings[seat])
+            dead |= HOLDING_MASKS[holdings[seat]]

@@ -180,27 +180,32 @@ def _list_the_profiles_choices(
 
     That keeps the mean at zero even where the real choice went by finer points, which take rollouts, than these do.
     """
-    equity, price = np.float64(action["equity"]), np.float64(action["price"])
     better, real = better_hands(table, mind["charts"], holding), random_fraction(key, 0)
+    held = holding, better, np.float64(action["equity"]), np.float64(action["price"])
+    if _profiles_choice(table, profile, held, 0.0) == _profiles_choice(table, profile, held, 1.0):
+        return
     for tried in range(_CHANCES_TRIED):
         chance = real + tried / _CHANCES_TRIED
         chance -= chance >= 1
-        if table["street"] > PREFLOP:
-            choice, _ = play_the_board(table, profile, HOLDING_MASKS[holding], equity, price, chance, True)
-        elif table["raises"]:
-            choice, _ = answer_a_raise(table, profile, better, equity, price, chance)
-        else:
-            choice, _ = open_the_pot(table, profile, better, chance, 1.0)
-        mix["chances"][_listed(mix, choice)] += 1 / _CHANCES_TRIED
+        mix["chances"][_listed(mix, _profiles_choice(table, profile, held, chance))] += 1 / _CHANCES_TRIED
+
+
+@compiled
+def _profiles_choice(table: Table, profile: Record, held: tuple, chance: float) -> int:
+    holding, better, equity, price = held
+    if table["street"] > PREFLOP:
+        return play_the_board(table, profile, HOLDING_MASKS[holding], equity, price, chance, True)[0]
+    if table["raises"]:
+        return answer_a_raise(table, profile, better, equity, price, chance)[0]
+    return open_the_pot(table, profile, better, chance, 1.0)[0]
 
 
 @inlined
-def row_in_book(mix: Record, mind: Mind, words: Words, holding: int) -> int:
-    """A solved bot's chances, had it held that. `mind` is as `follow_hand` left it."""
-    street, hand_class = mix["street"], np.int64(STARTING_HAND_OF[holding])
+def class_in_book(mind: Mind, street: int, holding: int) -> int:
+    """Which of a spot's rows a solved bot reads, had it held that. `mind` is as `follow_hand` left it."""
     if street > PREFLOP:
-        hand_class = class_after_flop(mind["scores"][street], street, holding)  # type: ignore[assignment]
-    return np.int64(words[mix["first_row"] + hand_class])  # type: ignore[return-value]
+        return class_after_flop(mind["scores"][street], street, holding)
+    return np.int64(STARTING_HAND_OF[holding])  # type: ignore[return-value]
 
 
 @inlined

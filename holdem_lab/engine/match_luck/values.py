@@ -15,7 +15,7 @@ from holdem_lab.cards.evaluator import evaluate_sevens
 from holdem_lab.cards.holdings import HOLDING_MASKS
 from holdem_lab.engine.match_luck.grades import GRADES, flush_share, grade_on, preflop_grade
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, MAX_SEATS, PREFLOP
-from holdem_lab.odds.rollouts import SHARE_BY_TIES, WHOLE_POT
+from holdem_lab.odds.rollouts import WHOLE_POT
 from holdem_lab.reading.charts import Charts
 from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
 from holdem_lab.support.compiling.layout import lined_up
@@ -37,9 +37,11 @@ DEAL = lined_up(
         ("values", np.uint32, (MAX_SEATS, _ROOM)),
         ("next_grades", np.uint8, (MAX_SEATS, _ROOM)),
         ("best", np.uint32, _ROOM),
-        ("ties", np.uint32, _ROOM),
+        ("parts", np.float32, _ROOM),  # how many hold the best hand, and then the share of each
         ("shares", np.int32, (MAX_SEATS, _ROOM)),  # out of WHOLE_POT
-        ("equities", np.float64, MAX_SEATS),
+        ("equities", np.float64, (1 << MAX_SEATS, MAX_SEATS)),  # by the mask of the seats that are in
+        ("equities_of", np.int64, 1 << MAX_SEATS),  # the `edition` that they were worked out for
+        ("edition", np.int64),
         ("grades", np.int64, MAX_SEATS),
         ("holdings", np.int64, MAX_SEATS),
         ("cards", np.int64, BOARD_SIZE),  # of the real board
@@ -48,7 +50,7 @@ DEAL = lined_up(
         ("street", np.int64),
         ("count", np.int64),  # of run-outs
         ("graded", np.int64),  # the mask of the seats whose next grades are known
-        ("shared", np.int64),  # the mask of the seats among which the shares and equities are
+        ("shared", np.int64),  # the mask of the seats among which the shares are
     ]
 )
 Losses = NDArray[np.int16]
@@ -77,7 +79,8 @@ def run_out(deal: Record, patterns: Record, charts: Charts, street: int, live: i
     for index in range(BOARD_CARDS_BY_STREET[street]):
         board |= CARD_MASKS[deal["cards"][index]]
         pattern = np.int64(patterns["with_rank"][pattern, deal["cards"][index] >> 2])  # type: ignore[assignment]
-    deal["street"], deal["graded"], deal["shared"], deal["count"], deal["boards"][0] = street, 0, 0, 1, board
+    deal["street"], deal["graded"], deal["count"], deal["boards"][0] = street, 0, 1, board
+    forget_shares(deal)
     missing = BOARD_SIZE - BOARD_CARDS_BY_STREET[street]
     if missing:
         _deal_rounds(deal, patterns, board, pattern, rounds if missing > 1 else 1, key)
@@ -131,25 +134,43 @@ def _grade_next_street(deal: Record, patterns: Record, live: int) -> None:
     deal["graded"] |= live
 
 
+@inlined
+def forget_shares(deal: Record) -> None:
+    deal["shared"], deal["edition"] = 0, deal["edition"] + 1
+
+
 @hot_loop
 def share_among(deal: Record, seats: int) -> None:
-    """Fills the shares and equities of a mask of seats."""
+    """Fills the shares and equities of a mask of seats. Each loop is simple enough to be run on vectors."""
     if deal["shared"] == seats:
         return
-    deal["shared"], count, best, ties = seats, np.uint64(deal["count"]), deal["best"], deal["ties"]
+    deal["shared"], deal["equities_of"][seats] = seats, deal["edition"]
+    count, best, parts = np.uint64(deal["count"]), deal["best"], deal["parts"]
     for at in range(count):
-        best[at] = ties[at] = 0
+        best[at] = parts[at] = 0
     for seat in range(deal["seats"]):
         values = deal["values"][seat]
         for at in range(count if seats >> seat & 1 else np.uint64(0)):
-            ties[at] = 0 if values[at] > best[at] else ties[at] + (values[at] == best[at])
             best[at] = max(best[at], values[at])
     for seat in range(deal["seats"]):
-        values, shares, won = deal["values"][seat], deal["shares"][seat], 0
+        values = deal["values"][seat]
         for at in range(count if seats >> seat & 1 else np.uint64(0)):
-            shares[at] = SHARE_BY_TIES[ties[at]] * (values[at] == best[at])
-            won += shares[at]
-        deal["equities"][seat] = won / (WHOLE_POT * deal["count"])
+            parts[at] += np.float32(values[at] == best[at])
+    for at in range(count):
+        parts[at] = np.float32(WHOLE_POT) / parts[at]
+    for seat in range(deal["seats"]):
+        values, shares, won = deal["values"][seat], deal["shares"][seat], np.int32(0)
+        for at in range(count if seats >> seat & 1 else np.uint64(0)):
+            shares[at] = share = np.int32(parts[at] * np.float32(values[at] == best[at]))
+            won = np.int32(won + share)
+        deal["equities"][seats, seat] = won / (WHOLE_POT * deal["count"])
+
+
+@inlined
+def _equity_among(deal: Record, seats: int, seat: int) -> float:
+    if deal["equities_of"][seats] != deal["edition"]:
+        share_among(deal, seats)
+    return deal["equities"][seats, seat]
 
 
 @compiled
@@ -161,28 +182,24 @@ def add_value(
         total[seat] += weight * moment["stacks"][seat]
     for pot in range(moment["pots"]):
         seats, chips = moment["pot_seats"][pot], weight * moment["pot_chips"][pot]
-        is_contested = seats & seats - 1 != 0
-        if is_contested:
-            share_among(deal, seats)
         for seat in range(deal["seats"]):
             if seats >> seat & 1:
-                total[seat] += chips * deal["equities"][seat] if is_contested else chips
+                total[seat] += chips if seats == 1 << seat else chips * _equity_among(deal, seats, seat)
     if not moment["stakes"]:
         return
     live, is_next = moment["live"], moment["street"] > deal["street"]
-    share_among(deal, live)
     if is_next:
+        share_among(deal, live)
         _grade_next_street(deal, patterns, live)
     for winner in range(deal["seats"]):
-        for loser in range(deal["seats"] if live >> winner & 1 and deal["equities"][winner] else 0):
+        equity = _equity_among(deal, live, winner)
+        for loser in range(deal["seats"] if equity else 0):
             if live >> loser & 1 and loser != winner:
                 cell = moment["cells"][winner, loser]
                 if is_next:
                     loss = _mean_loss(deal, losses, cell, winner, loser)
                 else:
-                    loss = deal["equities"][winner] * loss_of(
-                        losses, cell, deal["grades"][winner], deal["grades"][loser]
-                    )
+                    loss = equity * loss_of(losses, cell, deal["grades"][winner], deal["grades"][loser])
                 total[winner] += weight * moment["stakes"] / STEPS_IN_A_POT * loss
                 total[loser] -= weight * moment["stakes"] / STEPS_IN_A_POT * loss
 
