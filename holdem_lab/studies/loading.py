@@ -38,8 +38,7 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
         return load_run(folder, tournaments=tournaments, bots=bots)
     if tournaments is not None:
         raise InputError(f"tournaments: {folder} holds a study, which opens whole; leave this out")
-    from holdem_lab.studies import table  # noqa: F401 (it imports every class of result, which a run has no need of)
-    from holdem_lab.studies.keeping.study import stored_result
+    from holdem_lab.studies.keeping.study import stored_result  # a run has no need of it
 
     groups = [] if bots is None else list(bots) if is_flat_list(bots) and not is_one_bot(bots) else [bots]
     supplied = [each for group in groups for each in lineup(group)]  # one by one, as a study's bots may share a name

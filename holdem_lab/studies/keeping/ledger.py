@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
 from time import monotonic
@@ -94,8 +93,9 @@ class Ledger(WorkFolder[_Index]):
                 if value not in self._records:  # a hash of code, or a whole book, takes a while
                     self._records[value] = {"name": value.name, value.KIND: value.record()}
                 return self._records[value]
-            case Setup():
-                return [self._plain(getattr(value, each.name)) for each in fields(value) if each.repr]
+            case Setup():  # so that a rule or a field that a later release adds leaves the batches' names as they are
+                rules = value.rules.model_dump(mode="json", exclude_defaults=True)
+                return [self._plain(value.bots), rules, value.seed, value.luck, value.pin_last, value.rotations]
             case Rules():
                 return value.model_dump(mode="json")
             case Given():

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,16 +24,7 @@ _VERSION: str = import_module("holdem_lab").__version__  # a plain import would 
 _TOP_LEVEL = ("tournaments", "seed", "log", "luck", "preflop_table", "bots", "rules")
 
 
-class Storable:
-    """A stored result may hold one of these. Its class and its attributes are stored by name, so those must stay."""
-
-    CLASSES: ClassVar[dict[str, type]] = {}
-
-    def __init_subclass__(cls) -> None:
-        Storable.CLASSES[cls.__name__] = cls
-
-
-class HoldsBots(Storable):
+class HoldsBots:
     """Pickles a lambda too, so that a result can be pickled whatever played in it."""
 
     def __getstate__(self) -> bytes:
@@ -46,7 +37,7 @@ class HoldsBots(Storable):
 
 
 @dataclass(frozen=True)
-class Given(Storable):
+class Given:
     """An argument that a file can only point to, such as a run. With no `paths`, `way_out` says how to get some."""
 
     digest: str
@@ -104,7 +95,7 @@ class Experiment(HoldsBots):
         return f"<Experiment: {self.study}{who}, seed {self.seed}, by holdem-lab {self.version}>"
 
 
-class Result(Storable):
+class Result:
     """A base for the result of any `@study`."""
 
     experiment: Experiment

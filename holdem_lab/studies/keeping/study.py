@@ -27,6 +27,7 @@ from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import PathLike, as_path, read_bytes, replacing, write_text
 from holdem_lab.support.folders import locked_folder
 from holdem_lab.support.notices import notify
+from holdem_lab.support.text import one_line
 
 EXPERIMENT_FILE = "experiment.toml"
 _RESULT = ArchiveFormat(RESULT_FORMAT, 1, "a study's result", 20_000_000_000)
@@ -76,10 +77,11 @@ def begin(name: str, out: PathLike | None, /, **arguments: Any) -> None:
         current_ledger.set(_current_call.get().stack.enter_context(ledger))
 
 
-def begin_in_own_folder(name: str, out: PathLike | None, /, **arguments: Any) -> None:
+def begin_in_own_folder(name: str, out: PathLike | None, /, **arguments: Any) -> Experiment:
     """For a study that claims `out` and keeps its work there itself. Its result and experiment file are added."""
     call = _current_call.get()
     call.experiment, call.folder = Experiment(name, arguments), None if out is None else as_path("out", out).absolute()
+    return call.experiment
 
 
 def names_a_file(out: PathLike | None) -> bool:
@@ -104,11 +106,12 @@ def _store(result: Any, folder: Path) -> None:
     with suppress(InputError):  # a bot may have no file, which `experiment.save` explains
         texts[EXPERIMENT_FILE] = result.experiment._text(folder)
     ours: dict[str, list[int]] = {}
-    with suppress(InputError):
+    with suppress(ValueError):  # there is none yet, or it is damaged
         ours = json.loads(_arrays(folder)["checksums"].item())
     ours |= {name: sorted({*ours.get(name, ()), zlib.crc32(text.encode())}) for name, text in texts.items()}
-    content = (packer := Packer()).packed(result)
-    words = {name: np.array(json.dumps(each).encode()) for name, each in (("content", content), ("checksums", ours))}
+    packer = Packer(folder)
+    parts = {"result": packer.packed(result), "bots": packer.bots, "checksums": ours}
+    words = {name: np.array(json.dumps(each).encode()) for name, each in parts.items()}
     with replacing(folder / RESULT_FILE) as scratch:
         scratch.write_bytes(_RESULT.packed(words | packer.arrays))
     for name, text in texts.items():
@@ -119,21 +122,27 @@ def _store(result: Any, folder: Path) -> None:
 
 
 def stored_result(folder: Path, supplied: Sequence[Policy], run_of: Callable[[Source | range], Any]) -> Any:
+    arrays = _arrays(folder)
     try:
-        arrays = _arrays(folder)
-        return Unpacker(arrays, folder, supplied, run_of).unpacked(json.loads(arrays["content"].item()))
-    except InputError:
-        raise
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, StopIteration) as error:
-        cause = f"is damaged, or is from a later release ({error!r:.100})"
+        packed, bots = (json.loads(arrays[name].item()) for name in ("result", "bots"))
+        result = Unpacker(folder, arrays, bots, supplied, run_of).unpacked(packed)
+        if not isinstance(getattr(result, "experiment", None), Experiment):
+            raise ValueError("it holds no result")
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+        if isinstance(error, InputError) and str(folder) in str(error):  # about the run beside it
+            raise
+        cause = error if isinstance(error, ValueError) else repr(error)
         raise InputError(
-            f"{folder / RESULT_FILE}: {cause}; repeat the study with this out= to write it again"
+            f"{folder / RESULT_FILE}: is damaged, or is from a later release: {one_line(str(cause))[:200]}; upgrade, "
+            "or repeat the study with this out= to write it again"
         ) from None
+    return result
 
 
 def _arrays(folder: Path) -> Arrays:
     data = read_bytes(path := folder / RESULT_FILE, _RESULT.max_bytes)
     try:
-        return _RESULT.unpacked(data, "content", "checksums")
+        return _RESULT.unpacked(data, "result", "bots", "checksums")
     except InputError as error:
-        raise InputError(f"{path}: {error}; repeat the study with this out= to write it again") from None
+        way_out = "; repeat the study with this out= to write it again" * ("damaged" in str(error))
+        raise InputError(f"{path}: {error}{way_out}") from None

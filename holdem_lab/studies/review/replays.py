@@ -15,15 +15,12 @@ from holdem_lab.runs.replay import Replay, replay
 from holdem_lab.runs.replay.ranges import grids
 from holdem_lab.runs.replay.states import choice_of, walk_through
 from holdem_lab.runs.source import Source
-from holdem_lab.studies.keeping.repeating import Storable
 from holdem_lab.studies.review.grading import Grader
 from holdem_lab.studies.review.ranges import read_along
 
 
-class HandsInMemory(Storable):
-    """What a review replays. A slot is not stored, so its folder holds no copy of them."""
-
-    __slots__ = ("_grader", "_replays", "source")
+class HandsInMemory:
+    """What a review replays. Its folder holds no copy of them."""
 
     def __init__(self, source: Source, grader: Grader) -> None:
         self.source, self._grader, self._replays = source, grader, dict[int, Replay]()

@@ -73,7 +73,7 @@ class Review(Result):
     def replay(self, rank: int = 1) -> Replay:
         """The hand of that row of `decisions`. It opens at the decision, and gives the cost of each of the player's."""
         row = self.decisions.loc[whole_number("rank", rank, 1, len(self.decisions))]
-        if not hasattr(self._hands, "source"):
+        if not hasattr(self, "_hands"):
             raise InputError("a stored review does not hold its hands; repeat it with the same out=, which is quick")
         alike = self.decisions[self.decisions["tournament"] == row["tournament"]]
         remarks = {(each.hand, each.step): self._remark(each) for _, each in alike.iterrows()}
