@@ -41,6 +41,13 @@ def save_results(
         _tell_kept(path)
 
 
+def remove_results(folder: Path, bot: Policy, history: pd.DataFrame) -> None:
+    """To make way for those of a longer search. A file that was edited stays."""
+    for name, text in ((str(bot.FILE), bot.file_text()), (HISTORY_FILE, history.to_csv(lineterminator="\n"))):
+        if _text(folder / name) == text:
+            (folder / name).unlink()
+
+
 def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collection[str] = ()) -> None:
     """`earlier_name` is what it was called when last saved, and `recorded` are the parameters that it had then."""
     if path.exists():

@@ -35,6 +35,11 @@ class Plan:
     def per_generation(self) -> int:
         return self.candidates * self.tournaments
 
+    def carries_on(self, earlier: "Plan") -> bool:
+        """Whether it plays the same generations, and no fewer."""
+        is_alike = (self.candidates, self.tournaments) == (earlier.candidates, earlier.tournaments)
+        return is_alike and self.generations >= earlier.generations and self.holdout >= earlier.holdout
+
 
 def plan_for(budget: object, parameter_count: int, tournaments: object, fields: int) -> Plan:
     total = whole_number("budget", budget, 0, MAX_BUDGET)

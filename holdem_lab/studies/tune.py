@@ -21,7 +21,13 @@ from holdem_lab.studies.keeping.study import begin_in_own_folder, study
 from holdem_lab.studies.pairs import Pairs
 from holdem_lab.studies.search import Bounds, Plan, Search, plan_for, tournaments_for_effects
 from holdem_lab.studies.tuning_result import Tuning
-from holdem_lab.studies.tuning_store import Generation, TuningStore, as_the_search_began, tuning_store
+from holdem_lab.studies.tuning_store import (
+    Generation,
+    TuningStore,
+    as_the_search_began,
+    tournaments_to_carry_on,
+    tuning_store,
+)
 from holdem_lab.support.errors import InputError, is_flat_list, is_listed, shown
 from holdem_lab.support.files import PathLike
 from holdem_lab.support.parallel.workers import Workers
@@ -57,7 +63,7 @@ def tune(
       as many as in the holdout, but at most half the budget in all. 0 leaves that out.
     - `name`: of the tuned bot; by default the base's, followed by "-tuned".
     - `out`: a folder for the search and for the tuned `profile.toml`, or a Python bot's `parameters.toml`. The same
-      call again resumes it, and `load` opens it.
+      call again resumes it, a larger `budget` adds generations of the same size, and `load` opens it.
 
     >>> tune("ada", ["aggression", "bluff"], budget=500).bot.name
     'ada-tuned'
@@ -67,13 +73,15 @@ def tune(
     by_name, bounds = _games(start, field, fields, rules, seed), _checked_bounds(parameters, start)
     games, bounds = as_the_search_began(out, list(by_name.values()), bounds, is_default=parameters is None)
     plan = plan_for(budget, len(bounds), tournaments, len(games))
+    if tournaments is None and (tournaments := tournaments_to_carry_on(out, plan)):
+        plan = plan_for(budget, len(bounds), tournaments, len(games))
     for_effects = tournaments_for_effects(effect_tournaments, budget, len(bounds), len(games), plan)
     asked = game_of(games[0]) | {"budget": int(budget), "tournaments": tournaments, "effect_tournaments": for_effects}
     if fields is not None:
         bots = {key: game.bots[:-1] for key, game in zip(by_name, games, strict=True)}
         asked |= {"field": None, "fields": in_order(bots)}
     first = games[0].bots[-1].named(start.name)
-    begin_in_own_folder("tune", out, base=first, parameters=bounds, name=name, **asked)
+    experiment = begin_in_own_folder("tune", out, base=first, parameters=bounds, name=name, **asked)
     in_each_field = plan.generations * plan.per_generation + 2 * plan.holdout + (len(bounds) + 1) * for_effects
     with (
         BotWorkers(jobs, [bot for game in games for bot in game.bots], resumable=out is not None) as workers,
@@ -88,6 +96,7 @@ def tune(
         history = _history(store.generations, plan.per_generation * len(games), games[0].score)
         store.finish(tuned, history, holdouts, effects)
     changes = _with_effects(changes_of(first, tuned, bounds), effects)
+    vars(holdouts[-1]).setdefault("experiment", experiment)  # no one comparison gives the worst of several
     by_field = {} if fields is None else dict(zip(by_name, holdouts, strict=False))
     return Tuning(tuned.bot, tuned.values(bounds), changes, history, holdouts[-1], by_field)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import ClassVar, Literal, Self
 
 import pandas as pd
@@ -15,7 +14,7 @@ from holdem_lab.runs.storage.manifest import Manifest
 from holdem_lab.runs.storage.recipe import PlayedFolder, new_manifest
 from holdem_lab.studies.compare import Comparison
 from holdem_lab.studies.effects import Effects
-from holdem_lab.studies.result_files import check_progress, save_results
+from holdem_lab.studies.result_files import check_progress, remove_results, save_results
 from holdem_lab.studies.search import Bounds, Plan
 from holdem_lab.support.files import PathLike
 
@@ -26,16 +25,22 @@ class Generation(BaseModel):
     centre: dict[str, float]  # where the search stood afterwards
 
 
+class _Finish(BaseModel):
+    generations: int
+    name: str  # of the tuned bot
+
+
 class _Search(BaseModel):
     format: Literal["holdem-lab search"] = "holdem-lab search"
     format_version: Literal[1] = 1
     parameters: list[str]
     bounds: dict[str, tuple[float, float]] = {}  # where they are not the parameter's own
-    plan: dict[str, int]
+    plan: Plan
     generations: list[Generation] = []
     holdout: Comparison | None = None
     more_holdouts: list[Comparison] | None = None  # in the other fields, and then in the worst
     effects: Effects | None = None
+    earlier: _Finish | None = None  # while it is being extended: the end from which its result files came
     faults: list[Tally] | None = None
     game: Manifest  # the field, the rules and the seed, with the starting one as the last bot
     more_games: list[Manifest] | None = None  # with the other fields
@@ -43,7 +48,7 @@ class _Search(BaseModel):
     @model_validator(mode="after")
     def _follows_its_plan(self) -> Self:
         for holdout in (self.holdout, *(self.more_holdouts or ())):
-            check_progress(len(self.generations), self.plan.get("generations", 0), holdout)
+            check_progress(len(self.generations), self.plan.generations, holdout)
         return self
 
 
@@ -52,7 +57,6 @@ class SearchFolder(PlayedFolder[_Search]):
     SETTINGS: ClassVar[Mapping[str, str]] = {
         "parameters": "it tunes other parameters",
         "bounds": "it has other bounds",
-        "plan": "it has another budget",
     }
 
     def recipes(self, index: _Search) -> list[Manifest]:
@@ -62,6 +66,8 @@ class SearchFolder(PlayedFolder[_Search]):
         if len(self.recipes(stored)) != len(self.recipes(asked)):
             yield "it has another number of fields"
         yield from super().differences(stored, asked)
+        if not asked.plan.carries_on(stored.plan):
+            yield "it has a larger budget, or another number of tournaments for each candidate"
 
     def has_work(self, index: _Search) -> bool:
         return bool(index.generations)
@@ -89,7 +95,12 @@ class TuningStore:
         if self._folder:
             earlier_name = (self._folder.index.holdout or holdouts[0]).first
             self._folder.commit(holdout=holdouts[0], more_holdouts=holdouts[1:] or None, effects=effects)
-            save_results(self._folder.path, tuned, history, earlier_name, self._folder.index.game.bots[-1].content)
+            recorded = self._folder.index.game.bots[-1].content
+            if (earlier := self._folder.index.earlier) and 0 < earlier.generations <= len(self.generations):
+                bot = tuned.changed(self.generations[earlier.generations - 1].centre).named(earlier.name)
+                remove_results(self._folder.path, bot, history[: earlier.generations])
+                self._folder.commit(earlier=None)
+            save_results(self._folder.path, tuned, history, earlier_name, recorded)
 
 
 def as_the_search_began(
@@ -107,6 +118,12 @@ def as_the_search_began(
     return began, bounds
 
 
+def tournaments_to_carry_on(out: PathLike | None, plan: Plan) -> int | None:
+    """For each candidate, if `plan` is of a larger budget than the folder's search was begun with."""
+    begun = None if out is None else SearchFolder(out).begun()
+    return begun.plan.tournaments if begun and begun.plan.tournaments < plan.tournaments else None
+
+
 @contextmanager
 def tuning_store(out: PathLike | None, games: Sequence[Setup], bounds: Bounds, plan: Plan) -> Iterator[TuningStore]:
     if out is None:
@@ -115,6 +132,10 @@ def tuning_store(out: PathLike | None, games: Sequence[Setup], bounds: Bounds, p
     known = games[0].bots[-1].parameters()
     given = {name: ends for name, ends in bounds.items() if ends != known[name].bounds}
     first, *more = (new_manifest(game, plan.holdout) for game in games)
-    asked = _Search(parameters=list(bounds), bounds=given, plan=asdict(plan), game=first, more_games=more or None)
+    asked = _Search(parameters=list(bounds), bounds=given, plan=plan, game=first, more_games=more or None)
     with SearchFolder(out).playing(games, asked) as folder:
+        if (stored := folder.index).plan != plan:
+            finish = stored.holdout and _Finish(generations=len(stored.generations), name=stored.holdout.first)
+            unchecked = dict.fromkeys(("holdout", "more_holdouts", "effects"))
+            folder.commit(plan=plan, earlier=stored.earlier or finish, **unchecked)
         yield TuningStore(folder)

@@ -8,6 +8,7 @@ import pytest
 import holdem_lab as hl
 from holdem_lab.studies import arena
 from holdem_lab.studies.tuning_store import TuningStore
+from holdem_lab.support.notices import Notice
 
 SMALL = {"parameters": ["aggression", "bluff"], "budget": 900, "seed": 3}
 
@@ -84,7 +85,7 @@ def test_a_resumed_search_equals_an_uninterrupted_one_and_plays_nothing_twice(tu
 def test_a_folder_with_other_work_is_refused_and_left_alone(tmp_path):
     hl.tune("ada", **SMALL, out=tmp_path)
     before = (tmp_path / "search.json").read_text()
-    for change, cause in [({"seed": 4}, "seed is 3"), ({"budget": 2000}, "budget"), ({"field": ["cleo"]}, "bots")]:
+    for change, cause in [({"seed": 4}, "seed is 3"), ({"budget": 600}, "budget"), ({"field": ["cleo"]}, "bots")]:
         with pytest.raises(hl.InputError, match=f"different search.*{cause}"):
             hl.tune("ada", **SMALL | change, out=tmp_path)
     assert (tmp_path / "search.json").read_text() == before
@@ -194,3 +195,24 @@ def test_a_match_is_tuned_in_bb_per_100(command, tmp_path):
     assert "bb/100" in printed and "prize" not in printed + (tmp_path / "search.svg").read_text()
     result = hl.tune("ada", "bluff", field=["ada"], rules=hl.Rules(reset_stacks=True, max_hands=10), budget=400)
     assert result.unit == "bb/100" and "bb_per_100" in result.history
+
+
+@pytest.mark.slow
+def test_a_larger_budget_adds_generations_and_replaces_the_files_that_were_not_edited(tmp_path, monkeypatch):
+    search = {"base": SPOILT, "parameters": ["push_width"], "field": ["ada"], **SHORT}
+    first = hl.tune(**search, budget=1_000, name="early", out=tmp_path)
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(TuningStore, "finish", None)
+        hl.tune(**search, budget=4_000, out=tmp_path)
+    assert_same(hl.load(tmp_path), first)
+    longer = hl.tune(**search, budget=4_000, out=tmp_path)
+    assert longer.history[: len(first.history)].equals(first.history) and longer.holdout.tournaments == 400
+    assert_same(longer, hl.tune(**search, budget=4_000, tournaments=10))
+    assert_same(longer, hl.run_experiment(tmp_path / "experiment.toml"))
+    assert hl.profile(tmp_path / "profile.toml") == longer.bot
+    assert len(pd.read_csv(tmp_path / "history.csv")) == len(longer.history) == 32
+
+    (tmp_path / "profile.toml").write_text("# mine\n" + longer.bot.to_toml())
+    with pytest.warns(Notice, match="profile.toml was edited"):
+        hl.tune(**search, budget=4_500, out=tmp_path)
+    assert (tmp_path / "profile.toml").read_text().startswith("# mine")

@@ -73,7 +73,7 @@ class LearningFolder(PlayedFolder[_Index]):
     WORK, INDEX, MODEL = "learning", "learning.json", _Index
     SUBFOLDERS, DATA_FILE = ("rounds",), rf"round-\d{{4,}}-({_SETTLED}|{_FITTER}|{_LESSONS})\.npz"
     SETTINGS: ClassVar[Mapping[str, str]] = {
-        "plan": "it has another budget or temperature",
+        "plan": "it has another budget or temperature (to learn more, give its bot.npz as start)",
         "mixing": "it has another mixture of games, or of self-play",
     }
 
