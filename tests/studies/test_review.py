@@ -1,6 +1,7 @@
 """Nothing here depends on just how `blueprint` plays, but that it never folds aces and wins from a caller."""
 
 import json
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -65,6 +66,7 @@ def test_payouts_value_the_stacks_by_icm(tmp_path):
     after_folding = hl.icm([199, 209, 192], [0.5, 0.3, 0.2])[2]
     assert called.decisions.loc[1, "gain"] == pytest.approx(after_folding - 0.2, abs=0.005)
     assert called.unit == "prize share" and np.isnan(called.se) and "nan" not in repr(called)
+    assert "no interval" in called.verdict and "clearly" not in called.verdict
 
 
 def test_cards_that_the_player_could_not_see_change_no_grade(tmp_path):
@@ -113,6 +115,12 @@ def test_a_row_opens_at_its_decision_with_its_cost(caller):
     row, replay = caller.decisions.loc[2], caller.replay(2)
     assert replay._opening == (row.hand, row.step) and f"costs {row.cost:.2f} ± " in repr(replay)
     assert f"costs {row.cost:.2f} " in replay.to_html()
+    assert repr(pickle.loads(pickle.dumps(caller)).replay(2)) == repr(replay)
+
+
+def test_the_references_chances_are_told_in_a_players_words(tmp_path):
+    remarks = [line for line in repr(review(written(tmp_path, CALLED_OFF)).replay(1)).splitlines() if "»" in line]
+    assert remarks[1:3] and not any("call " in line or "raise " in line for line in remarks[1:3])  # nobody had bet
 
 
 def test_a_row_shows_the_ranges_that_its_grade_assumed(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from holdem_lab.game.rules import prize_shares
 from holdem_lab.game.table import MAX_SEATS
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.runs.decisions.walk import MOMENT
-from holdem_lab.runs.replay import Replay, replay
+from holdem_lab.runs.replay import Replay
 from holdem_lab.runs.replay.ranges import grids
 from holdem_lab.runs.replay.states import choice_of, walk_through
 from holdem_lab.runs.source import Source
@@ -23,13 +23,10 @@ class HandsInMemory:
     """What a review replays. Its folder holds no copy of them."""
 
     def __init__(self, source: Source, grader: Grader) -> None:
-        self.source, self._grader, self._replays = source, grader, dict[int, Replay]()
+        self.source, self._grader = source, grader
 
-    def replay(self, tournament: int, hand: int, cards: Mapping[int, str]) -> Replay:
+    def with_ranges(self, whole: Replay, hand: int, cards: Mapping[int, str]) -> Replay:
         """`cards` are the player's, by the steps of that hand that were graded."""
-        if tournament not in self._replays:  # one imported tournament may hold thousands of hands
-            self._replays[tournament] = replay(self.source, tournament)
-        whole = self._replays[tournament]
         return whole._with("ranges", {(hand, step): each for step, each in self._grids(whole._record(hand), cards)})
 
     def _grids(self, record: HandRecord, cards: Mapping[int, str]) -> Iterator[tuple[int, list[tuple[int, str]]]]:

@@ -23,9 +23,9 @@ def review_section(run: Any) -> Section | None:
         return None
     with warnings.catch_warnings(action="ignore", category=Notice):  # the page gives them
         found = review(run, players[0], hands=_MOST_HANDS)
-    worst = {f"Decision {rank}": row for rank, row in found._worst().iterrows()}
-    rows = {label: _cells(row) for label, row in worst.items()}
-    hands = {label: found.replay(row.name)._element() for label, row in worst.items()}
+    worst = found._worst()
+    rows = {f"Decision {rank}": _cells(row) for rank, row in worst.iterrows()}
+    hands = {label: each._element() for label, each in zip(rows, found._replays(worst.index), strict=True)}
     return Section(
         f"Review of {printable(found.player)}",
         found.verdict,

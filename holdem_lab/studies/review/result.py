@@ -1,17 +1,19 @@
 """`Review`: a player's decisions, ranked by what they cost, and how they are told."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 from typing import Any
 
 import pandas as pd
 
-from holdem_lab.runs.replay import Replay
+from holdem_lab.runs.replay import Replay, replay
 from holdem_lab.studies.keeping.repeating import Result
 from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.replays import HandsInMemory
-from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES, WELL_JUDGED
+from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES, WELL_JUDGED, verb
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
@@ -62,7 +64,9 @@ class Review(Result):
             f"{counted(len(self.decisions), 'decision')} of {one_line(self.player)} in {counted(self.hands, 'hand')}"
         )
         text = f"Beside the play of {reference}, the cost of {sample} is {self._rate(whole)}."
-        if not whole["low"] > 0:
+        if math.isnan(whole["low"]):
+            text += f" One {'tournament' if self.unit == IN_PRIZES else 'hand'} alone gives no interval."
+        elif whole["low"] <= 0:
             text += f" That is {'better than' if whole['high'] < 0 else 'not clearly worse than'} {reference}."
         if marked := (self.decisions["caution"] != "").sum():
             text += f" A caution marks {counted(marked, 'decision')} that {reference} is a poor judge of."
@@ -72,19 +76,25 @@ class Review(Result):
 
     def replay(self, rank: int = 1) -> Replay:
         """The hand of that row of `decisions`. It opens at the decision, and gives the cost of each of the player's."""
-        row = self.decisions.loc[whole_number("rank", rank, 1, len(self.decisions))]
+        return next(self._replays([whole_number("rank", rank, 1, len(self.decisions))]))
+
+    def _replays(self, ranks: Iterable[int]) -> Iterator[Replay]:
         if not hasattr(self, "_hands"):
             raise InputError("a stored review does not hold its hands; repeat it with the same out=, which is quick")
-        alike = self.decisions[self.decisions["tournament"] == row["tournament"]]
-        remarks = {(each.hand, each.step): self._remark(each) for _, each in alike.iterrows()}
-        cards = {each.step: each.cards for each in alike[alike["hand"] == row["hand"]].itertuples()}
-        whole = self._hands.replay(row["tournament"], row["hand"], cards)
-        return whole._remarked(remarks).hand(row["hand"], row["step"])
+        whole = cache(self._whole)  # one imported tournament may hold thousands of hands
+        for tournament, hand, step in self.decisions.loc[list(ranks), ["tournament", "hand", "step"]].to_numpy():
+            own = self.decisions[(self.decisions["tournament"] == tournament) & (self.decisions["hand"] == hand)]
+            yield self._hands.with_ranges(whole(tournament), hand, dict(own[["step", "cards"]].values)).hand(hand, step)
+
+    def _whole(self, tournament: int) -> Replay:
+        own = self.decisions[self.decisions["tournament"] == tournament]
+        remarks = {(each.hand, each.step): self._remark(each) for _, each in own.iterrows()}
+        return replay(self._hands.source, tournament)._remarked(remarks)
 
     def _remark(self, row: Any) -> str:
         if not row.cost and not row.se:
             return "costs nothing"
-        mixture = ", ".join(f"{kind.replace('_', '-')} {row[kind]:.0%}" for kind in KINDS if row[kind])
+        mixture = ", ".join(f"{verb(kind, row)} {row[kind]:.0%}" for kind in KINDS if row[kind])
         figure = f"{self._scale * abs(row.cost):.2f} ± {1.96 * self._scale * row.se:.2f} {self._each}"
         text = f"gains {figure}" if row.cost < 0 else f"costs {figure}"
         text += f"; better: {row.better}" * (row.better != row.took and row.gain > 0)
@@ -116,7 +126,7 @@ class Review(Result):
         would = "" if row.habit.endswith(OTHER_SIZES) else f" ({one_line(self.reference)}: {row.expected:,.0f})"
         return (
             f"{row.spot.capitalize()}: {row.habit} {row.times:,} times in {row.decisions:,}{would}, as with "
-            f"{row.examples}. The spot costs {self._rate(row)}{'' if row.holds else ', which may be chance'}."
+            f"{row.examples}. The spot {'costs' if row.holds else 'may cost'} {self._rate(row)}."
         )
 
     def _worst(self) -> pd.DataFrame:

@@ -85,7 +85,7 @@ def _habit(rows: pd.DataFrame, risk: float) -> tuple[str, int, float, str, int, 
     if len(own) < _FEWEST_TIMES or not (holds or is_frequent):
         return None
     examples = ", ".join(list(dict.fromkeys(map(_cards_words, own.itertuples())))[:_MOST_EXAMPLES])
-    habit = "moves all-in" if kind == "all_in" else f"{_verb(kind, own.iloc[0])}s" + OTHER_SIZES * is_a_size
+    habit = "moves all-in" if kind == "all_in" else f"{verb(kind, own.iloc[0])}s" + OTHER_SIZES * is_a_size
     return habit, len(own), rows[kind].sum(), examples, own.index[0], holds
 
 
@@ -101,13 +101,14 @@ def _spot_words(row: Any) -> str:
     facing = _FACING.get(row.facing, f"facing a {row.facing}")
     words = [row.street, facing if row.facing != "nothing" else "first in" if is_preflop else "no bet yet"]
     words += [f"under {_SHORT} big blinds"] * (is_preflop and row.depth < _SHORT)
-    return ", ".join([*words, f"with a hand to {_verb(row.usual, row)}"])
+    return ", ".join([*words, f"with a hand to {verb(row.usual, row)}"])
 
 
-def _verb(kind: str, row: Any) -> str:
+def verb(kind: str, row: Any) -> str:
+    """A player's word for a kind of choice, at one decision."""
     if kind == "call":
         return "check" if not row.to_call else "limp" if row.facing in ("nothing", "limpers") else "call"
-    return "bet" if kind == "raise" and row.facing == "nothing" and row.street != "preflop" else kind
+    return "bet" if (kind, row.facing) == ("raise", "nothing") and row.board else kind.replace("_", "-")
 
 
 def _cards_words(row: Any) -> str:

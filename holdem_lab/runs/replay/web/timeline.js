@@ -28,6 +28,7 @@ function timeline(figure, play, plays, colours, goToHand) {
   );
   fill(figure.querySelector(".most"), thousands(most));
   fill(figure.querySelector(".least"), thousands(least));
+  styled(chart, { letters: Math.max(thousands(most).length, thousands(least).length) });
   fill(ending, play.ending.map((line) => element("span", line)));
 
   const seek = ({ clientX }) => {
