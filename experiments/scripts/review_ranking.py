@@ -32,7 +32,8 @@ def _measured(bot: str, rules: hl.Rules, tournaments: int) -> Measured:
     lineup = {"player": bot} | {f"blueprint {seat}": "blueprint" for seat in range(1, 6)}
     long = hl.simulate(lineup, tournaments=tournaments, rules=rules, log="standings", luck=True)
     own, column = long.standings.query("bot == 'player'").set_index("tournament"), long._source.score.column
-    run = hl.simulate(lineup, tournaments=_POOL // 2, rules=rules, seed=1, log="standings")
+    enough = _POOL // (rules.max_hands if rules.reset_stacks else 2)  # `random` is soon out of a sit-and-go
+    run = hl.simulate(lineup, tournaments=enough, rules=rules, seed=1, log="standings")
     short, pool = hl.review(run, "player", hands=_SHORT), hl.review(run, "player", hands=_POOL, deals=_POOL_DEALS)
     return Measured(own[column] - own[f"{column}_luck"], own["hands_played"].sum(), short, pool)
 

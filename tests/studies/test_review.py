@@ -203,6 +203,11 @@ def test_the_command_and_an_experiment_file_give_the_functions_result(command, t
     assert "better: fold" in (tmp_path / "worst.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize(("words", "cause"), [([], "then the player's name"), (["Hero", "--example", 0], "from 1")])
+def test_the_command_refuses_before_it_reads_the_hands(command, words, cause):
+    assert cause in command("review", "no-such-hands", *words).stderr
+
+
 @pytest.mark.slow
 def test_a_stored_review_opens_resumes_without_playing_and_repeats_from_its_file(tmp_path, monkeypatch):
     run, out = written(tmp_path, FOLDED_ACES, CALLED_OFF), tmp_path / "review"

@@ -29,9 +29,11 @@ commands = typer.Typer()
 
 @commands.command(epilog="Example: holdem-lab review histories/ Hero --example 1 --page worst.html")
 def review(
+    *,
     paths: Annotated[
-        list[Path], typer.Argument(help="Hand histories, folders of them, or one stored run.", show_default=False)
-    ],
+        list[Path] | None,
+        typer.Argument(help="Hand histories, folders of them, or one stored run.", show_default=False),
+    ] = None,
     player: Annotated[str, typer.Argument(help="The player's name in those hands.", show_default=False)],
     reference: Annotated[str, typer.Option(metavar="BOT", help="A solved bot to judge by.")] = "blueprint",
     hands: Annotated[int, whole_option(help="The most to review: a run's first, or the last imported.")] = 10_000,
@@ -60,8 +62,11 @@ def review(
     import holdem_lab as hl
     from holdem_lab.runs.opening import opened_run
 
+    if not paths:  # one word alone is taken for the player, though it is more likely the hands
+        raise InputError("give the hands and then the player's name, as in: holdem-lab review histories/ Hero")
     check_outputs(None, plot)
-    ranks = example or []
+    if min(ranks := example or [], default=1) < 1:
+        raise InputError("--example: ranks count from 1, which is the costliest decision")
     if page is not None:
         check_writable("page", page)
         if len(ranks) > 1:
