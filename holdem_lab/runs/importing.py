@@ -94,7 +94,8 @@ def _imported(reader: Reader, files: dict[Path, bool]) -> ImportedHands:
         for notes in (reader.refused, mismatches)
     )
     if skipped and not reader.skip_invalid:
-        raise InputError(f"{skipped[0]} (skip_invalid=True, or --skip-invalid in import or fit, leaves such hands out)")
+        way_out = "skip_invalid=True, or --skip-invalid in import, fit or review, leaves such hands out"
+        raise InputError(f"{skipped[0]} ({way_out})")
     reader.finder.tell_passed_over()
     if not reader.has_found:
         first, is_named = next(iter(files.items()))

@@ -163,9 +163,14 @@ def test_a_raise_between_two_sizes_is_read_as_partly_each():
 
 def test_a_line_that_the_reference_never_takes_is_graded_with_a_caution(tmp_path):
     war = [f"p{1 + turn % 3} cbr {2 * turn}" for turn in range(2, 14)]
-    run = written(tmp_path, ("????", "????", "AhAs", *war, "p3 f", "p1 f"), stacks=[2_000] * 3)
+    run = written(tmp_path, ("????", "????", "AhAs", *war, "p3 f", "p1 f"), stacks=[800] * 3)
     last = review(run).decisions.sort_values("step").iloc[-1]
     assert last.caution in ("odd line", "rare spot") and np.isfinite(last.cost)
+
+
+@pytest.mark.parametrize(("stack", "caution"), [(200, ""), (2_000, "deep stacks"), (np.inf, "unknown stack")])
+def test_stacks_that_the_reference_does_not_know_are_marked(tmp_path, stack, caution):
+    assert review(written(tmp_path, FOLDED_ACES, stacks=[stack] * 3)).decisions.loc[1, "caution"] == caution
 
 
 def test_a_player_who_is_known_only_at_showdowns_is_graded_with_a_warning(tmp_path):

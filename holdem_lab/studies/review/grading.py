@@ -28,11 +28,12 @@ from holdem_lab.studies.review.ranges import Play, read_along
 from holdem_lab.studies.situations.hidden_cards import Ranges, can_be_dealt, dealt
 from holdem_lab.support.compiling.kernel import One
 
-RARE_SPOT, ODD_LINE = "rare spot", "odd line"
+DEEP_STACKS, RARE_SPOT, ODD_LINE = "deep stacks", "rare spot", "odd line"
 KINDS = tuple(kind.replace("-", "_") for kind in TAKEN)  # the columns of the reference's chances
 # By street, of a spot's levels of facts. With fewer the reference knows no position before the flop, and little of the
 # earlier betting after it.
 _FEWEST_LEVELS = (2, 3, 3, 3)
+_DEEPEST = 400  # big blinds: far beyond the depths that a solved bot tells apart
 _CHOOSING_SHARE = 0.25  # of the deals
 _FIRST_OF_EACH_KIND = FOLD_ITEM, CALL_ITEM, MIN_RAISE_ITEM, ALL_IN_ITEM
 
@@ -57,8 +58,7 @@ class Grader:
         moments["spot"]["table"]["prizes"] = prize_shares(self.setup.rules)  # imported hands come with none
         for step, (play, weights, has_odd_rival) in enumerate(read_along(moments, self.book, thinking)):
             if (moment := moments[step])["holding"] != UNKNOWN_HOLDING:
-                is_rare = play.levels < _FEWEST_LEVELS[moment["spot"]["table"]["street"]]
-                caution = RARE_SPOT if is_rare else ODD_LINE if has_odd_rival else ""
+                caution = _caution(moment["spot"]["table"], play, has_odd_rival)
                 yield _described(moment, step, play) | self._valued(moment, step, play, weights) | {"caution": caution}
 
     def _valued(self, moment: np.void, step: int, play: Play, weights: Weights) -> Grade:
@@ -91,6 +91,12 @@ class Grader:
         state["spot"], state["in_hand"], state["level"] = moment["spot"], True, 1
         holdings = dealt(ranges, self.setup.seed, numbers)
         return SituationForks(self.setup, numbers, state, History(()), holdings, choices, plays_on=False).forked()
+
+
+def _caution(table: Table, play: Play, has_odd_rival: bool) -> str:
+    if depth(table, table["to_act"]) > _DEEPEST:
+        return DEEP_STACKS
+    return RARE_SPOT if play.levels < _FEWEST_LEVELS[table["street"]] else ODD_LINE if has_odd_rival else ""
 
 
 def _ranges(moment: np.void, weights: Weights) -> Ranges:

@@ -127,7 +127,7 @@ def _ranked(source: Source, grades: pd.DataFrame) -> pd.DataFrame:
     if source.is_imported:
         players = source.frame("player_hands")
         has_unknown_stack = pd.Series(hand_keys(grades)).isin(hand_keys(players[~players["stack_known"]]))
-        grades.loc[has_unknown_stack & (grades["caution"] == ""), "caution"] = UNKNOWN_STACK
+        grades.loc[has_unknown_stack, "caution"] = UNKNOWN_STACK
         grades = grades.merge(source.frame("hands")[[*PLACE, "hand_id"]], on=PLACE, how="left")
     orders = {"street": STREETS, "position": POSITIONS}
     grades = grades.astype({name: pd.CategoricalDtype(order, ordered=True) for name, order in orders.items()})
