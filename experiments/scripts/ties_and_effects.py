@@ -70,7 +70,7 @@ def ties() -> None:
         "5 x 5 of aggression and bluff": grid,
         "two that often diverge": grid[[0, 24, 25]],
         "five that seldom diverge": pool_of({"bluff": [0.17, 0.18, 0.19, 0.2, 0.21]}, 10_000),
-        "four in a heads-up match": pool_of({"bluff": [0, 0.3, 0.6, 1]}, 2_000, hl.Rules(reset_stacks=True, seats=2)),
+        "four in a heads-up match": pool_of({"bluff": [0, 0.3, 0.6, 1]}, 500, hl.Rules(reset_stacks=True, seats=2)),
     }
     publish("sweep-dropping", dropping(grid))
     publish("sweep-ties", among_equals(pools))

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +66,7 @@ def tournaments_for_effects(asked: object, budget: int, parameter_count: int, fi
     """In each field, for the tuned bot and for each copy of it that has one parameter put back."""
     if asked is None:
         return max(min(plan.holdout, int(budget * _EFFECTS_SHARE) // ((parameter_count + 1) * fields)), 2)
-    return 0 if asked == 0 else whole_number("effect_tournaments", asked, 2, MAX_BUDGET)
+    return 0 if isinstance(asked, Real) and not asked else whole_number("effect_tournaments", asked, 2, MAX_BUDGET)
 
 
 class Search:

@@ -18,6 +18,7 @@ from holdem_lab.support.errors import InputError, is_flat_list, one_of, shown
 
 MAX_SETTINGS = 2_000
 _BLINDS = {"small_blind", "big_blind"}
+_NONE = "none"  # a rule that is not set, in a frame or an experiment file
 _ALWAYS_GIVEN = {"reset_stacks", *_BLINDS}
 
 # A parameter or a rule lists its values. "field" and "rules" map names to theirs.
@@ -53,12 +54,14 @@ def checked_grid(grid: object, start: Policy, field: object, rules: object, seed
     for name in axes.keys() & own:
         axes[name] = list(dict.fromkeys(each[name] for each in values))
     for name in (name for name in of_games if name.startswith("rules.")):
-        axes[name] = list(dict.fromkeys(getattr(game.rules, name.removeprefix("rules.")) for game in games))
+        played = (getattr(game.rules, name.removeprefix("rules.")) for game in games)
+        axes[name] = list(dict.fromkeys(map(_or_none, played)))
 
     places = np.arange(len(games) * len(settings)).reshape([len(each) for each in (of_games | own).values()])
     rows = places.transpose([[*of_games, *own].index(name) for name in axes]).ravel()
     index = pd.MultiIndex.from_arrays(np.divmod(rows, len(settings)))
     labels = pd.DataFrame([names[game] | values[setting] for game, setting in index], index=index)[list(axes)]
+    labels = labels.astype({name: str for name in of_games if labels[name].dtype == object})  # 100 beside "100/200"
     labels = labels.rename(columns=lambda name: column_for(name, games[0].score))
     arguments = game_of(games[0]) | {"grid": axes} | ({"rules": rules} if of_games else {})
     if "field" in of_games:
@@ -126,14 +129,20 @@ def _game_axis(name: str, values: Any) -> tuple[str, Any]:
         if not isinstance(values, Mapping) or not values or not all(map(_are_rules, values.values())):
             example = '{"turbo": Rules(hands_per_level=3), "usual": Rules()}'
             raise InputError(f"grid: rules needs a dict of rules by name, such as {example}, not {shown(values)}")
-        return name, {
-            str(key): each.model_dump(exclude_unset=True) if isinstance(each, Rules) else each
-            for key, each in values.items()
-        }
+        return name, {str(key): _changes_in(each) for key, each in values.items()}
     name = "rules." + one_of("grid: rules", name.removeprefix("rules."), Rules.model_fields)
     if not (listed := list(values) if is_flat_list(values) else []):
         raise InputError(f"grid: {name} needs a list of at least one value, not {shown(values)}")
     return name, listed
+
+
+def _changes_in(rules: Rules | Mapping[str, Any]) -> dict[str, Any]:
+    given = rules.model_dump(exclude_unset=True) if isinstance(rules, Rules) else rules
+    return {name: _or_none(value) for name, value in given.items()}
+
+
+def _or_none(rule: Any) -> Any:
+    return _NONE if rule is None else rule
 
 
 def _game(start: Policy, axes: Axes, chosen: dict[str, Any], field: object, rules: Rules, seed: object) -> Setup:
@@ -143,7 +152,7 @@ def _game(start: Policy, axes: Axes, chosen: dict[str, Any], field: object, rule
     for changes in (axes["rules"][chosen["rules"]] if "rules" in chosen else {}, single):
         # As in `Rules`, one blind alone sets both.
         values = {name: value for name, value in values.items() if name not in _BLINDS or not _BLINDS & set(changes)}
-        values.update(changes)
+        values |= {name: None if isinstance(each, str) and each == _NONE else each for name, each in changes.items()}
     try:
         return study_setup(start, axes["field"][chosen["field"]] if "field" in chosen else field, values, seed)
     except InputError as error:
@@ -161,5 +170,5 @@ def _game_labels(chosen: dict[str, Any], game: Setup) -> dict[str, Any]:
 def _cell(rule: Any) -> Any:
     """A list is text, as the command line takes it, so that rows can be grouped by it and written to a file."""
     if not isinstance(rule, tuple):
-        return "none" if rule is None else rule
+        return _or_none(rule)
     return ",".join(map(_cell, rule)) if isinstance(rule[0], tuple) else "/".join(f"{each:.15g}" for each in rule)

@@ -64,7 +64,7 @@ class WorkFolder(Generic[Index]):
         if not os.path.lexists(path := self.path / self.INDEX):
             return None
         if (found := format_of(path)) and found != self.MODEL.model_fields["format"].default:
-            raise InputError(f"out: {self.path} holds other work, as {shown(found)}; choose a new folder")
+            raise self._holds_other_work(found)
         return read_index(path, self.MODEL)
 
     def begun(self) -> Index | None:
@@ -91,6 +91,8 @@ class WorkFolder(Generic[Index]):
             # Reports and exports may lie beside stored work. With no index, even a name like ours is somebody else's.
             is_ours = os.path.lexists(self.path / self.INDEX)
             check()
+            if not is_ours and (found := next(filter(None, map(format_of, sorted(self.path.glob("*.json")))), "")):
+                raise self._holds_other_work(found)
             refuse_other_files(self.path, lambda path: is_ours or (path.name in self.SUBFOLDERS and path.is_dir()))
             for name in self.SUBFOLDERS:
                 refuse_other_files(self.path, lambda path: is_ours and self._is_data(path), name)
@@ -115,6 +117,9 @@ class WorkFolder(Generic[Index]):
         if (stored := self.begun()) and (cause := next(self.differences(stored, asked), None)):
             raise InputError(f"out: {self.path} holds a different {self.WORK}: {cause}; choose a new folder")
         return stored
+
+    def _holds_other_work(self, form: str) -> InputError:
+        return InputError(f"out: {self.path} holds other work, as {shown(form)}; choose a new folder")
 
     def _is_data(self, path: Path) -> bool:
         return bool(re.fullmatch(self.DATA_FILE, path.name))

@@ -157,3 +157,13 @@ def test_a_sweep_of_games_that_drops_losers_extends_opens_and_repeats(tmp_path):
         assert (other.unit, [bot.name for bot in other.experiment.bots]) == ("prize share", ["ada"])
     with pytest.raises(hl.InputError, match="different study"):
         hl.sweep("ada", **asked | {"grid": {"push_width": [0.02, 0.7]} | games}, out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "games", [{"rules.levels": [None, [(30, 60, 0)]]}, {"rules": {"doubling": {"levels": None}, "flat": {}}}]
+)
+def test_a_rule_that_is_not_set_repeats_from_the_file_and_columns_have_one_type(games, tmp_path):
+    grid, rules = {"rules.stack": [100, [100, 200]]} | games, hl.Rules(levels=[(30, 60, 0)])
+    frame = hl.sweep("ada", grid, field=["cleo"], rules=rules, tournaments=5, out=tmp_path)
+    assert frame["prize"].nunique() == 4 and frame["rules.stack"].tolist() == ["100", "100", "100/200", "100/200"]
+    pd.testing.assert_frame_equal(hl.run_experiment(tmp_path / "experiment.toml"), frame, check_exact=True)

@@ -74,7 +74,7 @@ def test_work_that_failed_before_its_first_step_gives_way_to_the_mended_call(tmp
 def test_no_work_takes_the_folder_of_another_kind(folder, kind):
     before = snapshot(folder)
     for other in WORK.keys() - {kind}:
-        with pytest.raises(hl.InputError, match=r"out: .* holds other .* new folder"):
+        with pytest.raises(hl.InputError, match=r"out: .* holds other work.* new folder"):
             WORK[other](folder)
     assert snapshot(folder) == before
 

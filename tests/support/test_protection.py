@@ -64,7 +64,7 @@ def test_what_is_saved_beside_a_run_is_kept_and_does_not_block_extending_it(run)
     saved = snapshot(Path("rr/exported")), Path("rr/page.html").read_bytes()
     assert_same_frames(hl.simulate(tournaments=3, out="rr", **SETTINGS), hl.simulate(tournaments=3, **SETTINGS))
     assert (snapshot(Path("rr/exported")), Path("rr/page.html").read_bytes()) == saved
-    with pytest.raises(hl.InputError, match="holds other files"):
+    with pytest.raises(hl.InputError, match="holds other work"):
         hl.tune("ada", ["bluff"], budget=500, out="rr")
 
 
