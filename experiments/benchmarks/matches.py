@@ -27,7 +27,7 @@ def _match(bots: list[str], log: str = "standings") -> hl.Run:
 
 def _peak_bytes(hands: int) -> int:
     with TemporaryDirectory() as folder:
-        return cost_of("match", "blueprint", "random", "--hands", hands, "--out", folder)[1]
+        return cost_of("match", "ada", "cleo", "--hands", hands, "--out", folder)[1]
 
 
 def measures() -> Iterator[Measure]:
@@ -37,7 +37,7 @@ def measures() -> Iterator[Measure]:
         match, sit_and_go = (count / taken for count, taken in zip(decisions, median_seconds(*plays), strict=True))
         yield Measure(f"{name}: a match with luck off, one core", match, "decisions a second")
         yield Measure(f"{name}: against a sit-and-go", match / sit_and_go, "×", "at least 1")
-    hl.match(["blueprint", "random"], hands=1, progress=False)  # compiles, if need be
+    hl.match(["ada", "cleo"], hands=1, progress=False)  # compiles, if need be
     tenth, whole = _peak_bytes(_STREAMED_HANDS // 10), _peak_bytes(_STREAMED_HANDS)
     yield Measure(f"Streaming a match of {_STREAMED_HANDS:,} hands: peak memory", whole / 1e6, "MB", "under 1,000")
     yield Measure("The same against a tenth as many", whole / tenth, "×", "about 1")

@@ -35,9 +35,10 @@ def whole(option: str, text: object) -> int:
 
 
 BOT_HELP = (
-    "A bot is a profile (ada, bruno, cleo, dara, emil, champion), a learned one (shark, fortress), a baseline "
-    "(caller, folder, maniac, random), a file (bold.toml, bot.npz), a profile with changes (emil:name=bold,bluff=0.3) "
-    "or your own (my_bot.py:function, bots.py:Bubble:fear=2). ada@0.2 is Ada as release 0.2 shipped her."
+    "A bot is a profile (ada, bruno, cleo, dara, emil, champion), a learned one (shark, fortress), a solved one "
+    "(blueprint), a baseline (caller, folder, maniac, random), a file (bold.toml, bot.npz), a profile with changes "
+    "(emil:name=bold,bluff=0.3) or your own (my_bot.py:function, bots.py:Bubble:fear=2). ada@0.2 is Ada as release "
+    "0.2 shipped her."
 )
 BotsArgument = Annotated[
     list[str] | None, typer.Argument(help=f"{BOT_HELP}  [default: the five personalities]", show_default=False)

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import typer
@@ -28,6 +28,15 @@ _OPTIONS: dict[str, tuple[type, str]] = {
     ),
     "reset_stacks": (bool, "A match: every hand begins with the starting stacks, and scores are in bb/100."),
 }
+# How `match` words them. None hides one that it refuses, or implies.
+_IN_A_MATCH: dict[str, str | None] = {
+    "stack": "Chips at the start of every hand, or those of each seat, such as 1000,2000,500.  [default: by --depth]",
+    "small_blind": "In chips.  [default: 10]",
+    "big_blind": "In chips.  [default: 20]",
+    "ante": "In chips.  [default: 0]",
+    "max_hands": "The hands of a session, through which a bot keeps its memory.  [default: 100]",
+    **dict.fromkeys(("blind_growth", "levels", "hands_per_level", "payouts", "reset_stacks")),
+}
 # A level has several numbers, so three digits alone between commas are the end of one.
 _SPLIT_LEVEL = re.compile(r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}")
 _GROUPS_OF_THREE = re.compile(r"[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?")
@@ -36,7 +45,13 @@ _LEADING_ZERO = r",0[0-9]{2}"  # which only the end of a number has, as in 1,000
 _LONE_THOUSANDS = r"(^|,) ?[1-9],[0-9]{3}(,|$)"  # as in 2,500,1,500
 
 
-def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_match_options(command: Callable[..., None]) -> Callable[..., None]:
+    return with_rule_options(command, _IN_A_MATCH)
+
+
+def with_rule_options(
+    command: Callable[..., None], reworded: Mapping[str, str | None] | None = None
+) -> Callable[..., None]:
     """Gives a command the rule options in place of its `rules` argument, which receives those that were set."""
 
     @functools.wraps(command)
@@ -53,10 +68,11 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
         command(**arguments, rules=given)
 
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
-    for name, (kind, meaning) in _OPTIONS.items():
+    for name, (kind, usual) in _OPTIONS.items():
+        meaning = (reworded or {}).get(name, usual)
         make: Any = whole_option if kind is int else typer.Option
         more = {"metavar": "<int>[,...]"} if name == "stack" else {}
-        option = make("--" + name.replace("_", "-"), help=meaning, show_default=False, **more)
+        option = make("--" + name.replace("_", "-"), help=meaning, hidden=not meaning, show_default=False, **more)
         annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
         parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

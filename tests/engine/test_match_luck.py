@@ -5,7 +5,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import lineup, policy_of
-from holdem_lab.cards.holdings import STARTING_HAND_OF
+from holdem_lab.cards.holdings import HOLDING_CARDS, STARTING_HAND_OF
 from holdem_lab.engine.driver import play_batch, play_in_turn
 from holdem_lab.engine.journal import Journal
 from holdem_lab.engine.match_luck import scoring
@@ -76,6 +76,19 @@ def test_every_term_has_mean_zero_for_every_bot_and_moves_no_chips(bots, session
         own = (terms * (seated == bot)[..., None]).sum(axis=1)
         assert (np.abs(own.mean(axis=0)) < 4 * own.std(axis=0) / len(own) ** 0.5).all()
     np.testing.assert_allclose(terms.sum(axis=1), 0, atol=1e-6)
+
+
+def test_the_rivers_term_adds_up_to_exactly_zero_over_the_cards_that_might_have_come():
+    setup = setup_of(["blueprint", "dara", "caller"], stack=(200, 900, 2_000))
+    rows, total = play_batch(setup, range(1)), 0
+    has_river, board = rows.hands["board"][:, 4] >= 0, rows.hands["board"].copy()
+    seen = np.hstack([board[:, :4], HOLDING_CARDS[rows.player_hands["cards"]].reshape(len(board), -1)])
+    for card in range(52):
+        may_come = has_river & (seen != card).all(axis=1)
+        rows.hands["board"][:, 4] = np.where(may_come, card, board[:, 4])
+        total += (terms := luck_terms(setup, rows, 0)[:, TERMS.index("river")] * may_come[:, None])
+    assert np.abs(terms).max() > 100
+    np.testing.assert_allclose(total, 0, atol=1e-6)
 
 
 def test_an_all_in_is_worth_its_equity():

@@ -170,6 +170,12 @@ def test_level_bots_stop_within_the_margin_or_at_the_limit():
     assert played(twins, until="settled", margin=0.1, hands=1_000).stopped == "limit"
 
 
+def test_the_commands_help_offers_no_rule_that_it_refuses(command):
+    assert (
+        "--ante" in (text := command("match", "--help").stdout) and "--payouts" not in text and "--levels" not in text
+    )
+
+
 def test_an_experiment_file_has_a_section_for_it(tmp_path, command):
     (path := tmp_path / "m.toml").write_text(
         'bots = ["folder", "maniac"]\nluck = false\n[rules]\nante = 10\n[match]\nhands = 200\ndepth = 7.5\n'

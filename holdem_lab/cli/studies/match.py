@@ -16,7 +16,7 @@ from holdem_lab.cli.options import (
     whole_option,
 )
 from holdem_lab.cli.output import print_display
-from holdem_lab.cli.rule_options import with_rule_options
+from holdem_lab.cli.rule_options import with_match_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
 from holdem_lab.support.parallel.cluster import on_cluster
 
@@ -24,7 +24,7 @@ commands = typer.Typer()
 
 
 @commands.command(epilog="Example: holdem-lab match ada cleo --hands 100,000 --depth 100 --plot match.png")
-@with_rule_options
+@with_match_options
 def match(
     *,
     bots: BotsArgument = None,
