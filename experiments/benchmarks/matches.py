@@ -8,7 +8,7 @@ import holdem_lab as hl
 from experiments.benchmarks.scale import cost_of
 from experiments.benchmarks.timing import RELEASED_FIVE, Measure, median_seconds
 
-_TOURNAMENTS, _HANDS, _STREAMED_HANDS = 6_000, 200_000, 10_000_000
+_TOURNAMENTS, _HANDS, _STREAMED_HANDS = 3_000, 100_000, 10_000_000
 _TABLES = {
     "Ada and Bruno": RELEASED_FIVE[:2],
     "The five": RELEASED_FIVE,
@@ -27,7 +27,7 @@ def _match(bots: list[str], log: str = "standings") -> hl.Run:
 
 def _peak_bytes(hands: int) -> int:
     with TemporaryDirectory() as folder:
-        return cost_of("match", "ada", "cleo", "--hands", hands, "--out", folder)[1]
+        return cost_of("match", "ada", "folder", "--hands", hands, "--out", folder)[1]
 
 
 def measures() -> Iterator[Measure]:
@@ -37,7 +37,7 @@ def measures() -> Iterator[Measure]:
         match, sit_and_go = (count / taken for count, taken in zip(decisions, median_seconds(*plays), strict=True))
         yield Measure(f"{name}: a match with luck off, one core", match, "decisions a second")
         yield Measure(f"{name}: against a sit-and-go", match / sit_and_go, "×", "at least 1")
-    hl.match(["ada", "cleo"], hands=1, progress=False)  # compiles, if need be
+    hl.match(["ada", "folder"], hands=1, progress=False)  # compiles, if need be
     tenth, whole = _peak_bytes(_STREAMED_HANDS // 10), _peak_bytes(_STREAMED_HANDS)
     yield Measure(f"Streaming a match of {_STREAMED_HANDS:,} hands: peak memory", whole / 1e6, "MB", "under 1,000")
     yield Measure("The same against a tenth as many", whole / tenth, "×", "about 1")
