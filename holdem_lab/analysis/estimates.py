@@ -4,7 +4,9 @@ Every estimate is a count over its chances, pooled over independent units: tourn
 error comes from how the units differ, so it allows for seats and hands that move together within one.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 CONFIDENCE = 0.95
 _SUMS = ("units", "count", "chances", "count_squared", "chances_squared", "product")
+_BELL_WIDTH, _NEWTON_STEPS = 9, 10  # either leaves only rounding
 
 # A numerator and a denominator for each row of a frame.
 Ratio = tuple[ArrayLike, ArrayLike]
@@ -61,15 +64,13 @@ def estimates(sums: pd.DataFrame, is_share: ArrayLike = False) -> pd.DataFrame:
 
     A share of 0 to 1 gets Wilson's interval, which holds up near either end. Any other ratio gets Student's.
     """
-    from scipy.special import stdtrit
-
     units, count, chances, count_squared, chances_squared, product = (sums[name].to_numpy(float) for name in _SUMS)
     with np.errstate(divide="ignore", invalid="ignore"):
         value = np.where(chances > 0, count / chances, np.nan)
         scatter = count_squared - 2 * value * product + value**2 * chances_squared
         scatter = np.where(scatter < 1e-12 * count_squared, 0, scatter)  # what is left is rounding
         se = np.sqrt(np.where(units > 1, scatter * units / (units - 1), np.nan)) / chances
-        reach = stdtrit(np.maximum(units - 1, 1), (1 + CONFIDENCE) / 2)
+        reach = np.array([student_reach(each) for each in np.maximum(units - 1, 1).tolist()])
 
         # With no success yet, or no failure, the scatter says nothing, so each unit counts as one trial.
         spread = value * (1 - value)
@@ -79,6 +80,31 @@ def estimates(sums: pd.DataFrame, is_share: ArrayLike = False) -> pd.DataFrame:
     low, high = np.minimum(centre - margin, value), np.maximum(centre + margin, value)
     columns = {"count": count, "chances": chances, "value": value, "se": se, "low": low, "high": high}
     return pd.DataFrame(columns, index=sums.index)
+
+
+@lru_cache(maxsize=4096)
+def student_reach(freedom: float) -> float:
+    """How many standard errors an interval reaches each way. To import scipy's `stdtrit` takes a tenth of a start.
+
+    Student's t is the root of `freedom` times the tangent of an angle whose density is a power of its cosine.
+    """
+
+    def density(angles: Any) -> Any:
+        return np.exp((freedom - 1) / 2 * np.log1p(-(np.sin(angles) ** 2)))
+
+    def area_to(end: float) -> float:
+        points, weights = _quadrature()
+        return end / 2 * (weights * density(end / 2 * (points + 1))).sum()
+
+    angle, wanted = 0.0, CONFIDENCE * area_to(min(math.pi / 2, _BELL_WIDTH / math.sqrt(freedom)))
+    for _ in range(_NEWTON_STEPS):
+        angle += (wanted - area_to(angle)) / density(angle)
+    return math.sqrt(freedom) * math.tan(angle)
+
+
+@cache
+def _quadrature() -> tuple[NDArray[Any], NDArray[Any]]:
+    return np.polynomial.legendre.leggauss(32)
 
 
 def mean_estimates(units: int, totals: ArrayLike, squares: ArrayLike) -> pd.DataFrame:

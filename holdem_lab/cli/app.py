@@ -4,7 +4,9 @@ import errno
 import gc
 import os
 import sys
-from typing import Annotated
+from collections.abc import Iterator
+from copy import copy
+from typing import Annotated, Any
 
 import typer
 
@@ -16,7 +18,7 @@ from holdem_lab.support.stopping import unwinding_when_terminated
 from holdem_lab.support.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 700_000  # more than a start makes
 _FAILED_WRITES = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -78,7 +80,7 @@ def _run_until_interrupted() -> None:
 def _run_and_flush() -> None:
     try:
         try:
-            app(prog_name="holdem-lab")
+            _narrowed(app, sys.argv[1:2])(prog_name="holdem-lab")
         finally:
             print(end="", flush=True)
     except OSError as error:
@@ -89,6 +91,23 @@ def _run_and_flush() -> None:
             sys.exit(1)
         cause = f"standard output cannot be written: {error.strerror}"
         raise InputError(f"{cause}; make room, or send it elsewhere") from None
+
+
+def _narrowed(whole: typer.Typer, asked: list[str]) -> typer.Typer:
+    """With only the command `asked` for, if there is one such: Typer would build every option of all the others."""
+    named = [each for each in _commands(whole) if [each.name or each.callback.__name__.replace("_", "-")] == asked]
+    if not named:
+        return whole
+    narrow = copy(whole)
+    narrow.registered_groups, narrow.registered_commands = [], named
+    return narrow
+
+
+def _commands(group: Any) -> Iterator[Any]:
+    yield from group.registered_commands
+    for inner in group.registered_groups:
+        if not inner.name:
+            yield from _commands(inner.typer_instance)
 
 
 def _release_semaphores() -> None:

@@ -68,16 +68,20 @@ def with_rule_options(
         command(**arguments, rules=given)
 
     parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "rules"]
-    for name, (kind, usual) in _OPTIONS.items():
-        meaning = (reworded or {}).get(name, usual)
-        make: Any = whole_option if kind is int else typer.Option
-        more = {"metavar": "<int>[,...]"} if name == "stack" else {}
-        option = make("--" + name.replace("_", "-"), help=meaning, hidden=not meaning, show_default=False, **more)
-        annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
-        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
+    parameters += [_parameter(name, (reworded or {}).get(name, usual)) for name, (_, usual) in _OPTIONS.items()]
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
     return wrapper
+
+
+@functools.cache
+def _parameter(name: str, meaning: str | None) -> inspect.Parameter:
+    kind, _ = _OPTIONS[name]
+    make: Any = whole_option if kind is int else typer.Option
+    more = {"metavar": "<int>[,...]"} if name == "stack" else {}
+    option = make("--" + name.replace("_", "-"), help=meaning, hidden=not meaning, show_default=False, **more)
+    annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
 def _stack(text: str) -> int | list[int]:

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 import holdem_lab as hl
-from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums
+from holdem_lab.analysis.estimates import estimates, pooled, ratio_sums, student_reach
 
 
 def estimate(counts, chances=1, tournaments=None, is_share=False):
@@ -62,3 +62,8 @@ def test_styles_pool_the_counts_of_the_chosen_hands():
 
 def test_styles_of_no_hands_are_empty():
     assert hl.simulate(tournaments=3).styles(min_players=10).empty
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 10, 32, 33, 100, 9_999, 10**12])
+def test_students_reach_is_scipys_but_for_rounding(freedom):
+    assert student_reach(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-12)

@@ -25,7 +25,7 @@ CACHE_VARIABLE = "HOLDEM_LAB_CACHE"
 LONGEST_ENTRY = 140
 # Patterns and not a parser, which would slow every start. To match too much costs only a needless compilation.
 _COMMENT_OR_LINE_JOIN = re.compile(r"#.*|\\\n")
-_IMPORT = re.compile(r"(?:from +(\.*) *([\w.]*) +)?import\b *(\([^)]*\)|[\w., ]*)")
+_IMPORT = re.compile(r"(?:from +(\.*) *([\w.]*) +import|import)\b *(\([^)]*\)|[\w., ]*)")
 
 
 @cache
@@ -85,6 +85,9 @@ def _imports(file: str, root: str) -> set[str]:
     modules: set[str] = set()
     for dots, package, listed in _IMPORT.findall(_COMMENT_OR_LINE_JOIN.sub(" ", _source(file))):
         base = os.path.normpath((file + f"{os.sep}.." * len(dots) if dots else root) + _as_path(package))
+        if (dots or package) and not os.path.isdir(base):  # noqa: PTH112 (what a plain module holds has no file)
+            modules.add(base)
+            continue
         for name in re.findall(r"[\w.]+", listed) or [""]:
             modules.update(accumulate(map(_as_path, name.split(".")), initial=base))  # `import a.b` gives `a` too
     return {path for module in modules - {root} for path in _files_of(module)}
