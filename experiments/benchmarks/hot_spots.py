@@ -15,8 +15,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from numba.core.registry import cpu_target
+
 from experiments.benchmarks.timing import Measure, play
 from holdem_lab.engine.loop import advance
+from holdem_lab.support.compiling import parts
 from holdem_lab.support.compiling.cache import cache_folder
 
 _TOURNAMENTS = 8_000
@@ -33,6 +36,7 @@ _FUNCTION = re.compile(r"^([0-9a-f]+) <(\w+)>:\n(.*?)(?=\n\n|\Z)", re.MULTILINE 
 
 class _Function(NamedTuple):
     symbol: str
+    base: int  # where its object code was loaded
     start: int
     instructions: list[str]
 
@@ -41,19 +45,31 @@ class _Function(NamedTuple):
         return range(self.start, int(self.instructions[-1].partition(":")[0], 16) + 1)
 
     def is_one_of(self, names: list[str]) -> bool:
-        return any(f"{len(name)}{name}B" in self.symbol for name in names)  # as Numba mangles a name
+        """By Numba's symbol for a function, or by ours for a part."""
+        return any(f"{len(name)}{name}B" in self.symbol or self.symbol.rpartition("_")[0] == name for name in names)
 
 
-def _disassembled(scratch: Path) -> tuple[list[_Function], int]:
-    """The engine's functions, from the object code in its cache; and how many calls in them count references."""
-    cached = next(Path(str(cache_folder(advance.__module__))).rglob("loop.advance*.nbc"))
-    (_, _, (code, _)), *_ = pickle.loads(cached.read_bytes())
+def _disassembled(code: bytes, entry: str, scratch: Path) -> tuple[list[_Function], int]:
+    """The functions of some loaded object code that has that `entry`; and how many calls in them count references."""
     (path := scratch / "engine.o").write_bytes(code)
     listing = subprocess.check_output(["objdump", "--disassemble", "--no-show-raw-insn", path], text=True)
-    functions = [_Function(name, int(start, 16), body.splitlines()) for start, name, body in _FUNCTION.findall(listing)]
+    found = {name: (int(start, 16), body.splitlines()) for start, name, body in _FUNCTION.findall(listing)}
+    base = cpu_target.target_context.codegen()._engine.get_function_address(entry) - found[entry][0]
     links = subprocess.check_output(["objdump", "--disassemble", "--reloc", path], text=True)
-    inner = [body for _, name, body in _FUNCTION.findall(links) if name.startswith("_ZN10holdem_lab")]
+    inner = [body for _, name, body in _FUNCTION.findall(links) if name == entry or name.startswith("_ZN10holdem_lab")]
+    functions = [_Function(name, base, *rest) for name, rest in found.items()]
     return functions, sum(len(re.findall("NRT_(?:incref|decref)", body)) for body in inner)
+
+
+def _engine() -> dict[str, bytes]:
+    """The object code of the loop, from its cache, and of its parts, each by its entry."""
+    kernel: Any = advance
+    entry = next(iter(kernel.overloads.values())).fndesc.mangled_name
+    cached = (
+        pickle.loads(path.read_bytes()) for path in Path(str(cache_folder(advance.__module__))).rglob("loop.*.nbc")
+    )
+    loop = next(code for (_, _, (code, _)), function, *_ in cached if function.mangled_name == entry)
+    return {entry: loop} | {symbol: part.code for symbol, part in parts.loaded.items()}
 
 
 def _sampled_addresses(scratch: Path) -> Counter[int]:
@@ -72,14 +88,12 @@ def measures() -> Iterator[Measure]:
         raise SystemExit(f"hot_spots needs {' and '.join(missing)}")
     play(1)
     with TemporaryDirectory() as scratch:
-        (functions, counting), addresses = _disassembled(Path(scratch)), _sampled_addresses(Path(scratch))
-    kernel: Any = advance
-    loaded = next(iter(kernel.overloads.values()))
-    entry = next(each for each in functions if each.symbol == loaded.fndesc.mangled_name)
-    base = loaded.library.get_pointer_to_function(entry.symbol) - entry.start
+        objects = [_disassembled(code, entry, Path(scratch)) for entry, code in _engine().items()]
+        addresses = _sampled_addresses(Path(scratch))
+    functions, counting = [each for found, _ in objects for each in found], sum(count for _, count in objects)
 
     def share(chosen: list[_Function]) -> float:
-        return 100 * sum(addresses[base + offset] for each in chosen for offset in each.span) / addresses.total()
+        return 100 * sum(addresses[each.base + offset] for each in chosen for offset in each.span) / addresses.total()
 
     rest = share(functions)
     for part, names in _PARTS.items():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.cards.deck import ALL_RANKS
-from holdem_lab.support.compiling.kernel import compiled, inlined, kernel
+from holdem_lab.support.compiling.kernel import inlined, kernel, shared_loop
 from holdem_lab.support.compiling.lanes import WIDTH, Flags, Lanes, larger, load_quarters, select, splat, store_joined
 
 Suits = tuple[Lanes, Lanes, Lanes, Lanes]
@@ -126,7 +126,7 @@ def with_cards(suits: Suits, mask: int) -> Suits:
     )
 
 
-@compiled
+@shared_loop
 def evaluate_sevens(masks: NDArray[np.int64], shared: int, values: NDArray[np.uint32], count: int) -> None:
     """Writes the value of each of `count` masks, joined with `shared` to make seven cards.
 

@@ -18,7 +18,7 @@ from holdem_lab.odds.dealing import DEALS, deal_boards
 from holdem_lab.odds.rollouts import SHARE_BY_TIES, WHOLE_POT
 from holdem_lab.reading.charts import Charts
 from holdem_lab.support.compiling.bits import count_bits
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined, shared, shared_loop
 from holdem_lab.support.compiling.lanes import FULL, WIDTH
 from holdem_lab.support.compiling.streams import substream
 
@@ -41,7 +41,7 @@ LUCK_SCRATCH = np.dtype(
 )
 
 
-@compiled
+@shared
 def note_hole_luck(state: State, charts: Charts) -> None:
     """Each term changes sign when two players swap cards, and such a swap is as likely as the deal itself."""
     table = state["spot"]["table"]
@@ -62,7 +62,7 @@ def note_hole_luck(state: State, charts: Charts) -> None:
             _credit(state, seat, term, luck / (table["dealt_in"] - 1), slope)
 
 
-@compiled
+@shared_loop
 def note_board_luck(state: State, scratch: Record) -> None:
     """Call this just before a street is dealt. Once nobody can bet, the rest of the board counts in one step."""
     table = state["spot"]["table"]

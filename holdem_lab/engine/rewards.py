@@ -11,7 +11,7 @@ from holdem_lab.engine.state import State
 from holdem_lab.game.prizes import worth_of_stacks
 from holdem_lab.game.table import MAX_SEATS, NOBODY
 from holdem_lab.odds.icm import icm
-from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined, shared
 
 REWARDS = ("prize", "chips", "icm")
 PRIZE, CHIPS, ICM = range(len(REWARDS))
@@ -57,7 +57,7 @@ def open_accounts(state: State, accounts: Record, pay: Record) -> None:
             account["reward"], account["is_in"] = 0.0, True
 
 
-@compiled
+@shared
 def settle_accounts(state: State, accounts: Record, pay: Record, scratch: Record) -> bool:
     """Call this when a hand has closed. True means that the last agents went out, or finished, in it."""
     anyone_was_in = anyone_is_in = False

@@ -17,7 +17,7 @@ from holdem_lab.game.pots import pay_pots, return_uncalled_bet
 from holdem_lab.game.prices import price_of_calling
 from holdem_lab.game.table import BOARD_CARDS_BY_STREET, FLOP, NOBODY, RIVER, Table
 from holdem_lab.reading.spot import note_tell
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined, shared
 
 
 @compiled
@@ -42,7 +42,7 @@ def cards_are_due(table: Table) -> bool:
     return table["to_act"] == NOBODY and table["live"] > 1 and table["street"] < RIVER
 
 
-@inlined
+@shared
 def step(state: State, rows: Rows, transcript: Transcript) -> None:
     """Carries out the answer given, or shows the next of `coming_board`, or ends the hand by `values`."""
     table = state["spot"]["table"]

@@ -13,11 +13,11 @@ from holdem_lab.game.draw import draw_seats
 from holdem_lab.game.hand import next_button, seat_players
 from holdem_lab.game.places import place_after_hand
 from holdem_lab.game.table import players_with_chips
-from holdem_lab.support.compiling.kernel import compiled, inlined
+from holdem_lab.support.compiling.kernel import inlined, shared
 from holdem_lab.support.compiling.streams import random_below, shuffle_front, substream
 
 
-@compiled
+@shared
 def start_tournament(state: State, bots: NDArray[np.void]) -> None:
     table, settings, bot = state["spot"]["table"], state["settings"], state["bot"]
     key, seats = key_of_tournament(state), table["seats"]
@@ -43,7 +43,7 @@ def start_tournament(state: State, bots: NDArray[np.void]) -> None:
     state["in_tournament"] = True
 
 
-@compiled
+@shared
 def deal_next_hand(state: State, levels: NDArray[np.void]) -> None:
     table, settings = state["spot"]["table"], state["settings"]
     for seat in range(table["seats"] if settings["reset_stacks"] else 0):
@@ -68,7 +68,7 @@ def _deal(state: State, key: int) -> None:
         state["holding"][seat] = HOLDING_OF[deck[BOARD_SIZE + 2 * seat], deck[BOARD_SIZE + 2 * seat + 1]]
 
 
-@inlined
+@shared
 def close_hand(state: State) -> None:
     state["hand"] += 1
     if state["settings"]["reset_stacks"]:

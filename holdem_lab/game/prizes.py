@@ -4,7 +4,7 @@ import numpy as np
 
 from holdem_lab.game.table import MAX_SEATS, Table
 from holdem_lab.odds.icm import icm_shares
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined, shared
 
 ICM_SCRATCH = np.dtype(
     [("chips", np.float64, MAX_SEATS), ("shares", np.float64, MAX_SEATS), ("chance_placed", np.float64, 1 << MAX_SEATS)]
@@ -20,7 +20,7 @@ def paid_places(table: Table) -> int:
     return places
 
 
-@compiled
+@shared
 def worth_of_stacks(table: Table, seat: int, skill: float, all_chips: int, icm: Record) -> float:
     """The player's share of the prizes once the pots are paid, with their chips counted `skill` times over."""
     own = table["players"][seat]["stack"]
@@ -34,7 +34,7 @@ def worth_of_stacks(table: Table, seat: int, skill: float, all_chips: int, icm: 
     return _first_share(table, icm)
 
 
-@compiled
+@shared
 def risk_premium(table: Table, seat: int, rival: int, icm: Record) -> float:
     """The equity beyond a half at which an all-in against `rival` breaks even, by the stacks before the hand."""
     if paid_places(table) == 1 or table["dealt_in"] == 2:

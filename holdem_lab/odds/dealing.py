@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from holdem_lab.cards.deck import CARD_MASKS, DECK_SIZE
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.support.compiling.bits import count_bits
-from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined
+from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined, shared_loop
 from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_bits, load, overlaps, store_half
 from holdem_lab.support.compiling.layout import lined_up
 from holdem_lab.support.compiling.streams import (
@@ -138,7 +138,7 @@ def _deal_holdings_in_turn(deals: Deals, bags: Bags, dead: int, deal: int, key: 
         used |= holding
 
 
-@hot_loop
+@shared_loop
 def deal_boards(deals: Deals, board: int, missing: int, count: int, key: int) -> None:
     """Completes `board` with `missing` cards in each deal, from those that the deal has not used."""
     if missing == 5:

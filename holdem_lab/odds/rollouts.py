@@ -14,7 +14,7 @@ from holdem_lab.odds.dealing import (
     mark_used,
 )
 from holdem_lab.support.compiling.bits import count_bits
-from holdem_lab.support.compiling.kernel import compiled, hot_loop
+from holdem_lab.support.compiling.kernel import hot_loop, shared_loop
 from holdem_lab.support.compiling.lanes import WIDTH, first_lanes, lane_sum, load_quarters, select, smaller, splat
 from holdem_lab.support.compiling.streams import substream
 
@@ -44,7 +44,7 @@ def _pot_shares(deals: Deals, hole: int, is_river: bool, count: int) -> int:
     return lane_sum(won & 0xFF) + (lane_sum(won >> 8) << 8)  # by halves, which cannot overflow
 
 
-@compiled
+@shared_loop
 def rollout_equity(deals: Deals, bags: Bags, hole: int, board: int, rollouts: int, key: int) -> float:
     """The share of the pot that `hole` wins against the players set in `deals`, over exactly `rollouts` deals."""
     dead, missing, total = hole | board, BOARD_SIZE - count_bits(board), 0

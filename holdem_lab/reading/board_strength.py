@@ -13,7 +13,7 @@ from holdem_lab.cards.holdings import HOLDING_CARDS, HOLDING_COUNT, RANK_PAIRS
 from holdem_lab.reading.charts import HOLDING_ROOM
 from holdem_lab.reading.draws import ranks_in, straight_outs
 from holdem_lab.support.compiling.bits import count_bits
-from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
+from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined, shared_loop
 from holdem_lab.support.compiling.lanes import FULL, WIDTH, larger, load, select, smaller, splat, store
 from holdem_lab.support.compiling.layout import lined_up
 
@@ -52,7 +52,7 @@ _SUITED_COUNT = _padded(_IN_SUIT.sum(axis=2), HOLDING_ROOM)
 _SUITED_TOP = _padded((_IN_SUIT * (HOLDING_CARDS // 4)).max(axis=2), HOLDING_ROOM)
 
 
-@compiled
+@shared_loop
 def score_board(scores: Scores, board: int) -> None:
     scores["board"] = board
     unseen = DECK_SIZE - count_bits(board)

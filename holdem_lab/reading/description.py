@@ -13,7 +13,7 @@ from holdem_lab.reading.draws import has_draw
 from holdem_lab.reading.ranges import Mind, is_in_the_pot, read_equity
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import compiled, inlined
+from holdem_lab.support.compiling.kernel import compiled, inlined, shared
 from holdem_lab.support.compiling.lanes import FULL
 
 TERMS = (
@@ -40,7 +40,7 @@ TOOK_FOLD, TOOK_CALL, TOOK_RAISE, TOOK_ALL_IN = range(len(TAKEN))
 _RANKED_AGAINST = 2  # opponents: one ranking for every spot, so that "the best 10%" always means the same hands
 
 
-@compiled
+@shared
 def describe(spot: Spot, mind: Mind, holding: int, choice: int, terms: NDArray[np.float32]) -> None:
     """Fills all of `terms` but EQUITY, which may cost rollouts. RANK is the share of starting hands that are better."""
     table = spot["table"]

@@ -25,7 +25,7 @@ from holdem_lab.reading.ranges import Mind, is_in_the_pot, read_equity
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.bits import count_bits
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, inlined, shared
 from holdem_lab.support.compiling.lanes import FULL
 
 Features = NDArray[np.float32]
@@ -53,7 +53,7 @@ def scale_of(table: Table) -> float:
     return math.sqrt(table["pot"] * float(table["pot"] + at_stake(table, seat) - table["players"][seat]["bet"]))
 
 
-@compiled
+@shared
 def observe(spot: Spot, thinking: Record, holding: int, equity: float, features: Features) -> None:
     """With NaN for `equity` the board is not scored either, and the features that need them mean nothing."""
     table, rival = spot["table"], _rival(spot)

@@ -14,7 +14,7 @@ from holdem_lab.game.menu import MENU_SIZE, fill_menu, is_offered
 from holdem_lab.reading.features import FEATURES, Features, observe, usual_equity
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, compiled
+from holdem_lab.support.compiling.kernel import Record, compiled, shared_loop
 
 # These take rollouts, or scoring every holding on the board.
 EQUITY_FEATURES = ("equity", "edge", "equity_to_spare", "equity_cubed", "strength", "strength_4", "strength_16", "draw")
@@ -28,7 +28,7 @@ def observation_names(equity: bool = True) -> tuple[str, ...]:
     return (*(name for name in FEATURES if equity or name not in EQUITY_FEATURES), *_CARDS)
 
 
-@compiled
+@shared_loop
 def write_observation(
     spot: Spot, thinking: Record, reader: Reader, holding: int, key: int, with_equity: bool, observation: Features
 ) -> float:

@@ -44,6 +44,59 @@ def test_compiled_code_is_reused_until_a_callee_in_another_file_changes(tmp_path
     assert answer_and_cache_hits(tmp_path, 2) == ["2", "0"]
 
 
+SHARED_CALLEE = """
+from holdem_lab.support.compiling.kernel import shared
+
+@shared
+def part_of(whole, parts):
+    if parts == 0:
+        raise ValueError("no parts")
+    return whole // parts
+
+@shared
+def number(parts):
+    return part_of({}, parts)
+"""
+TWO_CALLERS = """
+from holdem_lab.support.compiling.kernel import kernel
+from sample.callee import number
+
+@kernel
+def first(parts):
+    return number(parts)
+
+@kernel
+def second(parts):
+    return -number(parts)
+"""
+WATCHED_CALL = """
+from numba.core import event
+from sample.caller import first, second
+with event.install_recorder("numba:compile") as seen:
+    try:
+        print({})
+    except ValueError as error:
+        print(type(error).__name__)
+print(*(each.data["dispatcher"].__name__ for _, each in seen.buffer if each.is_start))
+"""
+
+
+@pytest.mark.slow
+def test_a_shared_function_is_compiled_once_for_all_kernels_until_it_changes(tmp_path):
+    def result_and_compiled(call, whole=12):
+        (tmp_path / "sample/callee.py").write_text(SHARED_CALLEE.format(whole))
+        command, environment = [sys.executable, "-B", "-c", WATCHED_CALL.format(call)], {"HOLDEM_LAB_CACHE": ""}
+        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | environment, text=True).split()
+
+    (tmp_path / "sample").mkdir()
+    (tmp_path / "sample/caller.py").write_text(TWO_CALLERS)
+    assert result_and_compiled("first(3)") == ["4", "first", "number", "part_of"]
+    assert result_and_compiled("second(0)") == ["ValueError", "second"]
+    assert len([part.unlink() for part in tmp_path.glob("sample/__pycache__/kernels/*/*.part")]) == 2
+    assert result_and_compiled("first(2) * second(6)") == ["-12"]
+    assert result_and_compiled("second(3)", whole=30) == ["-10", "second", "number", "part_of"]
+
+
 @pytest.mark.slow
 def test_it_compiles_uncached_when_no_folder_is_writable(tmp_path):
     # A file in the way stops even the superuser from making a folder.

@@ -5,12 +5,12 @@ from holdem_lab.game.prizes import risk_premium
 from holdem_lab.game.table import PREFLOP, Table
 from holdem_lab.reading.charts import narrowed
 from holdem_lab.reading.ranges import counted_opponents
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, inlined, shared
 
 _LARGEST_PREMIUM = 0.49  # at a half, nothing can be won and the factor has no limit
 
 
-@compiled
+@shared
 def bubble_factor(table: Table, profile: Record, choice: int, icm: Record) -> float:
     """How many chips won make up for one lost, as the profile weighs it. It is 1 unless `choice` is for a whole stack.
 

@@ -17,7 +17,7 @@ from holdem_lab.game.table import PREFLOP, RIVER, Table
 from holdem_lab.reading.ranges import Mind, counted_opponents, equity_of, equity_when_called, read_equity
 from holdem_lab.reading.reader import READER, Reader
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
+from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined, shared
 from holdem_lab.support.compiling.streams import random_fraction
 
 PROFILE = np.dtype(
@@ -36,7 +36,7 @@ def profile_decision(spot: Spot, mind: Mind, bot: Record, holding: int, key: int
     return decision_given(spot, mind, bot, holding, key, factor, random_fraction(key, 0), math.nan)
 
 
-@inlined
+@shared
 def decision_given(
     spot: Spot, mind: Mind, bot: Record, holding: int, key: int, factor: float, chance: float, equity: float
 ) -> Decision:

@@ -8,7 +8,7 @@ from holdem_lab.game.menu import CALL_ITEM, MENU_SIZE, fill_menu, is_offered
 from holdem_lab.reading.features import observe, usual_equity
 from holdem_lab.reading.spot import Spot
 from holdem_lab.support.compiling.floats import FLOAT_WIDTH, Float32s, scaled, store_floats
-from holdem_lab.support.compiling.kernel import Record, compiled, hot_loop, inlined
+from holdem_lab.support.compiling.kernel import Record, hot_loop, inlined, shared_loop
 from holdem_lab.support.compiling.streams import random_fraction
 
 MAX_WIDTH, MAX_LAYERS = 512, 6
@@ -35,7 +35,7 @@ NET_SCRATCH = np.dtype(
 )
 
 
-@compiled
+@shared_loop
 def net_decision(spot: Spot, thinking: Record, bot: Record, extras: Float32s, holding: int, key: int) -> Decision:
     net, scratch, menu = bot["net"], thinking["net"], thinking["menu"]
     equity, units = usual_equity(spot, thinking["mind"], bot["reader"], holding, key), scratch["units"]

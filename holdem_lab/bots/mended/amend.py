@@ -9,13 +9,13 @@ from holdem_lab.bots.reasons import MENDED, Decision
 from holdem_lab.game.menu import fill_menu
 from holdem_lab.reading.description import EQUITY, TERMS, describe, equity_after_flop
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, inlined, shared
 
 _TERM_COUNT = len(TERMS)
 LAYER, ITEM, LOWS, HIGHS, MEND_SIZE = 0, 1, 2, 2 + _TERM_COUNT, 2 + 2 * _TERM_COUNT
 
 
-@compiled
+@shared
 def amended(
     spot: Spot, thinking: Record, bot: Record, mends: NDArray[np.float32], holding: int, key: int, own: Decision
 ) -> Decision:

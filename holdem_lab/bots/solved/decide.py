@@ -17,7 +17,7 @@ from holdem_lab.game.prices import price_of_calling
 from holdem_lab.game.table import PREFLOP, Table
 from holdem_lab.reading.board_strength import score_board
 from holdem_lab.reading.spot import Spot
-from holdem_lab.support.compiling.kernel import Record, compiled, inlined
+from holdem_lab.support.compiling.kernel import Record, inlined, shared
 from holdem_lab.support.compiling.lanes import FULL
 from holdem_lab.support.compiling.streams import random_below
 
@@ -51,7 +51,7 @@ def row_for(table: Table, mind: Record, rows: Words, known: int, first_row: int,
     return np.int64(rows[first_row + hand])  # type: ignore[return-value]
 
 
-@compiled
+@shared
 def solved_decision(spot: Spot, thinking: Record, book: Record, words: Words, holding: int, key: int) -> Decision:
     menu = thinking["menu"]
     known, first_row, _ = look_up(spot, thinking["solved"], menu, words[book["index"] : book["rows"]])

@@ -50,6 +50,25 @@ def hot_loop(function: Function) -> Function:
     return register_jitable(**_OPTIONS, **link_only("noinline"))(function)
 
 
+def shared(function: Function) -> Function:
+    """`compiled`, but only once: its machine code serves every kernel that calls it. It suits a large function."""
+    return _part(function, is_hot=False)
+
+
+def shared_loop(function: Function) -> Function:
+    """`shared`, for a function that is or has a `hot_loop`."""
+    return _part(function, is_hot=True)
+
+
+def _part(function: Function, is_hot: bool) -> Function:
+    if "pipeline_class" not in link_only(""):
+        return hot_loop(function)
+    from holdem_lab.support.compiling.parts import call_as_a_part  # it too leans on Numba's internals
+
+    call_as_a_part(function, _OPTIONS | link_only(""), is_hot)
+    return function
+
+
 def _entry_point(function: Function, options: dict[str, Any]) -> Function:
     folder = cache_folder(function.__module__)
     users_folder = numba_config.CACHE_DIR

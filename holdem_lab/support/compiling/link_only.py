@@ -36,18 +36,29 @@ def load_lightly(kernel: Any) -> None:
     """Before it loads cached code, Numba imports all that it could compile, scipy's algebra included. This does not."""
     if numba.version_info.short not in _TESTED_RELEASES:
         return
-    with suppress(ImportError, AttributeError):
-        from numba.core.runtime import rtsys
-
+    with suppress(AttributeError):
         stored = kernel._cache
-        load, guard = stored._load_overload, stored._guard_against_spurious_io_errors
+        load, guard, rebuild = stored._load_overload, stored._guard_against_spurious_io_errors, stored._impl.rebuild
 
         def load_overload(signature: Any, context: Any) -> Any:
-            rtsys.initialize(context)
             with guard():
                 return load(signature, context)
 
-        stored.load_overload = load_overload
+        def prepared_and_rebuilt(context: Any, kept: Any) -> Any:
+            (_, _, (code, _)), *_ = kept
+            prepare_for(code)
+            return rebuild(context, kept)
+
+        stored.load_overload, stored._impl.rebuild = load_overload, prepared_and_rebuilt
+
+
+def prepare_for(code: bytes) -> None:
+    """Numba compiles its memory manager at every start. Only machine code that names it needs that."""
+    if b"NRT_" in code:
+        from numba.core.registry import cpu_target
+        from numba.core.runtime import rtsys
+
+        rtsys.initialize(cpu_target.target_context)
 
 
 @cache
@@ -80,6 +91,7 @@ def _pipeline(inlining: str) -> type:
             # Linking takes only what is called so far, so each must come after all of its callers.
             added = [library, *getattr(library, "callees", ())]
             self.callees = [each for each in self.callees if each not in added] + added
+            self._reload_init.update(library._reload_init)
 
         def _get_module_for_linking(self) -> Any:
             """Callees are joined in once, when an entry point asks, and not at every level of the calls."""
@@ -111,6 +123,8 @@ def _pipeline(inlining: str) -> type:
         def _finalize_final_module(self) -> None:
             self._finalized = True
 
+    pipelines: list[Any] = []
+
     class LinkOnlyCompiler(Compiler):
         def compile_extra(self, function: Any) -> Any:
             self.state.library = LinkOnlyLibrary(self.state.targetctx.codegen(), function.__qualname__)
@@ -118,9 +132,10 @@ def _pipeline(inlining: str) -> type:
             return super().compile_extra(function)
 
         def define_pipelines(self) -> Any:
-            (pipeline,) = super().define_pipelines()
-            pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in _NEEDLESS_PASSES]
-            pipeline.finalize()
-            return [pipeline]
+            if not pipelines:  # to make one takes as long as to compile a small function
+                pipelines.extend(super().define_pipelines())
+                pipelines[0].passes = [each for each in pipelines[0].passes if each[0].__name__ not in _NEEDLESS_PASSES]
+                pipelines[0].finalize()
+            return pipelines
 
     return LinkOnlyCompiler
