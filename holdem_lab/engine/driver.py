@@ -294,9 +294,9 @@ def _played(setup: Setup, numbers: range, journal: Journal | None, only_last: bo
         return tables.rows()
 
 
-def new_scratch(setup: Setup, count: int = 1, long_memory: bool = False) -> NDArray[np.void]:
+def new_scratch(setup: Setup, long_memory: bool = False) -> NDArray[np.void]:
     """A `long_memory` of equities is for playing the same tournaments, or the same deals, many times over."""
-    scratch = lined_up_zeros(count, SCRATCH)
+    scratch = lined_up_zeros(1, SCRATCH)
     mind = scratch["thinking"]["mind"]
     mind["charts"], mind["memory"]["is_long"] = setup.charts, long_memory
     return scratch

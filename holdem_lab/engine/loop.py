@@ -33,8 +33,6 @@ from holdem_lab.engine.transcript import Transcript
 from holdem_lab.reading.ranges import forget_ranges, forget_ranges_past
 from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined, kernel
 
-REAL, BRANCH = range(2)  # which scratch space
-
 
 class ForkArrays(NamedTuple):
     forks: NDArray[np.void]  # by table
@@ -63,12 +61,12 @@ def advance(
         slip, status = slips[table], READY
         if slip["status"] >= WAITING:
             continue
-        for space in range(len(scratch) if len(states) > 1 else 0):
-            forget_ranges(scratch[space]["thinking"]["mind"])
+        if len(states) > 1:
+            forget_ranges(scratch[0]["thinking"]["mind"])
         states[table]["written"] = written[0]
         while status == READY and steps > 0:
             steps -= 1
-            status = _move(states, table, slip, scratch, shared, rows, transcript, desk, forks)
+            status = _move(states, table, slip, scratch[0], shared, rows, transcript, desk, forks)
         slip["status"], written[0] = status, states[table]["written"]
         if status < WAITING:
             return status
@@ -80,7 +78,7 @@ def _move(
     states: NDArray[np.void],
     table: int,
     slip: Record,
-    scratch: One,
+    scratch: Record,
     setup: CompiledSetup,
     rows: Rows,
     transcript: Transcript,
@@ -88,13 +86,13 @@ def _move(
     forks: tuple | None,
 ) -> int:
     """Takes one step at a table, or in its open fork, and gives its status."""
-    state, space = states[table], REAL
+    state, is_branch = states[table], False
     if forks is not None:
         arrays = ForkArrays(*forks)
         if arrays.written[0] == len(arrays.found):
             return NEEDS_ROOM
         if arrays.forks[table]["is_open"]:
-            state, space = arrays.copies[table], BRANCH
+            state, is_branch = arrays.copies[table], True
     if needs_room(state, rows, transcript):
         return NEEDS_ROOM
     if not state["in_tournament"]:
@@ -105,18 +103,18 @@ def _move(
             return NEW_TOURNAMENT
     if desk is not None:
         take_answer(state, slip)
-    status = play_on(state, scratch[space], setup, rows, transcript)
+    status = play_on(state, scratch, setup, rows, transcript)
     if status == NEEDS_ANSWER:
         if desk is not None:
-            return ask(state, scratch[space]["thinking"], setup, DeskArrays(*desk), slip, table)
+            return ask(state, scratch["thinking"], setup, DeskArrays(*desk), slip, table)
         return status
     if forks is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
-        if status == PAUSED or space == BRANCH:
-            _follow_fork(states[table], table, scratch[BRANCH]["thinking"], setup, ForkArrays(*forks))
+        if status == PAUSED or is_branch:
+            _follow_fork(states[table], table, scratch["thinking"], setup, ForkArrays(*forks))
             return READY
     if desk is not None:  # noqa: SIM102
         if not state["in_hand"] and DeskArrays(*desk).accounts.size:
-            return _pay_the_agents(state, scratch[REAL]["thinking"], DeskArrays(*desk), slip, table)
+            return _pay_the_agents(state, scratch["thinking"], DeskArrays(*desk), slip, table)
     if not state["in_tournament"]:
         record_standings(state, rows)
     return READY
@@ -150,7 +148,8 @@ def _follow_fork(real: State, table: int, thinking: Record, setup: CompiledSetup
     """After the studied bot's own choice, or a step of a branch: goes on to the next branch, if that is due."""
     fork, copy, is_situation = arrays.forks[table], arrays.copies[table], len(arrays.situation) > 0
     plays_on = is_situation and arrays.situation[0]["plays_on"]
-    if not fork["is_open"]:
+    has_played = fork["is_open"]
+    if not has_played:
         _open(real, fork, thinking, setup, arrays)
     elif not note_chips(real, copy, fork, arrays.skills[min(real["level"], len(arrays.skills)) - 1]):  # noqa: SIM114
         return
@@ -164,8 +163,9 @@ def _follow_fork(real: State, table: int, thinking: Record, setup: CompiledSetup
             real["tournament"], real["in_tournament"] = real["tournament"] + 1, False
     elif is_situation:
         copy["settings"]["luck"] = plays_on
+    if has_played and is_situation:
         forget_ranges(thinking["mind"])
-    else:
+    elif has_played:
         forget_ranges_past(real["spot"], thinking["mind"])
 
 

@@ -16,11 +16,11 @@ from holdem_lab.odds.dealing import DEALS
 from holdem_lab.odds.rollouts import rollout_equity
 from holdem_lab.reading.board_strength import FULL_DRAW, SCORES, Scores, score_board
 from holdem_lab.reading.charts import CHARTS, HOLDING_ROOM
-from holdem_lab.reading.known_equities import MEMORY, equity_question, recall, remember
+from holdem_lab.reading.known_equities import MEMORY, equity_question, range_question, recall, remember
 from holdem_lab.reading.reader import Reader
 from holdem_lab.reading.spot import Spot
 from holdem_lab.reading.tells import meaning_of, meaning_of_calling
-from holdem_lab.support.compiling.kernel import One, Record, compiled, hot_loop, inlined
+from holdem_lab.support.compiling.kernel import One, Record, compiled, inlined, shared, shared_loop
 from holdem_lab.support.compiling.lanes import (
     FULL,
     WIDTH,
@@ -42,6 +42,7 @@ _MAX_COPIES = WIDTH // 2
 _COPY_SHIFT = 13  # a weight of FULL makes _MAX_COPIES copies in the bag
 _BAG_ROOM = HOLDING_ROOM * _MAX_COPIES
 _CALLERS_BAG = MAX_SEATS * _BAG_ROOM  # it follows the seats' bags
+_FIRST_KEPT, _KEPT_ROOM, _KEPT_PLACES = _CALLERS_BAG + _BAG_ROOM, 1_000_000, 1 << 10
 _SLOT_MASK = (1 << _BAG_ROOM.bit_length()) - 1  # it changes no slot, but saves an instruction
 _UNROLLED = 6  # divides HOLDING_COUNT
 _UNREAD = 0  # no reader has this number
@@ -53,9 +54,12 @@ RANGE = lined_up(
         ("weights", np.uint16, HOLDING_ROOM),
         ("reader", np.int64),
         ("tells_read", np.int64),
+        ("bag_start", np.int64),
         ("bag_size", np.int64),  # 0 while the bag is out of date
     ]
 )
+# Before the flop the same few actions come up hand after hand. Their ranges are kept for good, while there is room.
+_KEPT = np.dtype([("question", np.int64), ("bag_start", np.int32), ("bag_size", np.int32)])
 # The preflop charts, and scratch space, which never changes a result: it only saves working things out twice.
 MIND = lined_up(
     [
@@ -64,7 +68,9 @@ MIND = lined_up(
         ("charts", CHARTS),
         ("ranges", RANGE, MAX_SEATS),
         ("scores", SCORES, RIVER + 1),
-        ("bags", np.uint16, _CALLERS_BAG + _BAG_ROOM),
+        ("kept", _KEPT, _KEPT_PLACES),
+        ("kept_size", np.int64),
+        ("bags", np.uint16, _FIRST_KEPT + _KEPT_ROOM),  # a kept bag follows its weights
         ("callers", np.uint16, HOLDING_ROOM),  # a copy of one range, to narrow by a call that has not been made
     ]
 )
@@ -115,7 +121,7 @@ def read_equity(spot: Spot, mind: Mind, reader: Reader, holding: int, key: int) 
     return equity_of(spot, mind, reader, counted_opponents(spot["table"]), holding, key)
 
 
-@hot_loop
+@shared
 def equity_of(spot: Spot, mind: Mind, reader: Reader, opponents: int, holding: int, key: int) -> float:
     """Against the ranges read from a mask of `opponents`. What has been rolled out lately is not rolled out again."""
     question = equity_question(spot, reader, opponents, holding, key)
@@ -134,14 +140,14 @@ def equity_against(spot: Spot, mind: Mind, reader: Reader, opponents: int, holdi
     for seat in range(table["seats"]):
         if opponents >> seat & 1:
             read_range(spot, mind, reader, seat)
-            deals["bag_start"][players] = seat * _BAG_ROOM
+            deals["bag_start"][players] = mind["ranges"][seat]["bag_start"]
             deals["bag_size"][players] = mind["ranges"][seat]["bag_size"]
             players += 1
     deals["players"] = players
     return _roll_out(table, mind, reader, holding, key)
 
 
-@compiled
+@shared
 def equity_when_called(spot: Spot, mind: Mind, reader: Reader, seat: int, size: float, holding: int, key: int) -> float:
     """Against only those of one seat's holdings that would call a river bet or raise of `size` times the pot."""
     table, deals, callers = spot["table"], mind["deals"], mind["callers"]
@@ -168,12 +174,42 @@ def assume_range(spot: Spot, mind: Mind, reader: Reader, seat: int, weights: NDA
     _copy(known["weights"], weights)
 
 
-@hot_loop
+@shared
 def read_range(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
     """Brings one seat's range, and its bag, up to date."""
+    known, bags, tells = mind["ranges"][seat], mind["bags"], spot["tell_count"][seat]
+    is_read = known["reader"] == reader["number"] and known["tells_read"] == tells
+    if is_read and known["bag_size"]:
+        return
+    question = range_question(spot, reader, seat) if not is_read and _is_common(spot, seat) else 0
+    kept, start = mind["kept"][question >> 1 & _KEPT_PLACES - 1], _FIRST_KEPT + mind["kept_size"] + HOLDING_ROOM
+    if question and kept["question"] == question:
+        _copy(known["weights"], bags[kept["bag_start"] - HOLDING_ROOM :])
+        known["bag_start"], known["bag_size"] = kept["bag_start"], kept["bag_size"]
+    else:
+        _read_new_tells(spot, mind, reader, seat)
+        keeps = question and not kept["question"] and start + _BAG_ROOM <= len(bags)
+        known["bag_start"] = start if keeps else seat * _BAG_ROOM
+        known["bag_size"] = size = fill_bag(bags[known["bag_start"] :], known["weights"])
+        if keeps:
+            _copy(bags[start - HOLDING_ROOM :], known["weights"])
+            kept["question"], kept["bag_start"], kept["bag_size"] = question, start, size
+            mind["kept_size"] += HOLDING_ROOM + size + -size % WIDTH
+    known["reader"], known["tells_read"] = reader["number"], tells
+
+
+@inlined
+def _is_common(spot: Spot, seat: int) -> bool:
+    """Whether a seat has made at most one action, before the flop, and of a size that its stack did not set."""
+    tell, tells = spot["tells"][seat, 0], spot["tell_count"][seat]
+    return tells == 0 or (tells == 1 and tell["street"] == PREFLOP and not tell["all_in"])
+
+
+@inlined
+def _read_new_tells(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
     known = mind["ranges"][seat]
     if known["reader"] != reader["number"]:
-        known["reader"], known["tells_read"], known["bag_size"] = reader["number"], 0, 0
+        known["tells_read"] = 0
         _copy(known["weights"], _EVERY_HOLDING)
     for number in range(known["tells_read"], spot["tell_count"][seat]):
         tell = spot["tells"][seat, number]
@@ -181,11 +217,8 @@ def read_range(spot: Spot, mind: Mind, reader: Reader, seat: int) -> None:
         if tell["street"] == PREFLOP:
             strength = mind["charts"]["strength"][tell["opponents"]]
         else:
-            strength = _scores_on(spot["table"], mind, tell["street"])["strength"][:]
+            strength = _scores_on(spot["table"], mind, np.int64(tell["street"]))["strength"][:]  # type: ignore[arg-type]
         _narrow(known["weights"], strength, scores["draw"], meaning_of(tell, reader), reader["read_blur"])
-        known["tells_read"], known["bag_size"] = number + 1, 0
-    if known["bag_size"] == 0:
-        known["bag_size"] = fill_bag(mind["bags"][seat * _BAG_ROOM :], known["weights"])
 
 
 @inlined
@@ -204,7 +237,7 @@ def _scores_on(table: Table, mind: Mind, street: int) -> Scores:
     return scores
 
 
-@hot_loop
+@shared_loop
 def _narrow(
     weights: NDArray[np.uint16],
     strength: NDArray[np.uint16],
@@ -237,7 +270,7 @@ def _narrow(
         store(weights, start, load(weights, start) * stretch)
 
 
-@hot_loop
+@shared_loop
 def fill_bag(bag: NDArray[np.uint16], weights: NDArray[np.uint16]) -> int:
     """Lists each holding up to eight times. A remainder carries to the next holding, so light ones keep their total."""
     total, holding = 1 << _COPY_SHIFT - 1, splat(0)

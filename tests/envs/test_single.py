@@ -118,7 +118,7 @@ def test_changing_hidden_cards_never_changes_an_observation():
         state["coming_board"][dealt.bit_count() :], state["deck"] = rng.choice(52, 5 - dealt.bit_count()), 0
         assert dealt_cards(state) != dealt_cards(env._episodes.tables.states[0])
         altered.desk.observations[:] = 0
-        altered.tables._scratch = [new_scratch(altered.tables.setup, 1)]  # so that nothing is merely remembered
+        altered.tables._scratch = [new_scratch(altered.tables.setup)]  # so that nothing is merely remembered
         altered.desk.answer(0, -1)  # no answer, so it is asked again
         altered.tables.play()
         np.testing.assert_array_equal(altered.observations()[0], observation)

@@ -1,9 +1,11 @@
 import math
 
 import numpy as np
+import pytest
 
 from holdem_lab.reading.known_equities import MEMORY, equity_question, recall, remember
-from tests.spots import holding, seated_bot, spot_after
+from holdem_lab.support.compiling.streams import root_stream
+from tests.spots import ask, holding, new_mind, seated_bot, spot_after
 
 FLOP = "60 c c Kd8s3c"
 
@@ -40,3 +42,15 @@ def test_a_full_shelf_forgets_only_its_oldest_answer():
         remember(memory, each, answer)
     assert math.isnan(recall(memory, questions[0]))
     assert [recall(memory, each) for each in questions[1:]] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("has_room", [True, False])
+def test_kept_ranges_give_the_equities_of_a_fresh_mind(has_room):
+    scripts = ("c c", "60", "61", "60 c", "60 200", "60 200 c", FLOP, f"{FLOP} 80", "60 c c Kd8s4c 80")
+    asked = [(script, seated_bot("ada", read_open=share)) for share in (0.1, 0.3) for script in scripts] * 2
+    mind = new_mind()
+    mind["kept_size"] = 0 if has_room else mind["bags"].size
+    for key, (script, bot) in enumerate(asked):
+        spot, rest = spot_after((5000, 5000, 5000), script), (bot, holding("AhKh"), root_stream(key))
+        assert ask(spot, mind, *rest) == ask(spot, new_mind(), *rest)
+    assert mind["kept"]["question"].any() == has_room

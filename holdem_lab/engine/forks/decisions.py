@@ -15,7 +15,6 @@ from holdem_lab.game.menu import CALL_ITEM, MENU_SIZE, fill_menu, is_offered
 from holdem_lab.game.table import Table
 from holdem_lab.reading.description import EQUITY, describe, equity_after_flop
 from holdem_lab.reading.features import observe, scale_of, usual_equity
-from holdem_lab.reading.ranges import forget_ranges
 from holdem_lab.support.compiling.kernel import Record, inlined
 from holdem_lab.support.compiling.streams import random_below, random_fraction, substream
 
@@ -37,7 +36,6 @@ def study_bot(state: State, bot: int) -> None:
 def offer_the_menu(state: State, thinking: Record, bot: Record, row: Record) -> None:
     spot, mind, holding = state["spot"], thinking["mind"], state["holding"][row["seat"]]
     fill_menu(spot["table"], row["choices"][:OWN])
-    forget_ranges(mind)
     describe(spot, mind, holding, state["answer"]["choice"], row["terms"])
     known = _known_equity(state, bot)
     row["terms"][EQUITY] = equity_after_flop(spot, mind, bot["reader"], holding, key_of_decision(state), known)
@@ -50,7 +48,7 @@ def teach(state: State, thinking: Record, bot: Record, row: Record, learner: Rec
     equity = _known_equity(state, bot)
     if math.isnan(equity):
         equity = usual_equity(spot, thinking["mind"], bot["reader"], holding, key)
-    observe(spot, thinking, holding, equity, row["features"])
+    observe(spot, thinking, holding, equity, row["features"][:])
     _note_the_stakes(spot["table"], row)
     key, most = substream(key, FORK_STREAM), at_stake(spot["table"], row["seat"])
     stray = row["choices"][CALL_ITEM + random_below(key, 1, _STRAY_ITEMS)]

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from holdem_lab.bots.guests.policy import refuse_to_copy
 from holdem_lab.bots.python.history import History
-from holdem_lab.engine.driver import Tables, new_scratch
+from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.forks.branches import FORK, FORKED
 from holdem_lab.engine.forks.decisions import LEARNER
 from holdem_lab.engine.forks.situations import SITUATION
-from holdem_lab.engine.loop import BRANCH, ForkArrays
+from holdem_lab.engine.loop import ForkArrays
 from holdem_lab.engine.python_seats import PythonSeats
 from holdem_lab.engine.setup import Setup
 from holdem_lab.engine.state import STATE
@@ -27,7 +27,7 @@ class _ForkedTables(Tables):
 
     def __init__(self, setup: Setup, numbers: range, room: int) -> None:
         refuse_to_copy(setup.bots)
-        super().__init__(setup, numbers, scratch=new_scratch(setup, BRANCH + 1))
+        super().__init__(setup, numbers)
         if self._is_observed:  # a branch may begin or end at any step
             self._steps, self._stops_after_hands = 1, False
         self._compiled_setup, self._desk = self._least_to_compile(needs_everything=True)
@@ -100,7 +100,7 @@ class SituationForks(_ForkedTables):
     ) -> None:
         super().__init__(setup, numbers, len(numbers) + 1)
         self._use(situation=np.zeros(1, dtype=SITUATION), deals=np.array(holdings, dtype=np.int64, order="C"))
-        self._scratch[0]["thinking"]["mind"]["memory"]["is_long"][BRANCH] = True  # branches are dealt the same hands
+        self._scratch[0]["thinking"]["mind"]["memory"]["is_long"] = True  # branches are dealt the same hands
         self._past, asked, blank = history, self._arrays.situation[0], self._blank[0]
         asked["state"], asked["first_deal"], asked["plays_on"] = situation, numbers.start, plays_on
         asked["choices"][: len(choices)], asked["choice_count"] = choices, len(choices)
