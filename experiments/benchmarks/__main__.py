@@ -6,6 +6,8 @@ Run: python -m experiments.benchmarks [GROUP ...]
 import argparse
 from importlib import import_module
 
+from experiments.benchmarks.timing import figure
+
 _USUAL = (
     "tournaments",
     "matches",
@@ -39,8 +41,7 @@ def main() -> None:
     print("| Measure | Median | Target |\n| --- | --- | --- |")
     for group in groups:
         for measure in import_module(f"experiments.benchmarks.{group}").measures():
-            value = f"{measure.value:,.0f}" if measure.value >= 100 else f"{measure.value:.3g}"
-            print(f"| {measure.name} | {value} {measure.unit} | {measure.target} |", flush=True)
+            print(f"| {measure.name} | {figure(measure.value)} {measure.unit} | {measure.target} |", flush=True)
 
 
 if __name__ == "__main__":

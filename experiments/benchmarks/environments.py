@@ -23,7 +23,7 @@ from experiments.bots.any_action import any_on_offer
 _ID, _FIVE = "holdem_lab.envs:SitAndGo-v0", ["ada", "bruno", "cleo", "dara", "emil"]
 _RANDOM = ["random"] * 5
 _TABLES, _STEPS, _DECISIONS, _PLAYED = 1_024, 100, 3_000, 2_048
-_REPEATS = 5  # in turns, after a round to warm up
+_REPEATS = 9  # in turns, after a round to warm up
 OPEN_SPIEL = {
     "betting": "nolimit",
     "numPlayers": 6,
@@ -162,12 +162,14 @@ def measures(share: float = 1.0) -> Iterator[Measure]:
         ),
         "Decisions in OpenSpiel's `universal_poker`, with its observation tensor": _open_spiel(20 * decisions),
     }
-    rates = np.median([[_rate(work) for work in contenders.values()] for _ in range(1 + _REPEATS)][1:], axis=0)
+    rates = np.array([[_rate(work) for work in contenders.values()] for _ in range(1 + _REPEATS)][1:]).T
     for name, rate, target in zip(contenders, rates, ("40,000", "", "", "", "", ""), strict=True):
-        yield Measure(name, rate, "a second", target)
+        yield Measure.of_runs(name, rate, "a second", target)
     full, cheap, _, _, petting_zoo, open_spiel = rates
-    yield Measure("Agent steps against the five, against PettingZoo's decisions", full / petting_zoo, "×", "20")
-    yield Measure("Agent steps with no equity or rollouts, against OpenSpiel's decisions", cheap / open_spiel, "×", "5")
+    yield Measure.of_runs("Agent steps against the five, against PettingZoo's decisions", full / petting_zoo, "×")
+    name = "Agent steps with no equity or rollouts, against OpenSpiel's decisions"
+    yield Measure.of_runs(name, cheap / open_spiel, "×", "5")
     everyones = cheap * _decisions_for_each_step(_RANDOM)
-    yield Measure("The same, counting the bots' decisions too, which need no observation", everyones / open_spiel, "×")
+    name = "The same, counting the bots' decisions too, which need no observation"
+    yield Measure.of_runs(name, everyones / open_spiel, "×")
     yield from _batched_bot(int(share * _PLAYED))

@@ -6,9 +6,9 @@ from multiprocessing import get_context
 
 import holdem_lab as hl
 from experiments.benchmarks import peer_tournament
-from experiments.benchmarks.timing import Measure, median_seconds, play
+from experiments.benchmarks.timing import Measure, median_seconds, play, seconds_in_turns
 
-_OURS, _THEIRS = 3_000, 20
+_OURS, _THEIRS = 3_000, 30
 
 
 def _playing(seats: int, log: str = "standings", jobs: int = 1, luck: bool = False) -> Callable[[], hl.Run]:
@@ -29,23 +29,24 @@ def _scaling() -> Iterator[Measure]:
     yield Measure("The same for two separate programs, each playing half", one / apart, "×")
 
 
-def measures() -> Iterator[Measure]:
+def _beside_the_peers() -> Iterator[Measure]:
     our_decisions, their_decisions = len(_playing(6, "actions")().actions), peer_tournament.play(_THEIRS)
-    six, peer, logged, five, lucky, ten = median_seconds(
-        _playing(6),
-        lambda: peer_tournament.play(_THEIRS),
-        _playing(6, "actions"),
-        _playing(5),
-        _playing(5, luck=True),
-        _playing(10),
-    )
-    yield Measure("Default (five-seat) tournaments, standings, one core", _OURS / five, "a second", "at least 400")
-    yield Measure("Six seats", _OURS / six, "a second", "about 1,000; at least 600")
-    yield Measure("Ten seats", _OURS / ten, "a second")
-    yield Measure("Six seats, pokerkit with eval7", _THEIRS / peer, "a second")
-    yield Measure("Six seats, ours against pokerkit with eval7", _OURS / six / (_THEIRS / peer), "×", "120")
+    ours, theirs = seconds_in_turns(_playing(6), lambda: peer_tournament.play(_THEIRS), repeats=9)
+    ours, theirs = _OURS / ours, _THEIRS / theirs
+    yield Measure.of_runs("Six seats", ours, "a second", "about 1,000; at least 600")
+    yield Measure.of_runs("Six seats, pokerkit with eval7", theirs, "a second")
+    yield Measure.of_runs("Six seats, ours against pokerkit with eval7", ours / theirs, "×")
     yield Measure("Decisions in a six-seat tournament, ours", our_decisions / _OURS, "")
     yield Measure("Decisions in a six-seat tournament, the peers'", their_decisions / _THEIRS, "")
+
+
+def measures() -> Iterator[Measure]:
+    six, logged, five, lucky, ten = median_seconds(
+        _playing(6), _playing(6, "actions"), _playing(5), _playing(5, luck=True), _playing(10)
+    )
+    yield Measure("Default (five-seat) tournaments, standings, one core", _OURS / five, "a second", "at least 400")
+    yield Measure("Ten seats", _OURS / ten, "a second")
+    yield from _beside_the_peers()
     yield Measure("Time with every action in frames, against standings alone", logged / six, "×", "at most 1.5")
     yield Measure("Time with luck measured, against without", lucky / five, "×")
     yield from _scaling()
