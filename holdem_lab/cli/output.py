@@ -4,16 +4,17 @@ import json
 import math
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
+
+import typer
 
 from holdem_lab.cli.options import Format
 from holdem_lab.support.display import Display, Section
-from holdem_lab.support.text import printable, spreadsheet_cell
+from holdem_lab.support.text import one_line, printable, spreadsheet_cell
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NEVER_WRAP = 10_000
 
 
 def print_display(display: Callable[[bool], Display], form: Format, result: object = None) -> None:
@@ -73,22 +74,19 @@ def _without_nan(value: Any) -> Any:
 
 
 def _print_table(section: Section) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """Rich's own tables take longer to import and draw than a short run takes to play."""
+    from rich.cells import cell_len
 
-    frame = _flat(section.frame)
-    table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 0, 0, 1))
-    for column, kind in frame.dtypes.items():
-        table.add_column(Text(printable(str(column))), justify="right" if kind.kind in "iuf" else "left")
-    specs = [section.formats.get(column) for column in frame.columns]
-    for row in frame.itertuples(index=False):
-        table.add_row(*(Text(_cell(value, spec)) for value, spec in zip(row, specs, strict=True)))
-    console = Console(width=_NEVER_WRAP)
-    with console.capture() as drawn:
-        console.print(table)
-    print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n")
+    frame, columns = _flat(section.frame), []
+    rows = list(frame.itertuples(index=False))
+    for place, (name, kind) in enumerate(frame.dtypes.items()):
+        cells = [one_line(str(name)), *(_cell(row[place], section.formats.get(name)) for row in rows)]
+        width, pad = max(map(cell_len, cells)), str.rjust if kind.kind in "iuf" else str.ljust
+        columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    heading, *lines = [*map("  ".join, zip(*columns, strict=True))] or [""]
+    (partial(typer.secho, bold=True) if sys.stdout.isatty() else print)(heading.rstrip())
+    rule = "─" if (sys.stdout.encoding or "utf").lower().startswith("utf") else "-"
+    print(rule * cell_len(heading), *(line.rstrip() for line in lines), sep="\n")
 
 
 def _cell(value: Any, spec: str | None) -> str:
@@ -96,4 +94,4 @@ def _cell(value: Any, spec: str | None) -> str:
         return "-" if math.isnan(value) else format(value, spec or ".4f")
     if isinstance(value, int) and not isinstance(value, bool):
         return format(value, spec or ",")
-    return printable(str(value))
+    return one_line(str(value))
