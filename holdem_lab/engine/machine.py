@@ -58,9 +58,15 @@ def play_on(state: State, scratch: Record, setup: CompiledSetup, rows: Rows, tra
     step(state, rows, transcript)
     if not state["in_hand"]:
         close_hand(state)
+        _record_any_luck(state, rows, setup.may_measure_luck)
+    return READY
+
+
+@inlined
+def _record_any_luck(state: State, rows: Rows, may_measure: bool | None) -> None:
+    if may_measure is not None:  # noqa: SIM102 (Numba drops the branch only in this form)
         if state["settings"]["reset_stacks"] and state["settings"]["luck"] and state["settings"]["log"] >= LOG_HANDS:
             _record_the_hands_luck(state, rows)
-    return READY
 
 
 @inlined

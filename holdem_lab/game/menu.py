@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.game.betting import CALL, FOLD, at_stake, max_raise_to, may_raise, min_raise_to, to_call
 from holdem_lab.game.table import Table
-from holdem_lab.support.compiling.kernel import inlined, shared
+from holdem_lab.support.compiling.kernel import compiled, inlined
 
 MENU = ("fold", "call", "min raise", "35% pot", "65% pot", "pot", "160% pot", "all-in")
 MENU_SIZE = len(MENU)
@@ -15,7 +15,7 @@ _NEARLY_THE_SAME = 1.2  # a raise this many times the one below is no other choi
 _NEARLY_ALL_IN = 0.6  # of the effective stack
 
 
-@shared
+@compiled
 def fill_menu(table: Table, menu: NDArray[np.int64]) -> None:
     """A legal choice for each item. One that is not offered, or is nearly its neighbour, becomes that neighbour."""
     seat = table["to_act"]
