@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.engine.desk import DeskArrays, ask, clear, take_answer
 from holdem_lab.engine.forks.branches import begin_next_branch, note_chips, open_fork
-from holdem_lab.engine.forks.decisions import offer_the_menu, study_bot, teach
+from holdem_lab.engine.forks.decisions import narrow_the_menu, offer_the_menu, study_bot, teach
 from holdem_lab.engine.forks.situations import deal_situation, note_score, offer_choices
 from holdem_lab.engine.machine import (
     NEEDS_ANSWER,
@@ -40,6 +40,7 @@ class ForkArrays(NamedTuple):
     found: NDArray[np.void]  # a FORKED row for each fork that has closed
     written: NDArray[np.int64]  # how many of those
     skills: NDArray[np.float64]  # by level
+    mends: NDArray[np.float32]  # a row for each; with any, only what they would choose is played
     learner: NDArray[np.void]  # one LEARNER, or none
     situation: NDArray[np.void]  # one SITUATION, or none
     deals: NDArray[np.int64]  # of that situation
@@ -177,5 +178,7 @@ def _open(real: State, fork: Record, thinking: Record, setup: CompiledSetup, arr
         return
     bot = setup.bots[real["bot"][fork["row"]["seat"]]]
     offer_the_menu(real, thinking, bot, fork["row"])
+    if len(arrays.mends):
+        narrow_the_menu(fork, arrays.mends)
     if len(arrays.learner):
         teach(real, thinking, bot, fork["row"], arrays.learner[0])

@@ -35,6 +35,15 @@ def halves():
 
 
 @pytest.mark.slow
+def test_spots_measure_the_same_when_only_their_own_choices_are_played(halves):
+    setup, spots = study_setup(policy_of("dara@0.2"), **GAME, seed=0, luck=False), list(promising_spots(halves[0][1]))
+    numbers, whole = halves[1]
+    _, narrow = valued_decisions(setup, 1.0, numbers, spots)
+    assert 0 < np.count_nonzero(narrow.gains) < np.count_nonzero(whole.gains) / 8
+    assert measured(spots, [(numbers, narrow)]).equals(measured(spots, [(numbers, whole)]))
+
+
+@pytest.mark.slow
 def test_the_mended_bot_is_better_on_unseen_seeds(found):
     assert found.holdout.settled and found.holdout.difference > 0.02
     assert found.holdout == hl.compare(found.bot, "dara@0.2", tournaments=1_500, **GAME)

@@ -27,9 +27,9 @@ def amended(
     for start in range(0, len(mends), MEND_SIZE):
         mend = mends[start : start + MEND_SIZE]
         terms[EQUITY] = mend[LOWS + EQUITY]  # it is worked out only if all else fits
-        if mend[LAYER] > done and _fits(mend, terms):
+        if mend[LAYER] > done and fits_terms(mend, terms):
             terms[EQUITY] = known = equity_after_flop(spot, mind, bot["reader"], holding, key, known)
-            if _fits(mend, terms):
+            if fits_terms(mend, terms):
                 fill_menu(spot["table"], menu)
                 done, better = mend[LAYER], menu[int(mend[ITEM])]
                 choice, reason = better, reason if better == choice else MENDED
@@ -38,7 +38,7 @@ def amended(
 
 
 @inlined
-def _fits(mend: NDArray[np.float32], terms: NDArray[np.float32]) -> bool:
+def fits_terms(mend: NDArray[np.float32], terms: NDArray[np.float32]) -> bool:
     fits = True
     for term in range(_TERM_COUNT):
         fits &= mend[LOWS + term] <= terms[term] < mend[HIGHS + term]

@@ -3,10 +3,12 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
+from holdem_lab.bots.mended.amend import ITEM, fits_terms
 from holdem_lab.bots.reasons import NO_REASON
 from holdem_lab.engine.addresses import FORK_STREAM
-from holdem_lab.engine.forks.branches import OWN
+from holdem_lab.engine.forks.branches import BRANCHES, OWN
 from holdem_lab.engine.machine import key_of_decision
 from holdem_lab.engine.state import State
 from holdem_lab.engine.step import give_answer
@@ -39,6 +41,22 @@ def offer_the_menu(state: State, thinking: Record, bot: Record, row: Record) -> 
     describe(spot, mind, holding, state["answer"]["choice"], row["terms"])
     known = _known_equity(state, bot)
     row["terms"][EQUITY] = equity_after_flop(spot, mind, bot["reader"], holding, key_of_decision(state), known)
+
+
+@inlined
+def narrow_the_menu(fork: Record, mends: NDArray[np.float32]) -> None:
+    """To the items that `mends` would choose here. The rest become the bot's own choice, and so gain nothing."""
+    row, wanted = fork["row"], 0
+    for number in range(len(mends)):
+        wanted |= fits_terms(mends[number], row["terms"]) << int(mends[number, ITEM])
+    differs = False
+    for item in range(MENU_SIZE):
+        row["choices"][item] = row["choices"][item if wanted >> item & 1 else OWN]
+        differs |= row["choices"][item] != row["choices"][OWN]
+    if not differs:
+        fork["branch"] = OWN
+        for branch in range(BRANCHES):
+            row["chips"][branch] = row["score"][branch] = 0.0
 
 
 @inlined

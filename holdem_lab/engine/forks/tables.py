@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdem_lab.bots.guests.policy import refuse_to_copy
+from holdem_lab.bots.mended.amend import MEND_SIZE
+from holdem_lab.bots.mended.mend import Mend
 from holdem_lab.bots.python.history import History
 from holdem_lab.engine.driver import Tables
 from holdem_lab.engine.forks.branches import FORK, FORKED
@@ -37,6 +39,7 @@ class _ForkedTables(Tables):
             found=np.zeros(room, dtype=FORKED),
             written=np.zeros(1, dtype=np.int64),
             skills=np.ones(1),
+            mends=np.zeros((0, MEND_SIZE), dtype=np.float32),
             learner=np.zeros(0, dtype=LEARNER),
             situation=np.zeros(0, dtype=SITUATION),
             deals=np.zeros((0, MAX_SEATS), dtype=np.int64),
@@ -68,12 +71,17 @@ class TournamentForks(_ForkedTables):
     A branch's `score` is that of the chip model, in which the bot's chips count `skill` times over at the first level.
     A tournament stops once that bot is out, and only its standings are kept. A learner gives its share of `straying`.
     In a match, `score` is what the hand adds to the session's bb/100, whatever the skill.
+    With `mends`, only the choices that they would make are valued.
     """
 
-    def __init__(self, setup: Setup, numbers: range, skill: float, straying: float | None = None) -> None:
+    def __init__(
+        self, setup: Setup, numbers: range, skill: float, straying: float | None = None, mends: Sequence[Mend] = ()
+    ) -> None:
         super().__init__(setup, numbers, _USUAL_DECISIONS * len(numbers))
         blinds = setup.levels["big_blind"]
         self._use(skills=1 + (skill - 1) * np.minimum(blinds[0] / blinds, 1) ** _SKILL_FADES)
+        if mends:
+            self._use(mends=np.array([mend.numbers() for mend in mends]))
         if straying is not None:
             self._use(learner=np.array([(straying,)], dtype=LEARNER))
 

@@ -189,7 +189,7 @@ def leaks(
             decisions_in = partial(_forked, replace(search, luck=False), skill, workers, advance)
             choosing = [decisions for _, decisions in decisions_in(range(count // 2))]
             spots = list(promising_spots(Decisions(*map(np.concatenate, zip(*choosing, strict=True)))))
-            table = measured(spots, decisions_in(range(count // 2, count)))
+            table = measured(spots, decisions_in(range(count // 2, count), spots))
         table = table.sort_values(["holds", "gain"], ascending=False, kind="stable")
         held = table[table["holds"]]
         mends = [spots[index] for index in held.index]
@@ -212,7 +212,7 @@ def _against_blueprint(
     """A leak only exploits the field if against `blueprint` it clearly gains less than half as much."""
     setup = replace(search, bots=(policy_of("blueprint"), search.bots[-1]))
     skill = _skill(setup, range(count, count + int(_PILOT_SHARE * count)), workers)
-    decisions = _forked(replace(setup, luck=False), skill, workers, advance, range(count // 2))
+    decisions = _forked(replace(setup, luck=False), skill, workers, advance, range(count // 2), mends)
     there = measured(mends, decisions).set_axis(gains.index)
     verdicts = np.select([there["holds"], there["high"] < gains / 2], ["holds", "only exploits"], "unclear")
     return pd.DataFrame({"blueprint": verdicts, "blueprint_gain": there["gain"], "blueprint_se": there["se"]})
@@ -226,20 +226,23 @@ def _skill(setup: Setup, numbers: range, workers: Workers) -> float:
 
 
 def _forked(
-    setup: Setup, skill: float, workers: Workers, advance: Advance, numbers: range
+    setup: Setup, skill: float, workers: Workers, advance: Advance, numbers: range, spots: Sequence[Mend] = ()
 ) -> Iterator[tuple[range, Decisions]]:
     def play(batches: Iterable[range]) -> Iterator[Batch]:
-        for batch, decisions in hand_out(workers, valued_decisions, ((setup, skill, batch) for batch in batches)):
+        for batch, decisions in hand_out(
+            workers, valued_decisions, ((setup, skill, batch, spots) for batch in batches)
+        ):
             advance(len(batch))
             yield decisions
 
     batches = list(batches_of(numbers, [setup]))
-    return zip(batches, map(Decisions._make, recalled(("forks", setup, skill), batches, play, advance)), strict=True)
+    about = "forks", setup, skill, [spot.numbers().tolist() for spot in spots]
+    return zip(batches, map(Decisions._make, recalled(about, batches, play, advance)), strict=True)
 
 
-def valued_decisions(setup: Setup, skill: float, numbers: range) -> tuple[range, Decisions]:
-    """One worker's task."""
-    rows: Any = TournamentForks(setup, numbers, skill).forked()
+def valued_decisions(setup: Setup, skill: float, numbers: range, spots: Sequence[Mend] = ()) -> tuple[range, Decisions]:
+    """One worker's task. With `spots`, only their better choices are valued, which is all that measures them."""
+    rows: Any = TournamentForks(setup, numbers, skill, mends=spots).forked()
     places = np.column_stack([rows["tournament"], rows["hand"], rows["step"]])
     gains = rows["score"][:, :OWN] - rows["score"][:, OWN:]
     return numbers, Decisions(places, rows["terms"].copy(), gains.astype(np.float32))
