@@ -21,7 +21,7 @@ TELL = np.dtype(
     align=True,
 )
 # How the betting went on each street that has had a decision. `pot` is from before its first bet or raise.
-LINE = np.dtype([(name, np.int64, RIVER + 1) for name in ("last_raiser", "raises", "pot")])
+LINE = np.dtype([(name, np.int64, RIVER + 1) for name in ("last_raiser", "raised_to", "pot")])
 SPOT = np.dtype(
     [
         ("table", TABLE),
@@ -39,9 +39,9 @@ def note_line(line: Record, table: Table, choice: int) -> None:
     """Call this before the choice is applied to the table."""
     street = table["street"]
     if table["raises"] == 0:
-        line["last_raiser"][street], line["raises"][street], line["pot"][street] = NOBODY, 0, table["pot"]
+        line["last_raiser"][street], line["raised_to"][street], line["pot"][street] = NOBODY, 0, table["pot"]
     if choice > CALL:
-        line["last_raiser"][street], line["raises"][street] = table["to_act"], table["raises"] + 1
+        line["last_raiser"][street], line["raised_to"][street] = table["to_act"], choice
 
 
 @compiled

@@ -13,7 +13,7 @@ from holdem_lab.cards.deck import ALL_RANKS, RANKS, SUIT_BITS
 from holdem_lab.game.betting import deepest_opponent, to_call
 from holdem_lab.game.menu import ALL_IN_ITEM, FOLD_ITEM, MENU_SIZE, MIN_RAISE_ITEM, is_offered
 from holdem_lab.game.prices import price_of_calling
-from holdem_lab.game.table import BOARD_CARDS_BY_STREET, FLOP, NOBODY, PREFLOP, RIVER, Table
+from holdem_lab.game.table import BOARD_CARDS_BY_STREET, FLOP, NOBODY, PREFLOP, RIVER, SMALL_BLIND, Table
 from holdem_lab.reading.draws import ranks_in
 from holdem_lab.support.compiling.bits import count_bits
 from holdem_lab.support.compiling.kernel import Record, compiled, inlined
@@ -26,10 +26,13 @@ _LAST_SIZED_RAISE = 3  # after so many on a street, it raises only all-in
 SIZED_RAISES = (1 << ALL_IN_ITEM) - (1 << MIN_RAISE_ITEM)
 SMALL_BET_ITEM = MIN_RAISE_ITEM + 1  # against a bet it is too near the smallest raise to be a choice of its own
 # Each band has one of the menu's bets in its middle.
-_PRICES = (0.0, 0.1, 0.165, 0.245, 0.31, 0.357, 0.41, 0.455)
+_PRICES = (0.0, 0.045, 0.1, 0.165, 0.245, 0.31, 0.357, 0.41, 0.455)
+# How hot a street's betting is. It goes by chips and not by raises, or tiny bets would pass for strength.
+_HEAT_IN_POTS, _HEAT_IN_BIG_BLINDS = (0.2, 0.55, 1.25, 2.8), (1.5, 2.9, 5.5, 13.0)
 _PREMIUMS = (0.015, 0.045, 0.075, 0.11, 0.15, 0.2, 0.3)
 _ROUGH_PREMIUM = (0, 1, 1, 1, 2, 2, 2, 3)
 _ROUGH_POSITION = (0, 0, 0, 1, 1, 2, 3)  # early, late, the small blind and the big
+_ROUGH_BETTING = (0, 0, 1, 2, 1, 2, 3, 4, 3, 4)  # before the flop: limped, raised or re-raised, and by whom
 _ROUGH_RANK = (0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)  # up to an eight, up to a jack, a queen or king, an ace
 _LOW, _HIGH = 1.0, 255.0  # of what `_quarter_octaves` tells apart
 
@@ -85,26 +88,27 @@ def _before_the_flop(table: Table, line: Record, pressure: Record, price: float,
     raiser = table["players"][rival if raises else table["big_blind_seat"]]
     against = min(raiser["stack_before"], own)
     depth = _quarter_octaves((against if raises else most) / big_blind)
-    role = 3 + (player["bet"] > big_blind) if player["decisions"] else _blind(table, seat)
+    role = 3 if player["decisions"] else _blind(table, seat)
     mine, theirs = _premiums(pressure, table, rival)
     ante = (antes > 0) + (antes > 0.55 * big_blind) + (antes > 1.1 * big_blind)
     is_short = depth < 20  # under 32 big blinds
+    own_heat, is_heads_up = _band(player["bet"] / big_blind, _HEAT_IN_BIG_BLINDS), table["dealt_in"] == 2
 
-    facts[0] = _joined(min(raises, 4), _band(price, _PRICES), _band(depth, (9, 15, 19)), waiting > 0)
-    facts[1] = _joined(role, min(waiting, 3), callers > 0, _ROUGH_PREMIUM[mine], table["dealt_in"] == 2)
+    facts[0] = _joined(min(raises, 4), _band(price, _PRICES), _band(depth, (9, 15, 19)), waiting > 0, is_heads_up)
+    facts[1] = _joined(role, own_heat, min(waiting, 3), callers > 0, _ROUGH_PREMIUM[mine])
     facts[2] = _joined(depth >> 1, waiting, min(ante, 2))
     if raises:
         is_later = _turn(table, seat) > _turn(table, rival)
         bet = _quarter_octaves(min(raiser["bet"], deepest_opponent(table, rival)) / big_blind)
-        facts[3] = _joined(raiser["position"], raiser["stack"] == 0, min(callers, 2), is_later)
+        facts[3] = _joined(raiser["position"], raiser["stack"] == 0, min(callers, 2), is_later, _ROUGH_PREMIUM[theirs])
         facts[4] = _joined(mine, int(40 * price), min(_quarter_octaves(most / against) >> 2, 2))
         facts[5] = _joined(theirs, bet >> 1, player["position"])
         facts[6] = _joined(depth & is_short, first_in, ante)
     else:
         usual = at_risk / (most * (table["live"] - 1))  # how deep the others are, beside the deepest
-        facts[3] = _joined(mine, _ROUGH_PREMIUM[theirs], min(callers, 3))
+        facts[3] = _joined(mine, _ROUGH_PREMIUM[theirs], min(callers, 3), first_in)
         facts[4] = _joined(depth & is_short, _band(usual, (0.6, 0.85)))
-        facts[5] = _joined(theirs, first_in, ante)
+        facts[5] = _joined(theirs, ante)
         facts[6] = _joined(_band(against / most, (0.3, 0.55, 0.85)), int(40 * price))
 
 
@@ -126,22 +130,39 @@ def _after_the_flop(table: Table, line: Record, pressure: Record, price: float, 
     most = min(player["bet"] + player["stack"], deepest_opponent(table, seat))
     behind = _quarter_octaves(4 * max(most - table["top_bet"], 0) / (table["pot"] + to_call(table, seat)))
     mine, theirs = _premiums(pressure, table, rival)
-    pot = line["pot"][street] if raises else table["pot"]
-    # How large the last street's betting was: in big blinds before the flop, and in pots after it.
-    size = _band(pot / table["big_blind"], (6.0, 10.0, 20.0))
-    if street > FLOP:
-        size = _band(pot / line["pot"][street - 1], (1.0, 1.95, 2.65, 3.6))
+    pot, big_blind = line["pot"][street] if raises else table["pot"], table["big_blind"]
+    own_heat = _band(player["bet"] / pot, _HEAT_IN_POTS)
     own_place, their_place = player["position"], table["players"][rival]["position"]
-    opener, last = _who(line, PREFLOP, seat, rival), _who(line, street - 1, seat, rival)
-    on_the_flop = _who(line, FLOP, seat, rival) if street == RIVER else 0
-    was_raised = street > FLOP and line["raises"][street - 1] > 1
+    is_blind_battle = min(own_place, their_place) == SMALL_BLIND and table["live"] == 2
+    first, last = _betting(line, PREFLOP, seat, big_blind), _betting(line, street - 1, seat, big_blind)
+    places = _ROUGH_POSITION[own_place], _ROUGH_POSITION[their_place]
+    rough, fine = _texture(table)
 
-    facts[0] = _joined(min(raises, 3), _band(price, _PRICES), _band(behind, (7, 15)), table["live"] > 2, later == 0)
-    facts[1] = _joined(min(line["raises"][PREFLOP], 3), min(opener, 2), min(last, 2), _ROUGH_PREMIUM[mine] > 1)
-    facts[2] = _joined(behind >> 2, on_the_flop, was_raised, table["dealt_in"] == 2, _ROUGH_POSITION[their_place])
-    facts[3] = _joined(_ROUGH_POSITION[own_place], min(table["live"], 4), min(waiting, 2), opener, last, mine > 0)
-    facts[4], facts[6] = _texture(table)
-    facts[5] = _joined(size, behind >> 1, _ROUGH_PREMIUM[mine], _ROUGH_PREMIUM[theirs], player["checked"])
+    players = (later == 0) + 2 * (table["live"] > 2) + 4 * is_blind_battle
+    facts[0] = _joined(_band(price, _PRICES), own_heat, _band(behind, (7, 15)), players)
+    size = _band(pot / big_blind, (4.5, 12.0, 30.0)) if street > FLOP else 0
+    facts[1] = _joined(last, size, _ROUGH_PREMIUM[mine] > 1, table["dealt_in"] == 2)
+    crowd = _joined(min(table["live"], 4), min(waiting, 2), rival == line["last_raiser"][street - 1], min(raises, 3))
+    pressed = _joined(behind >> 1, _ROUGH_PREMIUM[mine], _ROUGH_PREMIUM[theirs], player["checked"])
+    if street == FLOP:
+        facts[2] = _joined(behind >> 2, places[0], places[1])
+        facts[3], facts[4], facts[5], facts[6] = crowd, rough, fine, pressed
+    else:
+        on_the_flop = _betting(line, FLOP, seat, big_blind)
+        facts[2] = _joined(behind >> 2, on_the_flop, _ROUGH_BETTING[first])
+        facts[3] = rough
+        facts[4] = _joined(places[0], places[1], min(table["live"], 4), min(waiting, 2), min(raises, 3))
+        facts[5], facts[6] = fine, pressed
+
+
+@inlined
+def _betting(line: Record, street: int, seat: int, big_blind: int) -> int:
+    """Twice an earlier street's heat, and one more if it came from the player's own bet."""
+    raised_to = line["raised_to"][street]
+    heat = _band(raised_to / line["pot"][street], _HEAT_IN_POTS)
+    if street == PREFLOP:
+        heat = _band(raised_to / big_blind, _HEAT_IN_BIG_BLINDS)
+    return 2 * heat + (heat > 0 and line["last_raiser"][street] == seat)
 
 
 @inlined
@@ -170,13 +191,6 @@ def _premiums(pressure: Record, table: Table, rival: int) -> tuple[int, int]:
             theirs += premium(pressure, table, other, seat)
             count += 1
     return _band(mine / count, _PREMIUMS), _band(theirs / count, _PREMIUMS)
-
-
-@inlined
-def _who(line: Record, street: int, seat: int, rival: int) -> int:
-    """Who made a street's last bet or raise: nobody, the player, the rival or another."""
-    raiser = line["last_raiser"][street]
-    return 0 if raiser == NOBODY else 1 if raiser == seat else 2 if raiser == rival else 3
 
 
 @inlined

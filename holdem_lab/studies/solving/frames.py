@@ -16,7 +16,9 @@ CERTAIN = 255  # a row of chances has a byte for each item. The kinds' add up to
 PLAYED_SHIFT = 32  # a sum holds an item's regret, and above it how much the item was played
 REGRET_STEPS = 1024  # in a pot
 _ANY_SIZE = 0.3  # how often a size of raise is drawn evenly, and not by how often it is made
+_AS_IF_ITS_OWN = np.float32(0.7)  # see `weigh_the_items`
 _POTS_IN_A_STACK = 32  # where a stack is more pots than this, it sets the scale of regrets, so that no sum overflows
+_CHARGE, _COMMITTING = np.float32(0.08), 0.3  # in big blinds; and a raise to this share of the stack is nearly a push
 _LEAST_REACH = 0.1  # so that a line which a holding never takes still has an average strategy
 
 # One of the walker's decisions, while its choices are tried.
@@ -121,11 +123,29 @@ def try_next_item(frame: Record, after: Record) -> bool:
     return True
 
 
+@inlined
+def charge_for_odd_raises_and_limps(frame: Record) -> None:
+    """Before the flop these are worth nearly what the plain choice is, and noise alone would decide between them.
+
+    They are charged and not forbidden, so that they are still made when the others' answers to them grow careless.
+    """
+    table, seat = frame["table"], frame["table"]["to_act"]
+    is_first_in = table["raises"] == 0 and table["players"][seat]["bet"] == 0
+    for other in range(table["seats"]):
+        is_first_in &= not table["players"][other]["entered"]
+    odd = is_first_in << CALL_ITEM
+    for item in range(MENU_SIZE):
+        odd |= (frame["menu"][item] > _COMMITTING * at_stake(table, seat)) << item & SIZED_RAISES
+    for item in range(MENU_SIZE):
+        for held in _each(frame, odd, item):
+            frame["values"][item, held] -= _CHARGE
+
+
 @hot_loop
 def weigh_the_items(frame: Record, worth: Values) -> None:
     """Values count from that of calling. A size that was drawn makes up for the times when it is not.
 
-    That keeps the sizes' regrets unbiased, but from street to street its noise would multiply. So half of the value of
+    That keeps the sizes' regrets unbiased, but from street to street its noise would multiply. So most of the value of
     raising takes the drawn size for the holding's own.
     """
     allowed, size, values, chances = frame["allowed"], frame["size"], frame["values"], frame["chances"]
@@ -142,7 +162,7 @@ def weigh_the_items(frame: Record, worth: Values) -> None:
         values[raising, held] = frame["raised"][held]
     share = np.float32(frame["size_share"])
     for held in range(_all(frame) if size != NOBODY else np.uint64(0)):
-        values[raising, held] += np.float32(0.5) * (share - chances[size, held]) * values[size, held]
+        values[raising, held] += _AS_IF_ITS_OWN * (share - chances[size, held]) * values[size, held]
     for item in range(MENU_SIZE):
         for held in _each(frame, kinds_in(allowed), item):
             frame["mean"][held] += chances[item, held] * values[item, held]

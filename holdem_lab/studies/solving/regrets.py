@@ -19,7 +19,7 @@ REGRET, PLAYED = range(2)
 ASKS_TO_SPLIT = 6
 # What the best size would have added to raising is partly luck. With all of it the bot raises too much while it is
 # learning, and with none it limps and checks too much.
-_CREDIT_FOR_THE_BEST_SIZE = np.float32(0.4)
+_CREDIT_FOR_THE_BEST_SIZE = np.float32(0.25)
 _ASK_COUNTERS = 1 << 22
 _BY_ROW = ("totals", "chances", "allowed")
 # `visits` are weighted as the regrets are.

@@ -14,7 +14,7 @@ from holdem_lab.game.menu import MENU_SIZE
 from holdem_lab.odds.tables.heads_up import heads_up_matrix
 from holdem_lab.runs.dispatch import cut
 from holdem_lab.studies.solving.regrets import ASKS_TO_SPLIT, MOST_ROWS, Regrets, add_up
-from holdem_lab.studies.solving.walk import RARER_BEFORE_FLOP, VISIT, WALK, Tables, walk_deals
+from holdem_lab.studies.solving.walk import VISIT, WALK, Tables, walk_deals
 from holdem_lab.support.compiling.layout import lined_up_zeros
 from holdem_lab.support.compiling.streams import root_stream
 from holdem_lab.support.memory import free_bytes
@@ -24,10 +24,7 @@ _LONGEST_BLOCK, _DEALS_IN_A_TASK, _ROWS_IN_A_TASK = 32_768, 64, 65_536
 _BYTES_PER_ROW = 65
 _STRAYING = 0.02
 # A spot is told apart after about so many visits, or so many for each deal of the block if that is more.
-_FEWEST_VISITS, _VISITS_BY_DEAL = 400, 0.4
-
-# From so many deals on, short stacks are told apart more finely. Their spots need few visits, but take much room.
-_LONG_RUN = 7_000_000
+_FEWEST_VISITS, _VISITS_BY_DEAL = 300, 0.3
 
 
 def block_length(number: int) -> int:
@@ -84,7 +81,6 @@ class Solver:
         regrets, first, length = self.regrets, self.deals, block_length(self.blocks)
         deals, visits = range(first, first + length), max(_FEWEST_VISITS, _VISITS_BY_DEAL * length)
         self._walks["visits_to_ask"], weight = visits / ASKS_TO_SPLIT, float(deals.stop)
-        self._walks["rarer_when_short"] = RARER_BEFORE_FLOP if first < _LONG_RUN else 1
         asked = self._share_out(self._walk, deals, _DEALS_IN_A_TASK)
         self._share_out(partial(self._add_up, weight), range(regrets.row_count), _ROWS_IN_A_TASK)
         fresh = self._visits[:, : regrets.spot_count]

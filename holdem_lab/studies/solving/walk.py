@@ -22,6 +22,7 @@ from holdem_lab.studies.solving.deal import DEAL, TRIED, Values, class_the_hands
 from holdem_lab.studies.solving.frames import (
     CERTAIN,
     FRAME,
+    charge_for_odd_raises_and_limps,
     draw_a_size,
     kinds_in,
     raising_item,
@@ -44,7 +45,8 @@ _ENOUGH_REACH, _LEAST_WEIGHT = 0.1, 0.1
 # So does one in which another seat has strayed. Otherwise it would pay to shove aces, to be called as if at random.
 _TRUST_IN_A_STRAY = 0.15
 _RESIZING, _SMALLEST, _LARGEST = 0.25, 0.7, 1.4  # how often the others bet off the menu, and by what factor
-RARER_BEFORE_FLOP = 6  # such a spot has more rows, so it needs more visits to be worth telling apart
+# A spot before the flop has more rows, so it needs more visits to be worth telling apart. Short stacks have less noise.
+_RARER_BEFORE_FLOP, _RARER_WHEN_SHORT = 6, 2
 _SHORT = 25  # big blinds
 _OPENING_STREAM, _WALKER_STREAM = -10, 0
 
@@ -58,7 +60,6 @@ WALK = lined_up(
         ("decisions", np.int64),  # one for each holding that decides
         ("spots", np.int64),  # one for each point in the betting
         ("visits_to_ask", np.float64),  # a spot that is not yet told apart is asked for once in so many
-        ("rarer_when_short", np.float64),  # in place of RARER_BEFORE_FLOP
         ("straying", np.float64),  # how often the others choose at random, so that odd lines get answers
     ]
 )
@@ -211,7 +212,7 @@ def _open(walk: Record, tables: Tables, frame: Record, key: int) -> None:
         rarity = walk["visits_to_ask"]
         if table["street"] == PREFLOP:
             is_short = at_stake(table, table["to_act"]) <= _SHORT * table["big_blind"]
-            rarity *= walk["rarer_when_short"] if is_short else RARER_BEFORE_FLOP
+            rarity *= _RARER_WHEN_SHORT if is_short else _RARER_BEFORE_FLOP
         if spot == NO_SPOT or random_fraction(substream(key, walk["facts"][0]), spot) * rarity < frame["weight"]:
             walk["asked"][walk["asked_count"]] = spot << FACT_BITS | walk["facts"][levels]
             walk["asked_count"] += 1
@@ -222,6 +223,8 @@ def _open(walk: Record, tables: Tables, frame: Record, key: int) -> None:
 @inlined
 def _close(tables: Tables, frame: Record, worth: Values) -> None:
     """Adds the regrets of a decision whose items have been tried, and says what it is worth with each holding."""
+    if frame["table"]["street"] == PREFLOP:
+        charge_for_odd_raises_and_limps(frame)
     weigh_the_items(frame, worth)
     items = frame["allowed"] | kinds_in(frame["allowed"])
     for item in range(MENU_SIZE):
