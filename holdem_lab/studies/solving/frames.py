@@ -4,7 +4,7 @@ import numpy as np
 
 from holdem_lab.bots.solved.spots import SIZED_RAISES, SMALL_BET_ITEM
 from holdem_lab.game.betting import apply_choice, at_stake
-from holdem_lab.game.menu import CALL_ITEM, FOLD_ITEM, MENU_SIZE
+from holdem_lab.game.menu import ALL_IN_ITEM, CALL_ITEM, FOLD_ITEM, MENU_SIZE
 from holdem_lab.game.table import NOBODY, TABLE
 from holdem_lab.reading.spot import LINE, note_line
 from holdem_lab.studies.solving.deal import TRIED, Values
@@ -37,7 +37,6 @@ FRAME = lined_up(
         ("played", np.int64, MENU_SIZE),  # by all the holdings together
         *((name, np.int64) for name in ("allowed", "untried", "item", "width")),
         ("weight", np.float64),  # of what is learnt here
-        ("trust", np.float64),  # a factor of that, for what the others have done
         ("size", np.int64),  # the one size of raise that is tried, if not all are
         ("size_share", np.float64),  # its share of the raises that the holdings make
         ("size_chance", np.float64),  # and the chance with which it was drawn
@@ -114,7 +113,7 @@ def try_next_item(frame: Record, after: Record) -> bool:
         return False
     frame["item"] = item = count_bits((frame["untried"] & -frame["untried"]) - 1)
     frame["untried"] &= frame["untried"] - 1
-    after["table"], after["line"], after["trust"] = frame["table"], frame["line"], frame["trust"]
+    after["table"], after["line"] = frame["table"], frame["line"]
     factor = np.float32(1 / frame["size_chance"] if item == frame["size"] else 1.0)
     for held in range(_all(frame)):
         after["reach"][held] = min(frame["reach"][held] * frame["taken"][item, held] * factor, np.float32(2))
@@ -130,7 +129,7 @@ def charge_for_odd_raises_and_limps(frame: Record) -> None:
     They are charged and not forbidden, so that they are still made when the others' answers to them grow careless.
     """
     table, seat = frame["table"], frame["table"]["to_act"]
-    is_first_in = table["raises"] == 0 and table["players"][seat]["bet"] == 0
+    is_first_in = table["raises"] == 0 and table["players"][seat]["bet"] == 0 and frame["allowed"] >> ALL_IN_ITEM > 0
     for other in range(table["seats"]):
         is_first_in &= not table["players"][other]["entered"]
     odd = is_first_in << CALL_ITEM

@@ -22,7 +22,7 @@ from holdem_lab.support.parallel.workers import checked_jobs
 
 _LONGEST_BLOCK, _DEALS_IN_A_TASK, _ROWS_IN_A_TASK = 32_768, 64, 65_536
 _BYTES_PER_ROW = 65
-_STRAYING = 0.02
+_STRAY_WALKS = 0.12
 # A spot is told apart after about so many visits, or so many for each deal of the block if that is more.
 _FEWEST_VISITS, _VISITS_BY_DEAL = 300, 0.3
 
@@ -57,7 +57,7 @@ class Solver:
         self.regrets, self.blocks, self._key = Regrets(push_or_fold), 0, root_stream(seed)
         self._walks, self._pool = lined_up_zeros(threads, WALK), ThreadPoolExecutor(threads)
         self._is_closed = False
-        self._walks["straying"] = 0 if push_or_fold else _STRAYING
+        self._walks["stray_walks"] = 0 if push_or_fold else _STRAY_WALKS
         self._sums = lined_up_zeros(threads * MOST_ROWS * MENU_SIZE, np.dtype(np.int64)).reshape(threads, -1, MENU_SIZE)
         self._is_touched = np.zeros((threads, MOST_ROWS), dtype=np.bool_)
         self._visits = np.zeros((threads, MOST_SPOTS), dtype=np.int64)

@@ -42,8 +42,9 @@ _MOST_DECISIONS = 24  # of a walker in one hand; after that it calls
 VISIT = 256  # what a visit of full weight counts
 # A line that few of the walker's holdings would take shares its spots with common ones, so it counts for less.
 _ENOUGH_REACH, _LEAST_WEIGHT = 0.1, 0.1
-# So does one in which another seat has strayed. Otherwise it would pay to shove aces, to be called as if at random.
-_TRUST_IN_A_STRAY = 0.15
+# In some walks the others often choose at random, so that odd lines get answers. Those count for less from their
+# start. Otherwise it would pay to limp, for fear of random raises, and to shove aces, to be called as if at random.
+_STRAYING, _TRUST_IN_STRAYS = 0.14, 0.12
 _RESIZING, _SMALLEST, _LARGEST = 0.25, 0.7, 1.4  # how often the others bet off the menu, and by what factor
 # A spot before the flop has more rows, so it needs more visits to be worth telling apart. Short stacks have less noise.
 _RARER_BEFORE_FLOP, _RARER_WHEN_SHORT = 6, 2
@@ -60,7 +61,8 @@ WALK = lined_up(
         ("decisions", np.int64),  # one for each holding that decides
         ("spots", np.int64),  # one for each point in the betting
         ("visits_to_ask", np.float64),  # a spot that is not yet told apart is asked for once in so many
-        ("straying", np.float64),  # how often the others choose at random, so that odd lines get answers
+        ("stray_walks", np.float64),  # the share of walks in which the others stray
+        ("strays", np.bool_),  # in this one
     ]
 )
 
@@ -98,7 +100,7 @@ def walk_deals(walks: One, arrays: tuple, key: int, first: int, stop: int) -> No
 @inlined
 def _walk(walk: Record, tables: Tables, walker: int, key: int) -> None:
     frames, depth = walk["frames"], 0
-    frames[0]["table"], frames[0]["trust"] = walk["deal"]["table"], 1
+    frames[0]["table"], walk["strays"] = walk["deal"]["table"], random_fraction(key, 0) < walk["stray_walks"]
     for held in range(TRIED):
         frames[0]["reach"][held] = 1
     while True:
@@ -170,8 +172,8 @@ def _sampled(walk: Record, tables: Tables, frame: Record, key: int) -> int:
     item = _drawn_item(chances, kinds_in(allowed), random_below(key, 0, CERTAIN))
     if item == raising_item(allowed):
         item = _drawn_item(chances, sizes_in(allowed), random_below(key, 4, CERTAIN))
-    if random_fraction(key, 1) < walk["straying"]:
-        item, draws, frame["trust"] = random_below(key, 5, MENU_SIZE), 6, _TRUST_IN_A_STRAY
+    if walk["strays"] and random_fraction(key, 1) < _STRAYING:
+        item, draws = random_below(key, 5, MENU_SIZE), 6
         while not is_offered(menu, item):
             item, draws = random_below(key, draws, MENU_SIZE), draws + 1
     if CALL_ITEM < item < ALL_IN_ITEM and random_fraction(key, 2) < _RESIZING:
@@ -216,7 +218,7 @@ def _open(walk: Record, tables: Tables, frame: Record, key: int) -> None:
         if spot == NO_SPOT or random_fraction(substream(key, walk["facts"][0]), spot) * rarity < frame["weight"]:
             walk["asked"][walk["asked_count"]] = spot << FACT_BITS | walk["facts"][levels]
             walk["asked_count"] += 1
-    frame["weight"] *= frame["trust"]
+    frame["weight"] *= _TRUST_IN_STRAYS if walk["strays"] else 1.0
     tables.visits[spot] += int(frame["weight"] * VISIT)
 
 
