@@ -24,7 +24,7 @@ _GAMES = {
 }
 _LEARNERS = (  # each has a game, a budget and a seed
     *(("six seats", USUAL_BUDGET, seed) for seed in (1, 2, 3)),
-    *((game, USUAL_BUDGET, 1) for game in list(_GAMES)[1:]),
+    *((game, USUAL_BUDGET, 2) for game in list(_GAMES)[1:]),
     ("six seats", 4 * USUAL_BUDGET, 1),
 )
 
