@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ from holdem_lab.bots.solved import book
 from holdem_lab.bots.solved.policy import Solved
 from holdem_lab.cards.holdings import COMBINATIONS
 from holdem_lab.odds.notation import parse_range
+from holdem_lab.studies.solving.charts import CHOICES
 from tests.released.facts import frame_checksums
 from tests.solved import small_solved_bot
 
@@ -87,6 +89,29 @@ def test_only_hands_that_raised_can_face_a_re_raise():
     charts = hl.preflop_charts(depths=50, facing="all").loc[50]
     for (position, _), share in played(charts.loc["re-raise"]).items():
         assert 0 < share < charts.loc[("nothing", position, ""), "raise"]
+    opened, answer = charts.loc["nothing", "BTN", ""], charts.loc["re-raise", "BTN", "BB"]
+    assert answer["held_range"] == opened["raise_range"] and opened["held_range"] == ""
+    aces = {choice: parse_range(answer[f"{choice}_range"] or "72o")[parse_range("AA") > 0] for choice in CHOICES}
+    assert sum(aces.values()) == pytest.approx(parse_range(opened["raise_range"])[parse_range("AA") > 0], abs=0.02)
+
+
+def test_a_re_raise_is_all_in_only_if_pushes_outnumber_all_its_sizes():
+    charts = hl.preflop_charts(depths=(12, 20, 30), facing="all", rules=hl.Rules(seats=2)).droplevel([2, 3])
+    for depth in (12, 20, 30):
+        answer = charts.loc[depth, "raise"]
+        assert (charts.loc[(depth, "re-raise"), "bet"] == depth) == (answer["push"] > answer["raise"])
+
+
+@pytest.mark.slow
+def test_a_chart_of_a_game_that_the_bot_never_met_is_marked_rough():
+    assert not hl.preflop_charts(depths=20)["rough"].any()
+    far = hl.preflop_charts(small_solved_bot(), depths=15, rules=hl.Rules(seats=9, payouts=(50, 30, 20)))
+    assert far["rough"].all() and "rough" in hl.plots.preflop_charts(far.head(1)).axes[0].get_title()
+
+
+def test_no_chart_is_of_a_player_whom_the_ante_has_put_all_in():
+    charts = hl.preflop_charts(depths=(2, 10), facing="all", rules=hl.Rules(ante=20, big_blind_ante=True))
+    assert set(charts.loc[10].index.unique("position")) - set(charts.loc[2].index.unique("position")) == {"BB"}
 
 
 @pytest.mark.parametrize("seats", [2, 10])
@@ -124,4 +149,11 @@ def test_a_bot_has_no_charts_of_depths_that_it_never_met():
 @pytest.mark.slow
 def test_a_run_without_it_reads_no_book():
     program = "import holdem_lab as hl; hl.simulate(tournaments=1); from holdem_lab.bots.solved import book; "
-    assert subprocess.check_output([sys.executable, "-c", program + "print(len(book._in_use))"]).strip() == b"0"
+    program += "print(book.shipped_book.cache_info().currsize)"
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"0"
+
+
+def test_a_copy_of_its_file_is_recorded_alike_whatever_was_read_before(tmp_path):
+    policy_of("blueprint")
+    copy = shutil.copy(Path(book.__file__).with_name("shipped") / "blueprint.npz", tmp_path)
+    assert policy_of(copy).book.shipped_as is None and policy_of("blueprint").book.shipped_as == "blueprint"

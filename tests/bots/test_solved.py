@@ -56,19 +56,14 @@ def test_names_never_change_its_choices(bot):
 
 
 @pytest.mark.slow
-def test_it_chooses_at_a_table_as_it_does_when_no_other_cards_are_dealt(bot):
-    """`view.ask` knows nothing hidden. Wherever that gives one sure answer, the seated bot must have made it."""
-    run = hl.simulate([bot, "dara", "bruno"], rules=hl.Rules(stack=300), tournaments=3, log="actions")
-    kinds, sure = {"check": "call", "bet": "raise"}, 0
-    for action in run.actions.query("bot == 'solved' and street == 'preflop'").head(25).itertuples():
-        spot = run.situation(action.tournament, hand=action.hand, step=action.step)
-        held = run.player_hands.set_index(["tournament", "hand", "seat"]).loc[
-            action.tournament, action.hand, action.seat
-        ]
-        share = spot.strategy(bot).loc[held["starting_hand"], kinds.get(action.action, action.action)]
-        assert share > 0
-        sure += share == 1
-    assert sure
+@pytest.mark.parametrize("seed", range(4))
+def test_it_chooses_at_a_table_as_it_does_when_asked_by_one_who_sees_no_hidden_card(seed):
+    game = {"rules": random_rules(np.random.default_rng(seed)), "seed": seed, "tournaments": 4, "log": "actions"}
+    seated, asked = (
+        hl.simulate({"hero": bot, "caller": "caller"}, **game, jobs=1).actions[["street", "action", "amount"]]
+        for bot in ("blueprint", lambda view, rng: view.ask("blueprint"))
+    )
+    assert seated.equals(asked)
 
 
 def test_in_a_spot_that_it_never_met_it_checks_or_calls_with_a_strong_hand():

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import numba
 import numpy as np
@@ -16,7 +17,8 @@ from holdem_lab.game.betting import CALL, FOLD, apply_choice
 from holdem_lab.game.table import RIVER, TABLE
 from holdem_lab.studies.solving.deal import DEAL, OPENING, TRIED, start_deal, value_the_end
 from holdem_lab.studies.solving.openings import checked_mixture, openings_of
-from holdem_lab.studies.solving.solver import deals_in
+from holdem_lab.studies.solving.regrets import PLAYED
+from holdem_lab.studies.solving.solver import Solver, deals_in
 from tests.solved import SMALL_GAME, small_solved_bot
 
 
@@ -120,12 +122,36 @@ def test_a_mixture_deals_each_game_by_its_share():
         ({"games": [{"field": ["ada"]}]}, r"games\[0\].*field"),
         ({"games": []}, "games"),
         ({"name": ""}, "name"),
-        ({"rules": hl.Rules(seats=2, stack=5)}, "nobody has a decision"),
+        ({"out": "mine.npz"}, "name a folder"),
     ],
 )
 def test_bad_settings_are_named(options, cause):
     with pytest.raises(hl.InputError, match=cause):
         hl.solve(**{"budget": 1_000} | options)
+
+
+@pytest.mark.slow
+def test_a_game_with_no_decision_is_refused_and_its_folder_can_still_be_used(tmp_path):
+    with pytest.raises(hl.InputError, match="nobody has a decision"):
+        hl.solve(rules=hl.Rules(seats=2, stack=5), budget=1_000, out=tmp_path)
+    assert hl.solve(**SMALL_GAME, budget=3_000, out=tmp_path).bot == small_solved_bot()
+
+
+@pytest.mark.slow
+def test_a_seed_learns_what_it_always_has():
+    """Stored work resumes on this. A change that moves it must raise the `method` of the folder's index."""
+    assert small_solved_bot().book.digest[:16] == "PIN"
+
+
+@pytest.mark.slow
+def test_short_stacks_beside_huge_ones_overflow_no_sum():
+    rules = hl.Rules(stack=[10**7, 10**7, 60, 60], payouts=[50, 30, 20], max_hands=1)
+    with closing(Solver(*openings_of(checked_mixture(None, rules), 0), 0, 1)) as solver:
+        for _ in range(20):
+            solver.walk_block()
+        solver.blocks = 1_000  # a long block
+        solver.walk_block()
+        assert solver.regrets.totals[: solver.regrets.row_count, PLAYED].min() >= 0
 
 
 @pytest.mark.slow

@@ -102,10 +102,15 @@ def draw_grid(
 
 
 def draw_choices(
-    ax: Axes, shares: dict[str, NDArray[np.float64]], notes: list[str] | None = None, is_faint: bool = False
+    ax: Axes,
+    shares: dict[str, NDArray[np.float64]],
+    notes: list[str] | None = None,
+    is_faint: bool = False,
+    held: NDArray[np.float64] | float = 1.0,
 ) -> None:
     """Fills each cell from the bottom by how often the hand makes each choice, with any note under the hand's name."""
-    _, *played = _fill_in_turn(ax, {"fold": 1 - sum(shares.values(), np.zeros(len(STARTING_HANDS)))} | shares)
+    folds = held - sum(shares.values(), np.zeros(len(STARTING_HANDS)))
+    _, *played = _fill_in_turn(ax, {"fold": folds} | shares, 1 - held)
     for bands in played:
         bands.set_alpha(0.35 if is_faint else 1)
     _frame_cells(ax, np.zeros(len(STARTING_HANDS), dtype=bool), [], "")
@@ -116,9 +121,11 @@ def draw_choices(
             _write(ax, cell, 0.74, notes[cell], ink, 0.28, "normal")
 
 
-def _fill_in_turn(ax: Axes, shares: dict[str, NDArray[np.float64]]) -> list[Collection]:
-    """From the top of each cell."""
-    tops, filled = np.zeros(len(STARTING_HANDS)), []
+def _fill_in_turn(
+    ax: Axes, shares: dict[str, NDArray[np.float64]], blank: NDArray[np.float64] | float = 0.0
+) -> list[Collection]:
+    """From the top of each cell, below what is left blank."""
+    tops, filled = np.zeros(len(STARTING_HANDS)) + blank, []
     for choice, heights in shares.items():
         bands = [_cell(cell, tops[cell], heights[cell]) for cell in np.flatnonzero(heights > 0)]
         style: dict[str, Any] = {"facecolor": CHOICE_COLOURS[choice], "linewidth": 0, "label": choice}

@@ -40,9 +40,10 @@ def solving(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
 def preflop_charts(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Draws `preflop_charts(...)` as a sheet of up to 100 grids. `ax` takes a frame of one row.
 
-    A cell is filled from the bottom by how often the hand pushes, raises and calls.
+    A cell is filled from the bottom by how often the hand pushes, raises and calls. It is blank as far as the hand
+    does not get to the spot.
     """
-    columns = ["bet", "raise_to", *_CHARTED, *(f"{choice}_range" for choice in _CHARTED)]
+    columns = ["bet", "raise_to", "rough", *_CHARTED, *(f"{choice}_range" for choice in (*_CHARTED, "held"))]
     checked_frame(frame, "preflop_charts()", ["depth", "facing", "position", "against"], columns)
     if len(frame) > (most := _MOST_GRIDS if ax is None else 1):
         raise InputError(
@@ -55,7 +56,7 @@ def preflop_charts(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
         axes = [only]
     for panel, (_, row) in zip(axes, frame.reset_index().iterrows(), strict=True):
         shares = {choice: _by_starting_hand(row[f"{choice}_range"]) for choice in _CHARTED}
-        draw_choices(panel, shares)
+        draw_choices(panel, shares, held=_by_starting_hand(row["held_range"]) if row["facing"] == "re-raise" else 1.0)
         panel.set_title(literal(_heading(row)), fontsize="medium")
     return figure
 
@@ -92,4 +93,4 @@ def _heading(row: pd.Series) -> str:
     faced += f" to {row['bet']:.3g}" * (row["facing"] in ("raise", "re-raise"))
     size = {"raise": f" to {row['raise_to']:.3g}" * pd.notna(row["raise_to"])}
     shares = [f"{choice}{size.get(choice, '')}: {row[choice]:.0%}" for choice in _CHARTED if row[choice] >= 0.005]
-    return f"{row['depth']:g} bb, {row['position']} {faced}\n{', '.join(shares)}"
+    return f"{row['depth']:g} bb, {row['position']} {faced}\n{', '.join(shares)}{' (rough)' * row['rough']}"

@@ -1,7 +1,7 @@
 """`Book`: a solved bot's chances in every spot that it knows, and the one file that holds them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -38,7 +38,7 @@ class Book:
     facts: Words
     owners: Words
     rows: Words
-    shipped_as: str | None = field(default=None, init=False)
+    shipped_as: str | None = None
 
     @cached_property
     def tops(self) -> NDArray[np.int64]:
@@ -63,12 +63,12 @@ class Book:
     def digest(self) -> str:
         return sha256(b"".join(getattr(self, name).astype("<u4").tobytes() for name in _ARRAYS)).hexdigest()
 
-    def before_the_flop(self, states: One) -> tuple[NDArray[np.int64], NDArray[np.float64]] | None:
-        """The menu of the player to act, and each starting hand's chance of each item; or None for an unknown spot."""
+    def before_the_flop(self, states: One) -> tuple[NDArray[np.int64], NDArray[np.float64], int] | None:
+        """The menu, each starting hand's chance of each item, and the levels known; or None for an unknown spot."""
         menu, index = np.zeros(MENU_SIZE, dtype=np.int64), self.words[: len(self.words) - len(self.rows)]
-        known, first_row, _ = _look_up(states, np.zeros(1, dtype=SOLVED_SCRATCH), menu, index)
+        known, first_row, levels = _look_up(states, np.zeros(1, dtype=SOLVED_SCRATCH), menu, index)
         rows = self.rows[first_row : first_row + CLASS_COUNTS[PREFLOP], None]
-        return (menu, (rows >> CHANCE_BITS * np.arange(MENU_SIZE) & CERTAIN) / CERTAIN) if known else None
+        return (menu, (rows >> CHANCE_BITS * np.arange(MENU_SIZE) & CERTAIN) / CERTAIN, levels) if known else None
 
     def packed(self, name: str) -> bytes:
         return BOOK_FILE.packed({"name": name, "menu": MENU} | {each: getattr(self, each) for each in _ARRAYS})
@@ -101,12 +101,10 @@ def shared(book: Book) -> Book:
 
 @cache
 def shipped_book(name: str) -> Book:
-    book, _ = unpacked((_FOLDER / f"{name}.npz").read_bytes())
-    object.__setattr__(book, "shipped_as", name)
-    return book
+    return unpacked((_FOLDER / f"{name}.npz").read_bytes(), name)[0]
 
 
-def unpacked(data: bytes) -> tuple[Book, object]:
+def unpacked(data: bytes, shipped_as: str | None = None) -> tuple[Book, object]:
     """The book, and its bot's name, which the caller checks."""
     entries = BOOK_FILE.unpacked(data, "name", "menu", *_ARRAYS)
     if entries["menu"].tolist() != list(MENU):
@@ -114,10 +112,10 @@ def unpacked(data: bytes) -> tuple[Book, object]:
     for name in _ARRAYS:
         if entries[name].ndim != 1 or (entries[name].dtype.kind, entries[name].itemsize) != ("u", 4):
             raise InputError(f"is damaged: {name} is not a list of 32-bit whole numbers")
-    book = Book(*(entries[name].astype(np.uint32, copy=False) for name in _ARRAYS))
+    book = Book(**{name: entries[name].astype(np.uint32, copy=False) for name in _ARRAYS}, shipped_as=shipped_as)
     if fault := _fault_in(book):
         raise InputError(f"is damaged: {fault}")
-    book = shared(book)
+    book = book if shipped_as else shared(book)  # a user's copy of a shipped one is stored whole, like any file's
     book.words  # noqa: B018 (its index may be refused too)
     return book, entries["name"].tolist()
 

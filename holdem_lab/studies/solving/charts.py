@@ -26,10 +26,11 @@ FACING = ("nothing", "raise", "re-raise", "push")
 CHOICES = {
     "call": slice(CALL_ITEM, MIN_RAISE_ITEM),
     "raise": slice(MIN_RAISE_ITEM, ALL_IN_ITEM),
-    "push": slice(-1, None),
+    "push": slice(ALL_IN_ITEM, None),
 }
 _BIG_BLIND, _DEEPEST, _MOST_DEPTHS = 1_000, 1_000, 50
 _NEVER_MET = np.full((len(COMBINATIONS), MENU_SIZE), np.nan)
+_CLOSE_LEVELS = 4  # of a spot's facts; these hold the positions, the depth and the pressure of the payouts
 _RAREST_RAISE = 0.01  # of all hands; there is no chart of the answer to a rarer one
 
 
@@ -37,13 +38,21 @@ class _Chart(NamedTuple):
     line: list[Choice]  # the choices before it
     menu: NDArray[np.int64]
     chances: NDArray[np.float64]  # by starting hand and item: that the hand gets here, and then makes the choice
+    levels: int
 
     def shares(self) -> NDArray[np.float64]:
         return COMBINATIONS @ self.chances / COMBINATIONS.sum()
 
+    def text(self, items: slice) -> str:
+        return range_text(np.nansum(self.chances[:, items], axis=1).round(2))
+
     def usual_item(self, items: slice) -> int | None:
         shares = self.shares()[items]
         return items.start + int(shares.argmax()) if shares.sum() >= _RAREST_RAISE else None
+
+    def usual_raise_or_push(self) -> int | None:
+        raises, pushes = (self.shares()[CHOICES[choice]].sum() for choice in ("raise", "push"))
+        return self.usual_item(CHOICES["raise" if raises >= pushes else "push"])
 
     def after(self, item: int, folds: int) -> list[Choice]:
         return [*self.line, raise_to(int(self.menu[item])), *[FOLD] * folds]
@@ -59,7 +68,8 @@ def preflop_charts(
     """A solved bot's exact ranges: a row for each `depth`, `facing`, `position` and the position that it is `against`.
 
     `call`, `raise` and `push` are shares of all hands, and `call_range` and so on are the same as range text. `bet` is
-    what it faces, and `raise_to` its usual raise, both in big blinds.
+    what it faces, and `raise_to` its usual raise, both in big blinds. Against a re-raise, `held_range` has the hands
+    that raised. A `rough` chart is shared with other positions, depths or payouts, as training seldom met this spot.
 
     - `depths`: everyone's stack in big blinds, before posting.
     - `facing`: any of "nothing" (first in), "raise", "re-raise" (of its own raise) and "push"; or "all".
@@ -94,7 +104,7 @@ def charts_display(frame: pd.DataFrame, for_people: bool) -> Display:
         frame[[f"{choice}_range" for choice in CHOICES]].set_axis(list(CHOICES), axis=1).rename_axis(columns="choice")
     )
     ranges = texts.stack().rename("range").to_frame().query("range != ''")
-    shares = Section(shares.key, shares.title, frame[["bet", *CHOICES, "raise_to"]], formats)
+    shares = Section(shares.key, shares.title, frame[["bet", *CHOICES, "raise_to", "rough"]], formats)
     return Display([shares, Section("ranges", "Ranges", ranges, formats)])
 
 
@@ -116,22 +126,25 @@ class _Table:
         stakes["ante"] = -(-_BIG_BLIND * ante // big)
         self._rules = Rules.model_validate(stakes | {"big_blind_ante": rules.big_blind_ante, "payouts": rules.payouts})
         stage = typed_scene(self._stacks, {}, [], "", self._rules).stage
+        # The ante may leave nobody, or only the big blind, with chips to play for.
+        self._choosers = sum(player["stack"] > 0 for player in stage.states[0]["spot"]["table"]["players"])
         self._positions = [stage.position(seat) for seat in range(self._seats)]
         if (early := self._positions.count("EP")) > 1:
             self._positions[:early] = [f"EP{number + 1}" for number in range(early)]
 
     def rows(self, facing: Collection[str]) -> Iterator[dict[str, Any]]:
-        opens = [self._chart([FOLD] * seat) for seat in range(self._seats - 1)]
-        pairs = sorted(combinations(range(self._seats), 2), key=lambda pair: pair[::-1])
+        opens = [self._chart([FOLD] * seat) for seat in range(min(self._seats - 1, self._choosers))]
+        pairs = sorted(combinations(range(self._choosers), 2), key=lambda pair: pair[::-1])
         if "nothing" in facing:
             yield from (self._row("nothing", seat, None, chart) for seat, chart in enumerate(opens))
         if "raise" in facing:
-            for opener, seat, _, answer in self._answers_to_raises(opens, pairs):
+            for opener, seat, answer in self._answers_to_raises(opens, pairs):
                 yield self._row("raise", seat, opener, answer)
         if "re-raise" in facing:
-            for opener, seat, opened_with, answer in self._answers_to_raises(opens, sorted(pairs)):
-                if size := answer.usual_item(slice(MIN_RAISE_ITEM, None)):
-                    line, opened = answer.after(size, self._seats - seat - 1), opens[opener].chances[:, [opened_with]]
+            for opener, seat, answer in self._answers_to_raises(opens, sorted(pairs)):
+                if size := answer.usual_raise_or_push():
+                    opened = opens[opener].chances[:, CHOICES["raise"]].sum(axis=1, keepdims=True)
+                    line = answer.after(size, self._choosers - seat - 1)
                     yield self._row("re-raise", opener, seat, self._chart(line, opened))
         if "push" in facing:
             for opener, seat in pairs:
@@ -141,16 +154,16 @@ class _Table:
 
     def _answers_to_raises(
         self, opens: list[_Chart], pairs: list[tuple[int, int]]
-    ) -> Iterator[tuple[int, int, int, _Chart]]:
-        """The opener, the later seat, the item of the usual raise, and that seat's chart against it."""
+    ) -> Iterator[tuple[int, int, _Chart]]:
+        """The opener, the later seat, and that seat's chart against the usual raise."""
         for opener, seat in pairs:
             if size := opens[opener].usual_item(CHOICES["raise"]):
-                yield opener, seat, size, self._chart(opens[opener].after(size, seat - opener - 1))
+                yield opener, seat, self._chart(opens[opener].after(size, seat - opener - 1))
 
     def _chart(self, line: list[Choice], reach: Any = 1.0) -> _Chart:
         states = typed_scene(self._stacks, {}, line, "", self._rules).stage.states
-        menu, chances = self._bot.book.before_the_flop(states) or (np.zeros(MENU_SIZE, np.int64), _NEVER_MET)
-        return _Chart(line, menu, chances * reach)
+        menu, chances, levels = self._bot.book.before_the_flop(states) or (np.zeros(MENU_SIZE, np.int64), _NEVER_MET, 0)
+        return _Chart(line, menu, chances * reach, levels)
 
     def _row(self, facing: str, seat: int, against: int | None, chart: _Chart) -> dict[str, Any]:
         size, shares = chart.usual_item(CHOICES["raise"]), chart.shares()
@@ -161,8 +174,7 @@ class _Table:
             "bet": max([_BIG_BLIND, *(choice.amount for choice in chart.line if choice.amount)]) / _BIG_BLIND,
             **{choice: shares[items].sum() for choice, items in CHOICES.items()},
             "raise_to": chart.menu[size] / _BIG_BLIND if size else np.nan,
-            **{
-                f"{choice}_range": range_text(np.nansum(chart.chances[:, items], axis=1).round(2))
-                for choice, items in CHOICES.items()
-            },
+            "rough": chart.levels < _CLOSE_LEVELS,
+            **{f"{choice}_range": chart.text(items) for choice, items in CHOICES.items()},
+            "held_range": chart.text(slice(None)) if facing == "re-raise" else "",
         }

@@ -27,6 +27,7 @@ TRIED = 2 * WIDTH  # the holdings that a walker plays. The seats' own come after
 Values = NDArray[np.float32]  # one for each, in big blinds
 _HELD = TRIED + WIDTH
 _RUN_OUTS = WIDTH
+_MOST_PRIZE_WORTH = 1_500.0  # or a short stack's place, beside huge stacks, would overflow the sums of regrets
 _DECK_STREAM, _TRIED_STREAM, _RUN_OUT_STREAM = -1, -2, -3
 
 # A hand before its cards are dealt.
@@ -78,7 +79,7 @@ def start_deal(deal: Record, opening: Record, key: int) -> None:
         spread = 0.0
         for place in range(table["dealt_in"]):
             spread = max(spread, abs(table["prizes"][place] - table["prizes"][table["dealt_in"] - 1]))
-        deal["prize_worth"] = chips / table["big_blind"] / spread
+        deal["prize_worth"] = min(chips / table["big_blind"] / spread, _MOST_PRIZE_WORTH)
 
     for card in range(DECK_SIZE):
         deck[card] = card

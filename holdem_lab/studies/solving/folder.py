@@ -32,6 +32,7 @@ class _Game(BaseModel):
 class _Index(BaseModel):
     format: Literal["holdem-lab solving"] = "holdem-lab solving"
     format_version: Literal[1] = 1
+    method: int = 1  # raise it with any change to what a seed learns, so that no work is carried on by another
     seed: int
     games: list[_Game]
     blocks: int = Field(default=0, ge=0, lt=1_000_000)
@@ -43,7 +44,11 @@ class _Index(BaseModel):
 class SolvingFolder(WorkFolder[_Index]):
     WORK, INDEX, MODEL = "solving", "solving.json", _Index
     SUBFOLDERS, DATA_FILE = ("rounds",), r"round-\d{6}-regrets\.npz"
-    SETTINGS: ClassVar[Mapping[str, str]] = {"seed": "it has another seed", "games": "it has other rules or games"}
+    SETTINGS: ClassVar[Mapping[str, str]] = {
+        "method": "it was begun by another method of solving",
+        "seed": "it has another seed",
+        "games": "it has other rules or games",
+    }
 
     def has_work(self, index: _Index) -> bool:
         return index.blocks > 0

@@ -40,6 +40,8 @@ def openings_of(games: Sequence[tuple[Rules, float]], seed: int) -> tuple[NDArra
 
 
 def _from_tournaments(rules: Rules, seed: int) -> NDArray[np.void]:
+    if rules.reset_stacks:  # its hands differ only by the button
+        rules = rules.model_copy(update={"max_hands": min(rules.max_hands, rules.seats or USUAL_SEATS)})
     setup, parts = checked_setup(lineup(_CHIP_MOVERS), rules=rules, seed=seed, log="hands"), []
     for start in range(0, _MOST_TOURNAMENTS, _TOURNAMENTS_AT_A_TIME):
         _, hands, players, _ = play_batch(setup, range(start, start + _TOURNAMENTS_AT_A_TIME))

@@ -85,6 +85,8 @@ def solve(
     games = in_lists(games)
     mixture, seed, name = checked_mixture(games, rules), checked_seed(seed), checked_name(name)
     blocks, threads = blocks_within(whole_number("budget", budget, LEAST_BUDGET, MOST_BUDGET)), threads_for(jobs)
+    if str(out).lower().endswith(".npz"):
+        raise InputError("out: name a folder, which will hold bot.npz; to write one file, use result.bot.save")
     begin_in_own_folder("solve", out, **games_arguments(games, rules), budget=int(budget), seed=seed, name=name)
     with (
         nullcontext() if out is None else SolvingFolder(out).solving(mixture, seed, blocks) as folder,
@@ -97,7 +99,7 @@ def solve(
             advance(solver.walk_block())
             if _starts_a_row(solver.blocks):
                 rows.append(history_row(solver))
-            if folder and (solver.blocks == blocks or folder.is_due()):
+            if folder and solver.regrets.spot_count > 1 and (solver.blocks == blocks or folder.is_due()):
                 folder.keep(solver, rows)
         if solver.regrets.spot_count == 1:
             raise InputError("rules: the blinds and antes put the players all-in, so nobody has a decision to make")
