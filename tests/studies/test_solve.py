@@ -140,7 +140,7 @@ def test_a_game_with_no_decision_is_refused_and_its_folder_can_still_be_used(tmp
 @pytest.mark.slow
 def test_a_seed_learns_what_it_always_has():
     """Stored work resumes on this. A change that moves it must raise the `method` of the folder's index."""
-    assert small_solved_bot().book.digest[:16] == "PIN"
+    assert small_solved_bot().book.digest[:16] == "60240d8a42ac6e1d"
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ TRIED = 2 * WIDTH  # the holdings that a walker plays. The seats' own come after
 Values = NDArray[np.float32]  # one for each, in big blinds
 _HELD = TRIED + WIDTH
 _RUN_OUTS = WIDTH
-_MOST_PRIZE_WORTH = 1_500.0  # or a short stack's place, beside huge stacks, would overflow the sums of regrets
+_MOST_PRIZE_WORTH = 1_600.0  # or a short stack's place, beside huge stacks, would overflow the sums of regrets
 _DECK_STREAM, _TRIED_STREAM, _RUN_OUT_STREAM = -1, -2, -3
 
 # A hand before its cards are dealt.
