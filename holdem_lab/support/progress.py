@@ -37,7 +37,8 @@ class _Pace:
 
     def advance(self, amount: int) -> None:
         self.done += amount
-        self._first = self._first or (monotonic(), self.done)
+        if self.done and not self._first:
+            self._first = monotonic(), self.done
 
     def seconds_left(self) -> float | None:
         started, done_then = self._first or (monotonic(), 0)

@@ -12,6 +12,7 @@ def test_long_work_with_nowhere_to_draw_gives_its_estimate_once(monkeypatch):
     now = 0
     monkeypatch.setattr(progress, "monotonic", lambda: now)
     with pytest.warns(Notice) as told, progress.progress_bar("Deals", 602, announce=True) as advance:
+        advance(0)
         for now in range(1_000, 1_100, 3):  # noqa: B007 (the long wait for the first is not counted)
             advance(1)
     assert [str(each.message) for each in told] == ["Deals: 2 of 602 done, and the rest will take about 30 minutes"]

@@ -94,9 +94,10 @@ def solve(
         progress_bar("Solving", deals_in(blocks), progress, announce=True) as advance,
     ):
         rows = folder.restore(solver) if folder else []
-        advance(solver.deals)
+        resumed = solver.deals  # told with the first block, or compiling would count in the pace
         while solver.blocks < blocks:
-            advance(solver.walk_block())
+            advance(resumed + solver.walk_block())
+            resumed = 0
             if _starts_a_row(solver.blocks):
                 rows.append(history_row(solver))
             if folder and solver.regrets.spot_count > 1 and (solver.blocks == blocks or folder.is_due()):
