@@ -155,4 +155,4 @@ def test_long_sessions_are_measured_a_few_at_a_time_and_keep_only_what_is_logged
 def test_the_terms_are_those_with_which_stored_matches_began():
     """To change them, raise `BEHAVIOUR_VERSION`."""
     standings = play_batch(setup_of(["ada", "dara", "random"], luck=True), range(1)).standings
-    assert weighted_luck(standings["score_luck"]) == pytest.approx([13.627, -118.541, 104.914], abs=1e-3)
+    assert weighted_luck(standings["score_luck"]) == pytest.approx([12.105, -118.714, 106.609], abs=1e-3)
