@@ -2,8 +2,8 @@
 
 Run: python -m experiments.scripts.ties_and_effects [ties] [effects]
 
-Trials of sweeps draw tournaments from a pool that is played once. Taking each setting's mean off makes the settings
-equal, and keeps their tails and how they move together.
+Trials of sweeps draw tournaments from a pool that is played once. To make the settings equal, some tournaments are
+drawn more often than others. That keeps the zeros, the skew and the tails of their differences.
 """
 
 import sys
@@ -13,18 +13,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 import holdem_lab as hl
 from experiments.scripts.publish import publish
 from holdem_lab.bots.lineup import policy_of
+from holdem_lab.engine.score import score_for
 from holdem_lab.runs.dispatch import BotWorkers
 from holdem_lab.studies.arena import play_candidates, seating, study_setup
 from holdem_lab.studies.race import Race
 
 Pool = NDArray[np.float64]  # a row for each setting and then the unchanged bot, and a column for each tournament
+MATCH = hl.Rules(reset_stacks=True, seats=2)
 STEPS = [0, 0.25, 0.5, 0.75, 1]
 GRID = {"aggression": STEPS, "bluff": STEPS}
-TRIALS, DROPPING_TRIALS, TUNINGS, SPOILT_TUNINGS = 1_000, 200, 60, 10
+DROPPING_TRIALS, TUNINGS, SPOILT_TUNINGS = 200, 60, 10
+AMONG_EQUALS = [(100, False, 4_000), (2_000, False, 4_000), (10_000, True, 1_000)]  # tournaments, dropping, trials
 
 
 def pool_of(grid: dict[str, list[float]], tournaments: int, rules: hl.Rules | None = None) -> Pool:
@@ -36,20 +40,32 @@ def pool_of(grid: dict[str, list[float]], tournaments: int, rules: hl.Rules | No
         return np.hstack([batch.scores for batch in batches])
 
 
-def trial(pool: Pool, tournaments: int, drops: bool, seed: int) -> Race:
-    race, generator = Race(len(pool) - 1, None, 1, drops), np.random.default_rng(seed)
+def equalising(pool: Pool) -> NDArray[np.float64]:
+    """Each tournament's chance, tilted exponentially by Newton's method until every setting has the same mean."""
+    gaps, tilt = pool[1:-1] - pool[0], np.zeros(len(pool) - 2)
+    for _ in range(100):
+        chances = softmax(tilt @ gaps)
+        tilt -= np.linalg.solve((gaps * chances) @ gaps.T, gaps @ chances) / 2
+    assert abs(gaps @ chances).max() < 1e-9
+    return chances
+
+
+def trial(pool: Pool, tournaments: int, drops: bool, seed: int, chances: Any = None, widest_gap: float = 1) -> Race:
+    race, generator = Race(len(pool) - 1, None, 1, drops, widest_gap), np.random.default_rng(seed)
+    drawn = generator.choice(pool.shape[1], tournaments, p=chances)
     for numbers in race.rounds(tournaments):
-        scores = pool[np.ix_(race.playing, generator.integers(pool.shape[1], size=len(numbers)))]
+        scores = pool[np.ix_(race.playing, drawn[numbers.start : numbers.stop])]
         race.add(scores, np.zeros(scores.shape, dtype=bool))
     return race
 
 
 def among_equals(pools: dict[str, Pool]) -> pd.DataFrame:
     rows = []
-    for (name, pool), (tournaments, drops) in product(pools.items(), [(100, False), (2_000, False), (10_000, True)]):
-        equal = pool - pool.mean(axis=1, keepdims=True)
-        ruled_out = [len(trial(equal, tournaments, drops, seed).tied) < len(pool) - 1 for seed in range(TRIALS)]
-        rows.append([name, tournaments, drops, TRIALS, np.mean(ruled_out)])
+    for name, pool in pools.items():
+        chances, widest_gap = equalising(pool), score_for(MATCH if "match" in name else hl.Rules()).widest_gap
+        for tournaments, drops, trials in AMONG_EQUALS:
+            tied = [len(trial(pool, tournaments, drops, seed, chances, widest_gap).tied) for seed in range(trials)]
+            rows.append([name, tournaments, drops, trials, np.mean(np.less(tied, len(pool) - 1))])
     return pd.DataFrame(rows, columns=["settings", "tournaments", "drop_losers", "trials", "ruled_any_out"])
 
 
@@ -70,7 +86,7 @@ def ties() -> None:
         "5 x 5 of aggression and bluff": grid,
         "two that often diverge": grid[[0, 24, 25]],
         "five that seldom diverge": pool_of({"bluff": [0.17, 0.18, 0.19, 0.2, 0.21]}, 10_000),
-        "four in a heads-up match": pool_of({"bluff": [0, 0.3, 0.6, 1]}, 500, hl.Rules(reset_stacks=True, seats=2)),
+        "four in a heads-up match": pool_of({"bluff": [0, 0.3, 0.6, 1]}, 500, MATCH),
     }
     publish("sweep-dropping", dropping(grid))
     publish("sweep-ties", among_equals(pools))

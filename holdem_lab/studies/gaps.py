@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.studies.arena import ROUNDING
 from holdem_lab.studies.compare import MIN_DIVERGED
+from holdem_lab.studies.stopping import UNSEEN_GAPS
 
 _DECIMALS = 9  # scores that agree to these did not diverge
 
@@ -37,12 +38,14 @@ class Gaps:
         leads = mean_estimates(self.tournaments, *sums)
         return leads.assign(is_clear=(leads["low"] > 0) & (self._diverged[row, others] >= MIN_DIVERGED))
 
-    def unbeaten(self, rows: NDArray[np.intp], reach: float) -> NDArray[np.intp]:
+    def unbeaten(self, rows: NDArray[np.intp], reach: float, widest_gap: float) -> NDArray[np.intp]:
         """Those of `rows` that trail none of the others by more than `reach` standard errors.
 
-        The error is the one that equals would have, about a mean of zero. That holds up under heavy tails.
+        The error is the one that equals would have, about a mean of zero. As in `always_valid`, it allows for large
+        differences that have not come yet, since many small leads may be paid for by one rare loss.
         """
         among = np.ix_(rows, rows)
         behind = self.totals[rows] - self.totals[rows, np.newaxis]
-        is_beaten = (behind > reach * np.sqrt(self._squares[among])) & (self._diverged[among] >= MIN_DIVERGED)
+        errors = np.sqrt(self._squares[among] + UNSEEN_GAPS * widest_gap**2)
+        is_beaten = (behind > reach * errors) & (self._diverged[among] >= MIN_DIVERGED)
         return rows[~is_beaten.any(axis=1)]

@@ -20,8 +20,8 @@ class Race:
     The unchanged bot is one of the settings, or else comes after them. It plays on to the end, as gains are over it.
     """
 
-    def __init__(self, settings: int, unchanged: int | None, games: int, drops: bool) -> None:
-        self._settings, self._drops = settings, drops
+    def __init__(self, settings: int, unchanged: int | None, games: int, drops: bool, widest_gap: float) -> None:
+        self._settings, self._drops, self._widest_gap = settings, drops, widest_gap
         # Shared out among every two settings of every game, so that chance rules any out in one sweep in twenty.
         self._risk = (1 - CONFIDENCE) / max(games * settings * (settings - 1) // 2, 1)
         self._unchanged = settings if unchanged is None else unchanged
@@ -38,7 +38,7 @@ class Race:
         for numbers in looks(most) if self._drops else [range(most)]:
             yield numbers
             reach = boundary(numbers.stop, self._risk) if self._drops else -ndtri(self._risk / 2)
-            self.tied = self._gaps.unbeaten(self.tied, reach)
+            self.tied = self._gaps.unbeaten(self.tied, reach, self._widest_gap)
             staying = np.union1d(self.tied, self._unchanged) if numbers.stop < most else self.playing[:0]
             if len(staying) < len(self.playing):
                 self._stopped.append((np.setdiff1d(self.playing, staying), copy(self.scores), copy(self._gains)))

@@ -16,7 +16,7 @@ BETTER, WITHIN_MARGIN, AT_THE_LIMIT = "better", "within margin", "limit"
 _USUAL_MARGIN, _USUAL_MATCH_MARGIN = 0.005, 1.0
 _SHORTEST_ROUND, _GROWTH = 32, 0.15
 _MIXTURE = 100  # in observations. The interval is at its best after ten times as many, and nearly as good far beyond
-_UNSEEN_GAPS = 2
+UNSEEN_GAPS = 2
 
 
 def always_valid(means: Means, score: Score, risk: float = 1 - CONFIDENCE) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def always_valid(means: Means, score: Score, risk: float = 1 - CONFIDENCE) -> pd
     rare large ones: it is taken to hold two more, each of the score's widest gap.
     """
     frame, count = means.frame(), means.tournaments
-    scatter = np.maximum(means.squares - means.totals**2 / count, 0) + _UNSEEN_GAPS * score.widest_gap**2
+    scatter = np.maximum(means.squares - means.totals**2 / count, 0) + UNSEEN_GAPS * score.widest_gap**2
     reach = boundary(count, risk) * np.sqrt(scatter) / count
     return frame.assign(low=frame["value"] - reach, high=frame["value"] + reach)
 

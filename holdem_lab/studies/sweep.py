@@ -64,7 +64,7 @@ def sweep(
     ):
         for game in plan.games:
             setups = [seating(game, each) for each in candidates]
-            race = Race(len(plan.settings), plan.unchanged, len(plan.games), drops)
+            race = Race(len(plan.settings), plan.unchanged, len(plan.games), drops, game.score.widest_gap)
             for numbers in race.rounds(most):
                 for scores, capped in play_candidates(workers, [setups[row] for row in race.playing], numbers, advance):
                     race.add(scores, capped)

@@ -91,7 +91,7 @@ def test_a_spoilt_setting_is_ruled_out_and_if_dropped_has_the_figures_of_what_it
 
 
 def race_of(scores, drops=False, games=1):
-    race = Race(len(scores), 0, games, drops)
+    race = Race(len(scores), 0, games, drops, widest_gap=1)
     for numbers in race.rounds(scores.shape[1]):
         race.add(scores[race.playing, numbers.start : numbers.stop])
     return race
@@ -112,6 +112,13 @@ def test_being_clearly_worse_allows_for_the_number_of_settings_and_games(setting
     scores = np.zeros((settings, 100))
     scores[-1] = [-1] * 61 + [1] * 39
     assert (settings - 1 not in race_of(scores, games=games).tied) == is_out
+
+
+@pytest.mark.parametrize("drops", [False, True])
+def test_many_small_leads_do_not_rule_out_a_setting_whose_rare_win_is_yet_to_come(drops):
+    scores = np.zeros((2, 1_000))
+    scores[0], scores[1, -1] = 0.001, 1
+    assert len(race_of(scores, drops).tied) == len(race_of(scores[:, :-1], drops).tied) == 2
 
 
 def test_a_few_pairs_rule_nothing_out():
