@@ -128,4 +128,6 @@ def _places(margin: float) -> int:
 
 
 def _with_margin(value: float, margin: float) -> str:
-    return f"{value:.{_places(margin)}f} ± {margin:.{_places(margin)}f}"
+    places = _places(margin)
+    places += round(value, places) == round(margin, places)  # or it would not look clear of zero
+    return f"{value:.{places}f} ± {margin:.{places}f}"

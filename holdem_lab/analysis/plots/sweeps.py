@@ -35,8 +35,8 @@ _MOST_PANELS = 36
 _MOST_ACROSS, _MOST_TICKS = 4, 16
 _LEAST_POINTS, _MOST_POINTS = 5.5, 10  # of the numbers in a cell
 _LETTERS_IN_AN_INCH = 12
-# Darker is better. It stops short of the darkest blues, so that black can be read on every cell.
-_SHADES = ListedColormap(colormaps["Blues"](np.linspace(0.02, 0.68, 256)))
+# Darker is better. It stops short of the darkest blues, so that black can be read on every cell, in grey too.
+_SHADES = ListedColormap(colormaps["Blues"](np.linspace(0.02, 0.56, 256)))
 
 
 @in_any_script
