@@ -1,6 +1,7 @@
 """`compare`: which of two bots is better, and `Comparison`, which says so in figures and words."""
 
 import math
+from contextlib import suppress
 from dataclasses import InitVar, asdict, dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -253,20 +254,26 @@ def compare(
     partings = yes_or_no("partings", partings)
     begin("compare", out, first=one, second=other, **game_of(setup), luck=setup.luck, **goal, partings=partings)
 
-    is_one_bot = one.named(other.name) == other  # then more play would show nothing
     rounds = looks(most) if stopping else Goal(most, precision).rounds(_FIRST_ROUND, partial(_shortfall, pairs))
     with BotWorkers(jobs, [*setup.bots, other], resumable=out is not None) as workers:
         for numbers in rounds:
             with progress_bar("Comparing", 2 * len(numbers), progress) as advance:
                 pairs.play_up_to(numbers.stop, workers, advance)
             result = _comparison(pairs, stopping)
-            if result.stopped in (BETTER, WITHIN_MARGIN) or (is_one_bot and not stopping):
+            if result.stopped in (BETTER, WITHIN_MARGIN) or (precision and _are_one_bot(one, other)):
                 break
     note_capped(setup.rules, result.capped, 2 * result.tournaments)
     note_missed_precision(precision, result.high - result.difference, result.tournaments)
     if partings:
         pairs.partings(jobs, progress)
     return result
+
+
+def _are_one_bot(one: Policy, other: Policy) -> bool:
+    """Then more play would show nothing."""
+    with suppress(Exception):  # a user's ==, such as that of a dataclass which holds an array
+        return one.named(other.name) == other
+    return False
 
 
 def _comparison(pairs: Pairs, until: Until | None = None) -> Comparison:

@@ -2,8 +2,10 @@
 
 import inspect
 import json
+import math
 import pickle
 import sys
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +20,7 @@ from holdem_lab.studies.fitting import searching
 from holdem_lab.studies.keeping import ledger
 from holdem_lab.studies.table import STUDIES
 from holdem_lab.support.notices import Notice
+from tests.released.results import STORED
 
 pytestmark = pytest.mark.filterwarnings("ignore::holdem_lab.support.notices.Notice")
 slow = pytest.mark.slow
@@ -110,6 +113,7 @@ def test_a_larger_budget_plays_only_what_is_new(tmp_path, monkeypatch):
     monkeypatch.setattr(arena, "candidate_results", lambda *task: played.extend(task[1]) or play(*task))
     longer = hl.compare("maniac", "cleo", **DUEL, tournaments=190, out=tmp_path, jobs=1)
     assert played == list(range(70, 190))
+    assert json.loads((tmp_path / "study.json").read_text())["arguments"]["tournaments"] == 190
     assert_same(longer, hl.compare("maniac", "cleo", **DUEL, tournaments=190))
     assert hl.load(tmp_path) == longer == hl.run_experiment(tmp_path / "experiment.toml", out=tmp_path)
 
@@ -198,7 +202,47 @@ def test_a_bot_without_a_file_is_stored_and_pickled_but_not_named(tmp_path):
     assert not list(tmp_path.glob("*.toml"))
     with pytest.raises(hl.InputError, match=r"load\(folder, bots="):
         hl.load(tmp_path).replay(0)
+    with pytest.raises(hl.InputError, match=r"load\(folder, bots="):
+        hl.compare(*hl.load(tmp_path).experiment.bots, **DUEL, out=tmp_path)
     assert repr(hl.load(tmp_path, bots=[bot]).replay(0)) == repr(result.replay(0))
+
+
+@dataclass
+class Weighted:
+    weights: np.ndarray
+
+    def __call__(self, view, rng):
+        return hl.CALL if self.weights[0] else hl.FOLD
+
+
+def test_bots_that_cannot_be_told_equal_are_compared_and_stored(tmp_path):
+    asked = {**DUEL, "tournaments": 6, "precision": 1, "jobs": 1}
+    hl.compare(Weighted(np.ones(2)), Weighted(np.zeros(2)), **asked, out=tmp_path)
+    assert hl.load(tmp_path).pairs.equals(hl.compare("caller", lambda view, rng: hl.FOLD, **asked).pairs)
+
+
+def test_a_sweep_over_infinity_resumes(tmp_path):
+    def capped(view, rng, limit=None):
+        return tight(view, rng, limit or 0)
+
+    first, again = (
+        hl.sweep(capped, {"limit": [10, math.inf]}, **DUEL, tournaments=3, jobs=1, out=tmp_path) for _ in "12"
+    )
+    assert_same(again, first)
+
+
+def test_a_book_is_stored_once_and_not_in_the_index(tmp_path):
+    mine = hl.load(STORED / "solve").bot
+    mended = Mended.of(mine, [Mend(better="all-in")], "fixed")
+    for tournaments in (2, 3):
+        hl.compare(mended, mine, **DUEL, tournaments=tournaments, out=tmp_path)
+    book = mine.record()["npz"]
+    with np.load(tmp_path / "study-result.npz") as arrays:
+        assert sum(each.tobytes().count(book.encode()) for each in arrays.values()) == 1
+    assert book not in (tmp_path / "study.json").read_text()
+    assert hl.load(tmp_path).experiment.bots == [mended, mine]
+    with pytest.raises(hl.InputError, match="another solved bot"):
+        hl.compare(mended, replace(mine, book=policy_of("blueprint").book), **DUEL, out=tmp_path)
 
 
 def test_faults_are_counted_once_when_a_study_resumes(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,7 @@ class Solved(Policy):
         """The whole book, so that a stored run needs no other file. A shipped one never changes, so is only named."""
         if self.book.shipped_as:
             return {"sha256": self.book.digest, "shipped": self.book.shipped_as}
-        return {"sha256": self.book.digest, "npz": base64.b64encode(self.book.packed("book")).decode()}
+        return {"sha256": self.book.digest, "npz": _as_text(self.book)}
 
     @classmethod
     def restored(cls, name: str, record: Any, supplied: Sequence[Policy]) -> "Solved":
@@ -81,6 +82,12 @@ class Solved(Policy):
 
     def __repr__(self) -> str:
         return f"<Solved bot {self.name}: {len(self.book.parents):,} kinds of spot>"
+
+
+@lru_cache(maxsize=2)
+def _as_text(book: Book) -> str:
+    """Packing takes a second, and a study asks wherever the bot sits."""
+    return base64.b64encode(book.packed("book")).decode()
 
 
 def _unpacked(data: bytes, source: object) -> Solved:

@@ -4,6 +4,7 @@ So a resumed or extended study adds up the same numbers in the same order as a f
 """
 
 import json
+import math
 from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -90,9 +91,10 @@ class Ledger(WorkFolder[_Index]):
         """All that identifies it, as JSON."""
         match value:
             case Policy():
-                if value not in self._records:  # a hash of code, or a whole book, takes a while
-                    self._records[value] = {"name": value.name, value.KIND: value.record()}
-                return self._records[value]
+                if id(value) not in self._records:  # a hash of code takes a while, and a user's == may raise
+                    record = _without_books(value.record())
+                    self._records[id(value)] = value, {"name": value.name, value.KIND: record}
+                return self._records[id(value)][1]
             case Setup():  # so that a rule or a field that a later release adds leaves the batches' names as they are
                 rules = value.rules.model_dump(mode="json", exclude_defaults=True)
                 return [self._plain(value.bots), rules, value.seed, value.luck, value.pin_last, value.rotations]
@@ -103,7 +105,9 @@ class Ledger(WorkFolder[_Index]):
             case pd.DataFrame():
                 return sha256(value.to_csv().encode()).hexdigest()
             case np.generic():
-                return value.item()
+                return self._plain(value.item())
+            case float() if not math.isfinite(value):  # the index would have null
+                return str(value)
             case Path():
                 return value.name
             case Mapping():
@@ -112,8 +116,10 @@ class Ledger(WorkFolder[_Index]):
 
     @contextmanager
     def keeping(self, study: str, arguments: dict[str, Any]) -> Iterator[Self]:
-        self._arguments, self._records = arguments, dict[Policy, Any]()
-        with self.claimed(_Index(study=study, behaviour_version=BEHAVIOUR_VERSION, arguments=self._plain(arguments))):
+        self._arguments, self._records = arguments, dict[int, tuple[Policy, Any]]()
+        asked = _Index(study=study, behaviour_version=BEHAVIOUR_VERSION, arguments=self._plain(arguments))
+        with self.claimed(asked):
+            self.index = self.index.model_copy(update={"arguments": asked.arguments})  # it may now be for more
             self._held: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)  # start, stop and file
             self._open: tuple[int, Arrays] = -1, {}
             self._unsaved: Arrays = {}
@@ -207,6 +213,13 @@ def once(about: object, work: Callable[[], Batch]) -> Batch:
     """`recalled`, for a single piece of work."""
     [arrays] = recalled(about, [range(1)], lambda _: [work()])
     return arrays
+
+
+def _without_books(record: Any) -> Any:
+    """A book is megabytes, which differ by the library that packed it. Its hash stays, and says as much."""
+    if not isinstance(record, dict):
+        return record
+    return {key: _without_books(each) for key, each in record.items() if key != "npz" or "sha256" not in record}
 
 
 def _file(number: int) -> str:

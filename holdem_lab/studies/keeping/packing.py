@@ -7,7 +7,6 @@ cases here or one of `FORMS`. Nothing else can be made from a file, and no code 
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -28,6 +27,7 @@ from holdem_lab.odds.tables.preflop_table import checked_preflop_table
 from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.source import Source
 from holdem_lab.studies.keeping.forms import FORMS
+from holdem_lab.studies.keeping.repeating import path_from
 from holdem_lab.support.archives import Arrays
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
@@ -36,6 +36,7 @@ _FORM_OF_CLASS = {f"holdem_lab.{form.home}": name for name, form in FORMS.items(
 _PLAIN_KINDS = {str: "text", int: "number", float: "number", bool: "flag", type(None): "none", list: "list"}
 _SCORES = {"prize share": PRIZE_SHARE, "bb/100": WINNINGS}
 _OF_A_FRAME = ("experiment", "faults", "unit")  # attributes that studies give one
+_LONG_TEXT, _LONGEST_IN_A_RECORD = "long text", 1_000  # no parameter can have that name
 _COLUMN_TYPE = re.compile(r"(u?int|float)(8|16|32|64)|bool(ean)?|str(ing)?|object", re.IGNORECASE)
 
 
@@ -50,6 +51,9 @@ class Absent(Policy):
         raise InputError(self.cause)
 
     def seat(self, record: Record, extras: Extras) -> None:
+        raise InputError(self.cause)
+
+    def record(self) -> Any:
         raise InputError(self.cause)
 
     def save(self, path: object) -> None:
@@ -68,7 +72,8 @@ class Packer:
 
     folder: Path  # paths start here, so that a study can move along with its hands
     arrays: Arrays = field(default_factory=dict)
-    bots: list[dict[str, Any]] = field(default_factory=list)  # each kind and record once, as a net or a book is large
+    bots: list[dict[str, Any]] = field(default_factory=list)  # each kind and record once
+    _long_texts: dict[str, Any] = field(default_factory=dict)
 
     def packed(self, value: Any) -> Any:
         if isinstance(value, np.generic):
@@ -89,9 +94,7 @@ class Packer:
             case Mapping():
                 return "dict", self.packed([list(pair) for pair in value.items()])
             case Path():
-                with suppress(ValueError):  # on another drive
-                    value = Path(os.path.relpath(value, self.folder))
-                return "path", value.as_posix()
+                return "path", path_from(self.folder, value)
             case range():
                 return "range", [value.start, value.stop, value.step]
             case np.ndarray():
@@ -106,7 +109,7 @@ class Packer:
             case Score():
                 return "score", [next(key for key in _SCORES if _SCORES[key].column == value.column), value.widest_gap]
             case Policy():
-                if (record := {value.KIND: value.record()}) not in self.bots:
+                if (record := {value.KIND: self._record(value.record())}) not in self.bots:
                     self.bots.append(record)
                 return "policy", [value.name, self.bots.index(record)]
             case Setup():
@@ -116,6 +119,16 @@ class Packer:
         if isinstance(source, Source):
             return "run beside", len(source.numbers)  # the folder may hold more
         return "bot", self.packed(policy_of(value))  # as users are handed it
+
+    def _record(self, record: Any) -> Any:
+        """A net or a book is stored once, however many bots are made from it."""
+        if isinstance(record, dict):
+            return {key: self._record(each) for key, each in record.items()}
+        if not isinstance(record, str) or len(record) <= _LONGEST_IN_A_RECORD or not record.isascii():
+            return record
+        if record not in self._long_texts:
+            self._long_texts[record] = {_LONG_TEXT: self._tagged(np.array(record.encode()))[1]}
+        return self._long_texts[record]
 
     def _setup(self, setup: Setup) -> dict[str, Any]:
         is_shipped = setup.preflop_table.equals(checked_preflop_table(None))  # the behaviour version fixes that one
@@ -186,7 +199,7 @@ class Unpacker:
             case "policy", [str(name), int(number)]:
                 [(kind, record)] = self.bots[number].items()
                 try:
-                    return kind_called(kind, name).restored(name, record, self.supplied)
+                    return kind_called(kind, name).restored(name, self._record(record), self.supplied)
                 except InputError as error:
                     return self._absent(name, error)
             case "bot", {"policy": _}:
@@ -209,6 +222,13 @@ class Unpacker:
                 raise ValueError(f"the {part} of its {name} is a {shown(kind)}")
             object.__setattr__(made, attributes.get(part, part), self.unpacked(value))
         return made
+
+    def _record(self, record: Any) -> Any:
+        if not isinstance(record, dict):
+            return record
+        if _LONG_TEXT in record:
+            return self.arrays[record[_LONG_TEXT]].item().decode()
+        return {key: self._record(each) for key, each in record.items()}
 
     def _absent(self, name: str, cause: object) -> Absent:
         return Absent(name, f"{self.folder} cannot be played again: {cause}")

@@ -105,6 +105,12 @@ class Result:
         return {}
 
 
+def path_from(folder: Path, path: Path) -> str:
+    with suppress(ValueError):  # on another drive
+        path = Path(os.path.relpath(path, folder))
+    return path.as_posix()
+
+
 def _bots_in(value: object, but_for: tuple[str, ...] = ()) -> Iterator[Policy]:
     if isinstance(value, Policy):
         yield value
@@ -129,9 +135,7 @@ def _written(key: str, value: Any, folder: Path) -> Any:
         case Rules():  # whole, as one setting may change the default of another
             return value.model_dump(mode="json", exclude_none=True)
         case Path():
-            with suppress(ValueError):  # on another drive
-                value = Path(os.path.relpath(value, folder))
-            return value.as_posix()
+            return path_from(folder, value)
         case np.generic():
             return value.item()
         case str() | bool() | int() | float():
