@@ -18,7 +18,8 @@ from holdem_lab.runs.recalling import with_kept_choices
 from holdem_lab.studies.arena import ROUNDING, Means, play_and_listen
 from holdem_lab.studies.keeping.repeating import HoldsBots
 from holdem_lab.studies.partings import Parting, partings_of
-from holdem_lab.support.errors import whole_number
+from holdem_lab.support import memory
+from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.notices import notify
 from holdem_lab.support.parallel.workers import Workers
 from holdem_lab.support.progress import Advance, progress_bar
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _PAIRS_IN_A_TASK = 100
 _SAME_RESULT = 1e-6
+_BYTES_PER_PAIR = 16
 _NOT_AGAIN = "not repeated"
 
 
@@ -42,6 +44,8 @@ class Pairs(HoldsBots):
         self._partings: pd.DataFrame | None = None
 
     def play_up_to(self, tournaments: int, workers: Workers, advance: Advance) -> None:
+        if lack := memory.shortage(tournaments * _BYTES_PER_PAIR):
+            raise InputError(f"tournaments: the results of {tournaments:,} pairs need {lack}; play fewer")
         numbers = range(self.means.tournaments, tournaments)
         scores = np.pad(self.scores[:, : numbers.start], [(0, 0), (0, len(numbers))])
         for (first, second), capped, choices in play_and_listen(workers, self.setups, numbers, advance):
@@ -76,9 +80,18 @@ class Pairs(HoldsBots):
 
     def partings(self, jobs: object, progress: bool) -> pd.DataFrame:
         if self._partings is None:
+            if not self._share_a_field():
+                raise InputError("partings: each bot is in its own worst field here; ask one of the search's holdouts")
             differences = self._differences()
             self._partings = _summed(differences, self._parted(np.flatnonzero(differences), jobs, progress))
         return self._partings.copy()
+
+    def _share_a_field(self) -> bool:
+        one, other = (setup.bots[:-1] for setup in self.setups)
+        is_same = (
+            first is second or first.record() == second.record() for first, second in zip(one, other, strict=True)
+        )
+        return len(one) == len(other) and all(is_same)
 
     def _differences(self) -> NDArray[np.float64]:
         differences = self.scores[0] - self.scores[1]

@@ -43,9 +43,11 @@ def save_results(
 
 def remove_results(folder: Path, bot: Policy, history: pd.DataFrame) -> None:
     """To make way for those of a longer search. A file that was edited stays."""
-    for name, text in ((str(bot.FILE), bot.file_text()), (HISTORY_FILE, history.to_csv(lineterminator="\n"))):
-        if _text(folder / name) == text:
-            (folder / name).unlink()
+    path = folder / str(bot.FILE)
+    if _text(path) == bot.file_text() if path.suffix == ".toml" else holds(path, bot):
+        path.unlink()
+    if _text(path := folder / HISTORY_FILE) == history.to_csv(lineterminator="\n"):
+        path.unlink()
 
 
 def save_tuned(path: Path, tuned: Policy, earlier_name: str, recorded: Collection[str] = ()) -> None:

@@ -10,6 +10,7 @@ from holdem_lab.engine.frames import frames_of
 from holdem_lab.runs.dispatch import play_columns
 from holdem_lab.studies.arena import study_setup
 from holdem_lab.studies.compare import Comparison
+from holdem_lab.support import memory
 
 BOLDER = hl.profile("emil", name="bolder", bluff=hl.profile("emil").bluff + 0.04)
 
@@ -98,6 +99,12 @@ def test_a_handful_of_diverging_pairs_settles_nothing():
 def test_bad_input_is_refused(arguments, cause):
     with pytest.raises(hl.InputError, match=cause):
         hl.compare("ada", "cleo", **arguments)
+
+
+def test_more_pairs_than_memory_holds_are_refused_at_once(monkeypatch):
+    monkeypatch.setattr(memory, "free_bytes", lambda: 10**8)
+    with pytest.raises(hl.InputError, match=r"10,000,000 pairs need about 0\.2 GB"):
+        hl.compare("ada", "cleo", tournaments=10**7)
 
 
 DUEL = {"field": ["ada"], "rules": hl.Rules(stack=200)}

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import holdem_lab as hl
+from holdem_lab.bots.lineup import policy_of
 from holdem_lab.studies import arena
 from holdem_lab.studies.tuning_store import TuningStore
 from holdem_lab.support.notices import Notice
@@ -183,6 +184,8 @@ def test_each_bot_is_judged_in_its_own_worst_field(tmp_path):
     assert np.argmin(now) != np.argmin(before)
     assert result.holdout.difference == pytest.approx(min(now) - min(before))
     assert result.changes["effect"].iloc[0] == pytest.approx(min(now) - min(before))
+    with pytest.raises(hl.InputError, match="its own worst field"):  # the fields would part before the bots
+        result.holdout.partings()
     for other in (again, hl.load(tmp_path), hl.run_experiment(tmp_path / "experiment.toml")):
         assert_same(result, other)
         assert [bot.name for bot in other.experiment.bots] == ["ada"]
@@ -216,3 +219,10 @@ def test_a_larger_budget_adds_generations_and_replaces_the_files_that_were_not_e
     with pytest.warns(Notice, match="profile.toml was edited"):
         hl.tune(**search, budget=4_500, out=tmp_path)
     assert (tmp_path / "profile.toml").read_text().startswith("# mine")
+
+
+@pytest.mark.slow
+def test_a_larger_budget_replaces_a_learned_bots_file(tmp_path):
+    for budget in (400, 600):
+        result = hl.tune("shark", "temperature", field=["ada"], **SHORT, budget=budget, out=tmp_path)
+    assert policy_of(tmp_path / "bot.npz") == result.bot
