@@ -101,7 +101,7 @@ def _section(name: str, function: Callable[..., Any]) -> type[Settings]:
 
 
 _SECTIONS: dict[str, Any] = {name: (_section(name, study.function) | None, None) for name, study in STUDIES.items()}
-Experiment = create_model("Experiment", __base__=_TopLevel, **_SECTIONS)
+FileSchema = create_model("Experiment", __base__=_TopLevel, **_SECTIONS)
 
 
 def run_experiment(
@@ -131,7 +131,7 @@ def study_and_result(
 ) -> tuple[str, Any]:
     """The name of the file's study, or "simulate", and what it returns."""
     path = as_path("path", path)
-    experiment = Experiment.from_mapping(read_toml(path, encoding, offer_encoding, MAX_EXPERIMENT_BYTES), path)
+    experiment = FileSchema.from_mapping(read_toml(path, encoding, offer_encoding, MAX_EXPERIMENT_BYTES), path)
     overrides: dict[str, Any] = {}
     if tournaments is not None:
         overrides["tournaments"] = checked_tournaments(tournaments)

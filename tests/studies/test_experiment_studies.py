@@ -5,7 +5,7 @@ import pytest
 
 import holdem_lab as hl
 from holdem_lab.bots.lineup import shipped_names
-from holdem_lab.studies.experiment import Experiment
+from holdem_lab.studies.experiment import FileSchema
 from holdem_lab.support.files import read_toml
 
 EXPERIMENTS = sorted((Path(__file__).parents[2] / "experiments" / "files").glob("*.toml"))
@@ -70,7 +70,7 @@ def test_mistakes_are_named(experiment, text, cause):
 
 @pytest.mark.parametrize("path", EXPERIMENTS, ids=lambda path: path.name)
 def test_the_projects_experiments_run(path):
-    if search := (described := Experiment(**read_toml(path))).tune or described.learn or described.solve:
+    if search := (described := FileSchema(**read_toml(path))).tune or described.learn or described.solve:
         # Its budget cannot be cut from outside, and these are long. What it makes is shipped.
         assert search.name in shipped_names()
     else:

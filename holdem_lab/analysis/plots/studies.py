@@ -39,17 +39,11 @@ def learning(history: pd.DataFrame, ax: Axes | None = None) -> Figure:
 def _draw_history(ax: Axes | None, history: pd.DataFrame, title: str, measure: str) -> Figure:
     score = score_in(history)
     value, margin = history[score.column], ndtri((1 + CONFIDENCE) / 2) * history["se"]
-    intervals = pd.DataFrame({"value": value, "low": value - margin, "high": value + margin})
-    figure, ax = _draw_curve(ax, intervals.set_axis(history["tournaments"]))
+    figure, ax = figure_and_axes(ax, CHART_INCHES)
+    ax.fill_between(history["tournaments"], value - margin, value + margin, color=INK, alpha=0.15, linewidth=0)
+    ax.plot(history["tournaments"], value, "o-", color=INK, ms=4)
     dress(ax, title, f"{score.game.capitalize()}s played", score.title if score.is_match else measure)
     ax.yaxis.set_major_formatter(score_ticks(score))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     return figure
-
-
-def _draw_curve(ax: Axes | None, intervals: pd.DataFrame) -> tuple[Figure, Axes]:
-    figure, ax = figure_and_axes(ax, CHART_INCHES)
-    ax.fill_between(intervals.index, intervals["low"], intervals["high"], color=INK, alpha=0.15, linewidth=0)
-    ax.plot(intervals.index, intervals["value"], "o-", color=INK, ms=4)
-    return figure, ax
