@@ -86,6 +86,11 @@ class Source(ABC):
         parts = () if self.is_imported else self.parts("faults")
         return Faults(Tally(*row) for part in parts for row in part.itertuples(index=False, name=None)).frame()
 
+    def called(self, tournament: int) -> str:
+        """Such as "tournament 7", or in a duplicate match "rotation 1 of session 3"."""
+        game, rotation = divmod(tournament, self.rotations)
+        return f"rotation {rotation} of " * (self.rotations > 1) + f"{self.score.game} {game}"
+
     def describe(self) -> str:
         """One line that says what the run is."""
         assert self.rules is not None

@@ -76,8 +76,9 @@ def test_a_situation_is_worth_the_big_blinds_of_its_one_hand():
 def test_a_decision_of_a_duplicate_match_is_valued_from_its_own_hand():
     run = hl.match(["folder", "maniac"], hands=40, rules=MATCH, log="actions", **QUIET).run
     fold = run.actions.query("bot == 'folder' and step == 0").iloc[-1]
-    values = run.situation(fold["tournament"], fold["hand"]).values(choices="fold", deals=20, **QUIET)
-    assert values["bb_per_100"].tolist() == [-50, -50]
+    spot = run.situation(fold["tournament"], fold["hand"])
+    assert spot.values(choices="fold", deals=20, **QUIET)["bb_per_100"].tolist() == [-50, -50]
+    assert "rotation 1 of session 1, hand" in str(spot).lower()
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ import holdem_lab as hl
 from experiments.scripts import match_checks
 from holdem_lab.analysis.winnings import by_session
 from holdem_lab.runs.command_line import rerun
+from holdem_lab.studies.stopping import boundary
 from tests import guests
 
 THREE = ["maniac", "caller", "random"]
@@ -130,6 +131,8 @@ def test_a_stored_match_extends_loads_replays_and_exports(three, tmp_path):
     played(THREE, hands=90, log="actions", out=tmp_path / "m")
     longer = played(THREE, hands=900, log="actions", out=tmp_path / "m")
     pd.testing.assert_frame_equal(longer.table, three.table)
+    assert not re.search("payouts|level|growth", (tmp_path / "m/experiment.toml").read_text())
+    assert hl.run_experiment(tmp_path / "m/experiment.toml", jobs=1, progress=False).run.rules == three.run.rules
     run = hl.load(tmp_path / "m").run
     pd.testing.assert_frame_equal(run.winnings(adjust=True, by="position"), three.positions)
     run.to_phh(tmp_path / "hands.phhs", 4)
@@ -145,6 +148,7 @@ def test_a_rotation_is_played_again_alike_from_the_standings_alone(three, tmp_pa
     played(THREE, hands=60, log="standings", out=tmp_path / "m")
     text = str(hl.load(tmp_path / "m").run.replay(4))
     assert text == str(three.run.replay(4))
+    assert text.startswith("Rotation 1 of session 1 of seed 0\n")
     assert "bb/100 over 10 hands" in text and not re.search("prize|place|is out|Tournament", text)
 
 
@@ -170,6 +174,25 @@ def test_level_bots_stop_within_the_margin_or_at_the_limit():
     assert played(twins, until="settled", margin=0.1, hands=1_000).stopped == "limit"
 
 
+def test_a_bot_that_sits_out_is_judged_by_the_sessions_that_it_played():
+    bots = {"folder": "folder"} | {f"m{number}": "maniac" for number in range(11)}
+    result = played(bots, hands=200, rules=hl.Rules(seats=2, max_hands=10), luck=False)
+    folder = result.table.loc["folder"]
+    assert folder[["hands", "bb_per_100", "high", "settled", "hands_needed"]].tolist() == [40, -75, -75, False, 1_000]
+    assert len(result.table) < len(bots) and not result.settled and result.hands_needed is None
+    assert result.verdict == f"Seated in under 10 sessions, too few to call: {', '.join(bots)}."
+
+
+def test_the_interval_for_any_look_is_as_wide_for_a_bot_that_sits_out_as_over_its_own_sessions():
+    options = {"until": "settled", "rules": hl.Rules(seats=2, max_hands=10), "luck": False}
+    result = played({"folder": "folder", "one": "maniac", "other": "maniac"}, hands=600, **options)
+    folder = result.table.loc["folder"]
+    sessions = folder["hands"] // 20
+    # It loses the same in each, so the whole interval is the allowance for two unseen stacks, of 1,000 bb/100 each.
+    assert folder["high"] + 75 == pytest.approx(boundary(sessions, 0.05 / 3) * 1_000 * 2**0.5 / sessions)
+    assert sessions < 30 and [folder["plain_low"], folder["plain_high"]] == [folder["low"], folder["high"]]
+
+
 def test_the_commands_help_offers_no_rule_that_it_refuses(command):
     assert (
         "--ante" in (text := command("match", "--help").stdout) and "--payouts" not in text and "--levels" not in text
@@ -187,7 +210,8 @@ def test_an_experiment_file_has_a_section_for_it(tmp_path, command):
 
 @pytest.mark.slow
 def test_a_program_is_told_the_rule_and_its_hands_are_replayed(tmp_path):
-    program = hl.guest(guests.command(tmp_path, on_line="assert message.get('rules', {}).get('reset_stacks', 1)"))
+    hears = "if message['type'] == 'start': told.append(message['rules']['reset_stacks'])"
+    program = hl.guest(guests.command(tmp_path, before="told = []", on_line=hears, on_act="assert told[-1]"))
     result = played({"mine": program, "other": "maniac"}, hands=40)
     assert result.faults.empty and "bb/100" in str(result.run.replay(3))
 

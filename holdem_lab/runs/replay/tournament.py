@@ -220,7 +220,7 @@ def replay(source: Source, tournament: int) -> Replay:
     standings = list(source.tournament("standings", number).itertuples())
     kept = [*journal.choices, *source.tournament("choices", number).itertuples()]
     notes = {(each.hand, each.step): Thought(one_line(each.note)) for each in kept if each.note}  # they may be anyone's
-    title, thoughts = f"{source.score.game.capitalize()} {number} of seed {source.seed}", thoughts_in(source, records)
+    title, thoughts = f"{source.called(number).capitalize()} of seed {source.seed}", thoughts_in(source, records)
     return Replay(title, records, standings, thoughts | notes, _everyone=source.names, _reading=_read(source))
 
 

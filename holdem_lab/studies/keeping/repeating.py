@@ -133,7 +133,8 @@ def _written(key: str, value: Any, folder: Path) -> Any:
             paths = _written(key, value.paths, folder)
             return paths if paths[1:] else paths[0]
         case Rules():  # whole, as one setting may change the default of another
-            return value.model_dump(mode="json", exclude_none=True)
+            refused = {"payouts", "blind_growth", "hands_per_level"} if value.reset_stacks else None
+            return value.model_dump(mode="json", exclude_none=True, exclude=refused)
         case Path():
             return path_from(folder, value)
         case np.generic():

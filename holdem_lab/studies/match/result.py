@@ -66,12 +66,12 @@ class Match(MayHaveFaults):
     @property
     def settled(self) -> bool:
         """Whether every bot surely wins or surely loses."""
-        return bool(self.table["settled"].all())
+        return len(self.table) == len(self.run.bots) and bool(self.table["settled"].all())
 
     @property
     def hands_needed(self) -> int | None:
         """The length of match that would settle every bot's result. None if one is exactly zero, or has no error."""
-        needed = self.table["hands_needed"]
+        needed = self.table["hands_needed"].reindex(self.run.bots)
         return None if needed.isna().any() else int(needed.max())
 
     @property
@@ -81,27 +81,32 @@ class Match(MayHaveFaults):
 
     def _finding(self) -> str:
         table, (sessions, hands) = self.table, _size_of(self.run)
-        if len(table) == 1:
+        if len(self.run.bots) == 1:
             return f"{table.index[0]} played only itself, so it won nothing."
         if sessions < MIN_DIVERGED:
             return (
                 f"Too few to call: {counted(sessions, 'session')}, where an interval needs {MIN_DIVERGED}. Play "
                 f"{hands // sessions * MIN_DIVERGED:,} hands, or shorten the sessions with max_hands."
             )
-        if (table[[RATE, "se"]].abs() <= _ROUNDING).all(axis=None):
+        seldom = [bot for bot, own in _sessions_by_bot(self.run).items() if own < MIN_DIVERGED]
+        if not seldom and (table[[RATE, "se"]].abs() <= _ROUNDING).all(axis=None):
             return "The bots came out exactly level in every session."
         close = "Level to within the margin" if self.stopped == WITHIN_MARGIN else "Too close to call"
         needed = None if self.stopped == WITHIN_MARGIN else self.hands_needed
         wait = f" A match of about {_rounded(needed):,} hands would settle that." if needed and needed > hands else ""
-        if len(table) == 2 == self.run._seats():
+        if not seldom and _is_heads_up(self.run):
             (best, other), (value, low, high) = table.index, table[[RATE, "low", "high"]].iloc[0]
             rate = f"{value:+z,.1f} bb/100 (95% interval {low:+z,.1f} to {high:+z,.1f})"
             if self.settled:
                 return f"{best} beats {other}: {rate}, or {table[MBB].iloc[0]:+,.0f} mbb/hand."
             return f"{close}: {best} has {rate} against {other}.{wait}"
         sides = np.where(table["settled"], np.where(table[RATE] > 0, "Winning", "Losing"), close)
-        named = {side: ", ".join(table.index[sides == side]) for side in ("Winning", "Losing", close)}
-        return " ".join(f"{side}: {bots}." for side, bots in named.items() if bots) + ("" if self.settled else wait)
+        named = {
+            side: table.index[sides == side].difference(seldom, sort=False) for side in ("Winning", "Losing", close)
+        }
+        named[f"Seated in under {MIN_DIVERGED} sessions, too few to call"] = pd.Index(seldom)
+        listed = " ".join(f"{side}: {', '.join(bots)}." for side, bots in named.items() if len(bots))
+        return listed + ("" if self.settled else wait)
 
     def _caption(self) -> str:
         source = self.run._source
@@ -143,28 +148,42 @@ class Match(MayHaveFaults):
 
 
 def match_of(run: Run, until: Until | None = None) -> Match:
-    table, plain, (sessions, hands) = run.winnings(adjust=run._source.luck), run.winnings(), _size_of(run)
-    stopped = None
+    table, plain, by_bot = run.winnings(adjust=run._source.luck), run.winnings(), _sessions_by_bot(run)
+    sessions, stopped = by_bot[table.index], None
     if until:
-        table[["low", "high"]] = ends = _ends_for_any_look(run, table[RATE].to_numpy(), table["se"].to_numpy())
+        plain[["low", "high"]] = _ends_for_any_look(run, plain, sessions)
+        table[["low", "high"]] = ends = _ends_for_any_look(run, table, sessions)
         table[[f"{MBB}_low", f"{MBB}_high"]] = MBB_IN_A_POINT * ends
-        outcomes = {until.outcome(*each) for each in ends}
+        outcomes = {until.outcome(*each) for each in ends} if by_bot.min() >= MIN_DIVERGED else {None}
         stopped = AT_THE_LIMIT if None in outcomes else WITHIN_MARGIN if WITHIN_MARGIN in outcomes else BETTER
     table[estimate_columns("plain")] = plain[[RATE, *ERROR_COLUMNS]]
     is_known = (table[RATE].abs() > _ROUNDING) & table["se"].notna()
     table["settled"] = is_known & (table["low"] * table["high"] > 0) & (sessions >= MIN_DIVERGED)
     times = np.maximum((_DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
-    table["hands_needed"] = np.ceil(hands * times.where(is_known)).clip(upper=1e18).astype("Int64")
+    table["hands_needed"] = np.ceil(_size_of(run)[1] * times.where(is_known)).clip(upper=1e18).astype("Int64")
     return Match(table.sort_values(RATE, ascending=False, kind="stable"), run, stopped)
 
 
-def _ends_for_any_look(run: Run, rates: NDArray[np.float64], se: NDArray[np.float64]) -> NDArray[np.float64]:
+def _ends_for_any_look(run: Run, table: pd.DataFrame, sessions: pd.Series) -> NDArray[np.float64]:
     """They hold for all the bots at once. Two bots' results mirror each other, so they count as one."""
-    source, (sessions, _) = run._source, _size_of(run)
-    means = Means(sessions, sessions * rates, sessions * (rates**2 + (sessions - 1) * se**2))
+    source, ends = run._source, np.empty((len(table), 2))
     score = replace(source.score, widest_gap=source.score.widest_gap / source.rotations)  # a session is their mean
-    risk = (1 - CONFIDENCE) / (1 if len(rates) == 2 == run._seats() else len(rates))
-    return always_valid(means, score, risk)[["low", "high"]].to_numpy()
+    risk = (1 - CONFIDENCE) / (1 if _is_heads_up(run) else len(run.bots))
+    for count in set(sessions):
+        rates, se = table.loc[sessions == count, [RATE, "se"]].to_numpy().T
+        means = Means(count, count * rates, count * (rates**2 + (count - 1) * se**2))
+        ends[sessions == count] = always_valid(means, score, risk)[["low", "high"]]
+    return ends
+
+
+def _is_heads_up(run: Run) -> bool:
+    return len(run.bots) == 2 == run._seats()
+
+
+def _sessions_by_bot(run: Run) -> pd.Series:
+    """With more bots than seats, each sits out some, and may not have played at all."""
+    counts = (part.groupby("bot", observed=False)["tournament"].nunique() for part in run._won(by_hand=False))
+    return pd.concat(counts, axis=1).sum(axis=1)
 
 
 def _size_of(run: Run) -> tuple[int, int]:

@@ -42,7 +42,7 @@ def recorded_scene(source: Source, tournament: object, hand: object, step: objec
 
     names, logged, seats = _seated_by_name(logged) if is_imported else _seated_as_played(logged)
     stage = _staged(names, logged, seats, is_imported, step)
-    origin = f"{source.score.game} {tournament}, hand {hand}, step {step}"
+    origin = f"{source.called(tournament)}, hand {hand}, step {step}"
     cards = last.players["cards"].iloc[last.actor_rows()[step]]
     cards = cards if isinstance(cards, str) else None
     if source.rules is None:
