@@ -89,7 +89,7 @@ def print_run(
     title = f"Who wins: {source.describe()} (95% intervals{', luck taken out' if source.luck else ''})"
     if source.score.is_match:
         won = run.winnings(adjust=source.luck).sort_values(source.score.column, ascending=False, kind="stable")
-        won = won.iloc[:, :6] if form is Format.TABLE else won
+        won = won.loc[:, :"mbb_per_hand"] if form is Format.TABLE else won
         sections.append(Section("winnings", title, won, dict.fromkeys(won.columns[1:], "z,.1f")))
     elif source.has("standings"):
         rates = run.win_rates(adjust=source.luck).sort_values("win_rate", ascending=False, kind="stable")

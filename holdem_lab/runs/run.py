@@ -160,7 +160,7 @@ class Run(Statistics):
         html += "".join(f'<p class="{NO_TYPESETTING}">{escape(line)}</p>' for line in fault_lines(self.faults))
         if self._source.score.is_match:
             caption = "Winnings with 95% intervals" + (", luck taken out" if self._source.luck else "")
-            html += _html_table(caption, self.winnings(adjust=self._source.luck).iloc[:, :5], "{:,.1f}")
+            html += _html_table(caption, self.winnings(adjust=self._source.luck).loc[:, :"high"], "{:,.1f}")
         elif self._source.has("standings"):
             caption = "Win rates with 95% intervals" + (", luck taken out" if self._source.luck else "")
             html += _html_table(caption, self.win_rates(adjust=self._source.luck))

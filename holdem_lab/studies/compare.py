@@ -27,7 +27,18 @@ from holdem_lab.studies.guest_faults import MayHaveFaults
 from holdem_lab.studies.keeping.repeating import Experiment
 from holdem_lab.studies.keeping.study import begin, study
 from holdem_lab.studies.pairs import Pairs
-from holdem_lab.studies.stopping import AT_THE_LIMIT, BETTER, WITHIN_MARGIN, Until, always_valid, checked_until, looks
+from holdem_lab.studies.stopping import (
+    AT_THE_LIMIT,
+    BETTER,
+    DETECTABLE,
+    MIN_DIVERGED,
+    WITHIN_MARGIN,
+    Until,
+    always_valid,
+    checked_until,
+    looks,
+    roughly,
+)
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, real_number, yes_or_no
 from holdem_lab.support.files import PathLike
@@ -38,10 +49,6 @@ from holdem_lab.support.text import counted
 if TYPE_CHECKING:
     from holdem_lab.runs.replay import ReplayPair
 
-# Standard errors in a difference that a 95% interval finds four times out of five.
-_DETECTABLE = 1.96 + 0.84
-# With fewer pairs that differ, the standard error is itself too uncertain to call a winner by.
-MIN_DIVERGED = 10
 _USUAL_TOURNAMENTS = 10_000
 _MOST_FOR_A_GOAL = 10_000_000
 _FIRST_ROUND = 1_000
@@ -124,7 +131,7 @@ class Comparison(MayHaveFaults):
         """How many tournaments each would settle a difference of this size four times in five. None if it is zero."""
         if self.difference == 0 or math.isnan(self.se):
             return None
-        for_the_interval = (_DETECTABLE * self.se / self.difference) ** 2
+        for_the_interval = (DETECTABLE * self.se / self.difference) ** 2
         return math.ceil(self.tournaments * max(for_the_interval, MIN_DIVERGED / self.diverged))
 
     @property
@@ -161,7 +168,7 @@ class Comparison(MayHaveFaults):
                 f"{self.tournaments:,} {games}. Play more."
             )
         needed = self.tournaments_needed
-        wait = f" A difference of this size would take about {_rounded(needed):,} {games} to settle." if needed else ""
+        wait = f" A difference of this size would take about {roughly(needed):,} {games} to settle." if needed else ""
         return f"Too close to call: {figures}{wait}"
 
     def to_frame(self) -> pd.DataFrame:
@@ -200,12 +207,6 @@ class Comparison(MayHaveFaults):
             f"{self.verdict}\n{'Winnings' if self._score.is_match else 'Prize shares'} {first} and {second} over "
             f"{self.tournaments:,} {self._score.game}s each; {self.diverged:,} of the pairs diverged."
         )
-
-
-def _rounded(count: int) -> int:
-    """Up, to two figures: it is a rough guide."""
-    step = 10 ** max(len(str(count)) - 2, 0)
-    return -(-count // step) * step
 
 
 @study

@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 
 from holdem_lab.analysis.estimates import mean_estimates
 from holdem_lab.studies.arena import ROUNDING
-from holdem_lab.studies.compare import MIN_DIVERGED
-from holdem_lab.studies.stopping import UNSEEN_GAPS
+from holdem_lab.studies.stopping import MIN_DIVERGED, UNSEEN_GAPS
 
 _DECIMALS = 9  # scores that agree to these did not diverge
 

@@ -1,4 +1,4 @@
-"""`until="settled"`: intervals that hold however often they are looked at, and the rule that stops by them."""
+"""When a result is settled. For `until="settled"`: intervals that hold at every look, and the rule that stops."""
 
 import math
 from collections.abc import Iterator
@@ -13,6 +13,10 @@ from holdem_lab.studies.arena import Means
 from holdem_lab.support.errors import InputError, one_of, real_number
 
 BETTER, WITHIN_MARGIN, AT_THE_LIMIT = "better", "within margin", "limit"
+# Standard errors in a difference that a 95% interval finds four times out of five.
+DETECTABLE = 1.96 + 0.84
+# With fewer pairs that differ, the standard error is itself too uncertain to call a winner by.
+MIN_DIVERGED = 10
 _USUAL_MARGIN, _USUAL_MATCH_MARGIN = 0.005, 1.0
 _SHORTEST_ROUND, _GROWTH = 32, 0.15
 _MIXTURE = 100  # in observations. The interval is at its best after ten times as many, and nearly as good far beyond
@@ -41,6 +45,12 @@ def looks(most: int) -> Iterator[range]:
     played = 0
     while played < most:
         yield range(played, played := min(played + max(int(_GROWTH * played), _SHORTEST_ROUND), most))
+
+
+def roughly(count: int) -> int:
+    """Up, to two figures: it is a rough guide."""
+    step = 10 ** max(len(str(count)) - 2, 0)
+    return -(-count // step) * step
 
 
 class Until(NamedTuple):

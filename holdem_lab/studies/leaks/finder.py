@@ -26,13 +26,14 @@ from holdem_lab.runs.dispatch import BotWorkers, batches_of, hand_out
 from holdem_lab.runs.on_demand import PlayedOnDemand
 from holdem_lab.runs.run import Run
 from holdem_lab.studies.arena import ROUNDING, Means, game_of, mean_scores, on_its_own_seed, score_formats, study_setup
-from holdem_lab.studies.compare import MIN_DIVERGED, Comparison, holdout_of
+from holdem_lab.studies.compare import Comparison, holdout_of
 from holdem_lab.studies.guest_faults import MayHaveFaults
 from holdem_lab.studies.keeping.ledger import Batch, recalled
 from holdem_lab.studies.keeping.study import begin, names_a_file, study
 from holdem_lab.studies.leaks.spots import Decisions, promising_spots
 from holdem_lab.studies.leaks.words import better_words, spot_words, took_words
 from holdem_lab.studies.skill import skill_for
+from holdem_lab.studies.stopping import MIN_DIVERGED
 from holdem_lab.support import memory
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, whole_number, yes_or_no

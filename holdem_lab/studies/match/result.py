@@ -14,9 +14,17 @@ from holdem_lab.analysis.winnings import MBB, MBB_IN_A_POINT, RATE
 from holdem_lab.engine.score import WINNINGS
 from holdem_lab.runs.run import Run
 from holdem_lab.studies.arena import Means
-from holdem_lab.studies.compare import _DETECTABLE, MIN_DIVERGED, _rounded
 from holdem_lab.studies.guest_faults import MayHaveFaults
-from holdem_lab.studies.stopping import AT_THE_LIMIT, BETTER, WITHIN_MARGIN, Until, always_valid
+from holdem_lab.studies.stopping import (
+    AT_THE_LIMIT,
+    BETTER,
+    DETECTABLE,
+    MIN_DIVERGED,
+    WITHIN_MARGIN,
+    Until,
+    always_valid,
+    roughly,
+)
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.text import NO_TYPESETTING, counted, printable
 
@@ -93,7 +101,7 @@ class Match(MayHaveFaults):
             return "The bots came out exactly level in every session."
         close = "Level to within the margin" if self.stopped == WITHIN_MARGIN else "Too close to call"
         needed = None if self.stopped == WITHIN_MARGIN else self.hands_needed
-        wait = f" A match of about {_rounded(needed):,} hands would settle that." if needed and needed > hands else ""
+        wait = f" A match of about {roughly(needed):,} hands would settle that." if needed and needed > hands else ""
         if not seldom and _is_heads_up(self.run):
             (best, other), (value, low, high) = table.index, table[[RATE, "low", "high"]].iloc[0]
             rate = f"{value:+z,.1f} bb/100 (95% interval {low:+z,.1f} to {high:+z,.1f})"
@@ -159,7 +167,7 @@ def match_of(run: Run, until: Until | None = None) -> Match:
     table[estimate_columns("plain")] = plain[[RATE, *ERROR_COLUMNS]]
     is_known = (table[RATE].abs() > _ROUNDING) & table["se"].notna()
     table["settled"] = is_known & (table["low"] * table["high"] > 0) & (sessions >= MIN_DIVERGED)
-    times = np.maximum((_DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
+    times = np.maximum((DETECTABLE * table["se"] / table[RATE]) ** 2, MIN_DIVERGED / sessions)
     table["hands_needed"] = np.ceil(_size_of(run)[1] * times.where(is_known)).clip(upper=1e18).astype("Int64")
     return Match(table.sort_values(RATE, ascending=False, kind="stable"), run, stopped)
 
