@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 import shlex
@@ -142,6 +143,21 @@ def test_a_stored_match_extends_loads_replays_and_exports(three, tmp_path):
     assert hl.load(tmp_path / "m").hands == 300
     with pytest.raises(hl.InputError, match="its deals are duplicate"):
         played(THREE, log="actions", duplicate=False, out=tmp_path / "m")
+
+
+def test_an_interrupted_match_says_how_many_hands_it_lacks_and_resumes(tmp_path):
+    class Calls(hl.Player):
+        def __call__(self, view, rng):
+            if not next(may_play):
+                raise KeyboardInterrupt
+            return hl.CALL
+
+    may_play, bots = (turn != 300 for turn in itertools.count()), [Calls(), "maniac", "random"]
+    with pytest.raises(KeyboardInterrupt):
+        played(bots, out=tmp_path)
+    run = hl.load(tmp_path)
+    assert f"{10 * run.tournaments} duplicate hands" in repr(run) and "partial, of 600 planned" in repr(run)
+    pd.testing.assert_frame_equal(played(bots, out=tmp_path).table, played(bots).table)
 
 
 def test_a_rotation_is_played_again_alike_from_the_standings_alone(three, tmp_path):

@@ -82,7 +82,9 @@ class Stored(Source):
         return self._setup
 
     def describe(self) -> str:
-        return super().describe() + (f"; partial, of {self.manifest.tournaments:,} planned" if self.partial else "")
+        assert self.rules is not None
+        planned = self.manifest.tournaments * (self.rules.max_hands if self.rules.reset_stacks else 1)
+        return super().describe() + f"; partial, of {planned:,} planned" * self.partial
 
     def _wanted(self, part: Part) -> Sequence[int]:
         return self.numbers[bisect_left(self.numbers, part.first) : bisect_right(self.numbers, part.last)]
