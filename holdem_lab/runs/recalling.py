@@ -1,6 +1,7 @@
 """Plays a run again without its guests: the choices that were kept answer for them."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,14 +12,17 @@ from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import OpenSeat, Policy
 from holdem_lab.bots.python.choices import Choice, choice_of
 from holdem_lab.bots.python.view import View
+from holdem_lab.bots.reasons import NO_REASON
 from holdem_lab.engine.journal import Kept
 from holdem_lab.engine.setup import Setup
 from holdem_lab.runs.source import Source
 
+_Place = tuple[int, int, int]  # a tournament, a hand and a step
+
 
 @dataclass(frozen=True)
 class _Recalled(OpenSeat):
-    kept: dict[tuple[int, ...], tuple[int, float, int]] = field(compare=False)
+    kept: dict[_Place, tuple[int, float, int]] = field(compare=False)
 
     @property
     def player(self) -> Any:
@@ -41,9 +45,16 @@ def setup_to_repeat(source: Source, numbers: range) -> Setup:
 
 
 def with_kept_choices(setup: Setup, choices: Iterable[Kept]) -> Setup:
-    kept: dict[tuple[int, ...], tuple[int, float, int]] = {each[:3]: each[3:6] for each in choices}
+    kept: dict[_Place, tuple[int, float, int]] = {each[:3]: each[3:6] for each in choices}
 
     def stand_in(bot: Policy) -> Policy:
         return replace(bot, base=stand_in(bot.base)) if isinstance(bot, Mended) else _Recalled(bot.name, kept)
 
     return replace(setup, bots=tuple(stand_in(bot) if guest_in(bot) else bot for bot in setup.bots))
+
+
+def with_logged_choices(setup: Setup, choices: Mapping[_Place, int]) -> Setup:
+    """Those answer for every Python bot, so that none need be repeatable."""
+    kept = {place: (choice, math.nan, NO_REASON) for place, choice in choices.items()}
+    bots = tuple(_Recalled(bot.name, kept) if bot.runs_python else bot for bot in setup.bots)
+    return replace(setup, bots=bots, log="actions", luck=False)

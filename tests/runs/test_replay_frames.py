@@ -70,6 +70,15 @@ def test_a_bot_that_read_no_range_is_given_none():
     assert readers == {"reads"}
 
 
+def test_a_mixing_bots_chances_are_those_of_the_logged_game_though_a_python_bot_would_not_play_it_again():
+    answers, rules = [hl.CALL], hl.Rules(reset_stacks=True, max_hands=6)
+    run = play({"fickle": lambda view, rng: answers[0], "solved": "blueprint"}, rules=rules)
+    as_played = str(run.replay(0))
+    answers[0] = hl.FOLD
+    assert str(run.replay(0)) == as_played
+    assert as_played.count("its chances") == (run.actions["bot"] == "solved").sum()
+
+
 def test_a_match_is_charted_by_its_winnings_with_no_word_of_prizes_or_places():
     run = play(["maniac", "caller"], rules=hl.Rules(reset_stacks=True, max_hands=30))
     replay, hands = run.replay(0), run.player_hands

@@ -22,7 +22,7 @@ def seated_players(record: HandRecord) -> list[PlayerRecord]:
     return sorted(record.players, key=attrgetter("seat"))
 
 
-def choice_of(action: ActionRecord) -> int:
+def choice_in(action: ActionRecord) -> int:
     return _CHOICES.get(action.action, action.amount)
 
 
@@ -47,7 +47,7 @@ def walk_through(record: HandRecord, engine: scripted.ScriptedTable) -> Iterator
             yield None
         for step, action in enumerate(record.actions):
             if action.street == street:
-                play((scripted.CHOOSES, places[action.seat], choice_of(action), step))
+                play((scripted.CHOOSES, places[action.seat], choice_in(action), step))
                 yield step
 
 

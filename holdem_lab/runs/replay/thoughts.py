@@ -8,7 +8,8 @@ from holdem_lab.game.menu import ALL_IN_ITEM, MENU_SIZE, is_offered
 from holdem_lab.game.table import Table
 from holdem_lab.histories.records import HandRecord
 from holdem_lab.reading.features import scale_of
-from holdem_lab.runs.recalling import setup_to_repeat
+from holdem_lab.runs.recalling import with_logged_choices
+from holdem_lab.runs.replay.states import choice_in
 from holdem_lab.runs.replay.story import Thought, Thoughts
 from holdem_lab.runs.source import Source
 from holdem_lab.support.errors import InputError
@@ -21,10 +22,15 @@ def thoughts_in(source: Source, records: list[HandRecord]) -> Thoughts:
     if not any(action.reason in _TELLING for record in records for action in record.actions):
         return {}
     try:
-        setup = setup_to_repeat(source, range(records[0].tournament, records[0].tournament + 1))
+        setup = source.playable_setup()
     except InputError:
         return {}
-    with _Overheard(setup, records[0].tournament) as table:
+    choices = {
+        (record.tournament, record.hand, step): choice_in(action)
+        for record in records
+        for step, action in enumerate(record.actions)
+    }
+    with _Overheard(with_logged_choices(setup, choices), records[0].tournament) as table:
         table.play()
     return table.thoughts
 
@@ -38,9 +44,7 @@ class _Overheard(Tables):
         before = self.states.copy()[0]
         status = super().advance(first, stop, 1)
         for action in self.rows().actions[before["written"]["actions"] :]:
-            # A Python bot that asks a net gives its reason too, but that net does not think in the engine.
-            is_compiled = not self.setup.bots[before["bot"][action["seat"]]].runs_python
-            if action["reason"] in (LEARNED, SOLVED) and is_compiled:
+            if action["reason"] in (LEARNED, SOLVED):
                 thought = self._thought(before["spot"]["table"], action["reason"] == SOLVED)
                 self.thoughts[int(action["hand"]), int(action["step"])] = thought
         return status

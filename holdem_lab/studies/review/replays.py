@@ -13,7 +13,7 @@ from holdem_lab.histories.records import HandRecord
 from holdem_lab.runs.decisions.walk import MOMENT
 from holdem_lab.runs.replay import Replay
 from holdem_lab.runs.replay.ranges import grids
-from holdem_lab.runs.replay.states import choice_of, walk_through
+from holdem_lab.runs.replay.states import choice_in, walk_through
 from holdem_lab.runs.source import Source
 from holdem_lab.studies.review.grading import Grader
 from holdem_lab.studies.review.ranges import read_along
@@ -31,7 +31,7 @@ class HandsInMemory:
 
     def _grids(self, record: HandRecord, cards: Mapping[int, str]) -> Iterator[tuple[int, list[tuple[int, str]]]]:
         engine, moments = ScriptedTable(), np.zeros(len(record.actions), dtype=MOMENT)
-        moments["choice"], coming = list(map(choice_of, record.actions)), 0
+        moments["choice"], coming = list(map(choice_in, record.actions)), 0
         for made in walk_through(record, engine):
             coming += made is not None
             moments["spot"][coming : coming + 1] = engine.states["spot"]
