@@ -178,6 +178,13 @@ def test_a_player_who_is_known_only_at_showdowns_is_graded_with_a_warning(tmp_pa
         assert review(written(tmp_path, CALLED_OFF, FOLDED_ACES), "big").hands == 1
 
 
+def test_a_name_stays_text_in_a_notebooks_cautions(tmp_path):
+    name = "\u202eHero"  # it would turn the rest of the line round
+    with pytest.warns(UserWarning, match="known in only"):
+        found = review(written(tmp_path, FOLDED_ACES, ("????", "????", "????", "p3 f", "p1 f"), hero=name), name)
+    assert "The cards of \\u202eHero are" in found._repr_html_() and name not in found._repr_html_()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -233,5 +240,6 @@ def test_a_stored_review_opens_resumes_without_playing_and_repeats_from_its_file
 def test_the_report_on_imported_hands_opens_with_the_review_and_draws_no_cards_from_showdowns(tmp_path):
     html = written(tmp_path, FOLDED_ACES, CALLED_OFF, hero="<q>").report()
     assert html.index("Review of &lt;q&gt;") < html.index("call 192") < html.index(">Findings<") and "<q>" not in html
+    assert html.index("nor for prizes") < html.index("call 192")
     of_cards = html[html.index(">Starting hands</h2>") :]
     assert of_cards.count("<img") == 1 and "No bet after the flop" in of_cards  # the only one is that of "big"

@@ -7,13 +7,17 @@ from holdem_lab.analysis import plots
 from holdem_lab.analysis.groups import fairly_known
 from holdem_lab.analysis.report.blocks import Section, Table, picture
 from holdem_lab.runs.replay.page import script
-from holdem_lab.studies.review.result import NO_HABIT
+from holdem_lab.studies.review.result import NO_HABIT, REACH
 from holdem_lab.studies.review.review import review
 from holdem_lab.support.notices import Notice
 from holdem_lab.support.text import printable
 
 _MOST_HANDS = 1_000
 _HEADINGS = "Cost", "Took", "Better", "Cards", "Spot", "Hand"
+_MEANING = (
+    "A cost is what a choice loses at a table of that bot, which has faults of its own. It allows neither for weak "
+    "opponents nor for prizes."
+)
 _CAPTION = "The costliest decisions, in big blinds. Each opens beneath"
 
 
@@ -28,7 +32,7 @@ def review_section(run: Any) -> Section | None:
     hands = {label: each._element() for label, each in zip(rows, found._replays(worst.index), strict=True)}
     return Section(
         f"Review of {printable(found.player)}",
-        found.verdict,
+        f"{found.verdict} {_MEANING}",
         [Table(_CAPTION, _HEADINGS, rows, "Rank", hands)],
         [picture(plots.review, found.summary, 1.8 + 0.2 * len(found.summary))],
         points=found._sentences() or [NO_HABIT],
@@ -40,7 +44,7 @@ def review_section(run: Any) -> Section | None:
 def _cells(row: Any) -> list[tuple[str, str]]:
     spot = f"{row.street}, {row.position}", f"pot {row.pot:,}; {row.depth:.0f} big blinds deep"
     return [
-        (f"{row.cost:z.1f}", f"± {1.96 * row.se:.1f}"),
+        (f"{row.cost:z.1f}", f"± {REACH * row.se:.1f}"),
         (row.took, ""),
         (row.better, row.caution),
         (row.cards, row.board and f"on {row.board}"),

@@ -9,16 +9,18 @@ from typing import Any
 
 import pandas as pd
 
+from holdem_lab.engine.score import PRIZE_SHARE, WINNINGS, Score
 from holdem_lab.runs.replay import Replay, replay
 from holdem_lab.studies.keeping.repeating import Result
 from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.replays import HandsInMemory
-from holdem_lab.studies.review.sums import EVERYTHING, IN_PRIZES, OTHER_SIZES, WELL_JUDGED, verb
+from holdem_lab.studies.review.sums import EVERYTHING, OTHER_SIZES, WELL_JUDGED, verb
 from holdem_lab.support.display import Display, Section
 from holdem_lab.support.errors import InputError, whole_number
 from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
 
 _MOST_DECISIONS, _MOST_DOUBTFUL, _MOST_HABITS = 10, 3, 5  # that people are shown
+REACH = 1.96  # standard errors, of a 95% interval over many deals
 NO_HABIT = "No costly habit stands out from chance."
 _SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
 
@@ -65,7 +67,7 @@ class Review(Result):
         )
         text = f"Beside the play of {reference}, the cost of {sample} is {self._rate(whole)}."
         if math.isnan(whole["low"]):
-            text += f" One {'tournament' if self.unit == IN_PRIZES else 'hand'} alone gives no interval."
+            text += f" One {'hand' if self._score.is_match else 'tournament'} alone gives no interval."
         elif whole["low"] <= 0:
             text += f" That is {'better than' if whole['high'] < 0 else 'not clearly worse than'} {reference}."
         if marked := (self.decisions["caution"] != "").sum():
@@ -95,27 +97,27 @@ class Review(Result):
         if not row.cost and not row.se:
             return "costs nothing"
         mixture = ", ".join(f"{verb(kind, row)} {row[kind]:.0%}" for kind in KINDS if row[kind])
-        figure = f"{self._scale * abs(row.cost):.2f} ± {1.96 * self._scale * row.se:.2f} {self._each}"
+        figure = f"{self._score.scale * abs(row.cost):.2f} ± {REACH * self._score.scale * row.se:.2f} {self._each}"
         text = f"gains {figure}" if row.cost < 0 else f"costs {figure}"
         text += f"; better: {row.better}" * (row.better != row.took and row.gain > 0)
         return f"{text} ({self.reference}: {mixture})" + f"; {row.caution}" * bool(row.caution)
 
     @property
-    def _scale(self) -> int:
-        return 100 if self.unit == IN_PRIZES else 1
+    def _score(self) -> Score:
+        return WINNINGS if self.unit == WINNINGS.measure else PRIZE_SHARE
 
     @property
     def _each(self) -> str:
         """The printed unit of one decision's cost."""
-        return "points of prize share" if self.unit == IN_PRIZES else "big blinds"
+        return "big blinds" if self._score.is_match else self._score.gap_unit
 
     @property
     def _overall(self) -> str:
         """The printed unit of a sum."""
-        return f"{self._each} a tournament" if self.unit == IN_PRIZES else self.unit
+        return self.unit if self._score.is_match else f"{self._each} a tournament"
 
     def _rate(self, row: Any) -> str:
-        cost, low, high = (f"{self._scale * row[name]:z,.1f}" for name in ("cost", "low", "high"))
+        cost, low, high = (f"{self._score.scale * row[name]:z,.1f}" for name in ("cost", "low", "high"))
         return f"{cost} {self._overall}" + ("" if math.isnan(row["low"]) else f" ({low} to {high})")
 
     def _sentences(self) -> list[str]:
@@ -136,14 +138,14 @@ class Review(Result):
         return pd.concat([self.decisions[~is_doubtful].head(_MOST_DECISIONS), doubtful])
 
     def _costliest(self) -> Section:
-        rows = self._worst()
-        shown = rows[_SHOWN].assign(cost=self._scale * rows["cost"], **{"±": 1.96 * self._scale * rows["se"]})
+        rows, scale = self._worst(), self._score.scale
+        shown = rows[_SHOWN].assign(cost=scale * rows["cost"], **{"±": REACH * scale * rows["se"]})
         shown = shown.assign(caution=rows["caution"]) if rows["caution"].ne("").any() else shown
         formats = {"tournament": "d", "hand": "d", "depth": ".0f", "cost": "z.2f", "±": ".2f"}
         return Section("decisions", f"The costliest decisions, in {self._each}", shown, formats)
 
     def _parts(self) -> Section:
-        shown = self.summary[["decisions"]].join(self._scale * self.summary[["cost", "low", "high"]])
+        shown = self.summary[["decisions"]].join(self._score.scale * self.summary[["cost", "low", "high"]])
         formats = dict.fromkeys(("cost", "low", "high"), "z.1f")
         return Section("summary", f"Where the cost lies, in {self._overall} (95% intervals)", shown, formats)
 
@@ -166,7 +168,7 @@ class Review(Result):
         return "\n".join([*told, f"{worst.title}:", table])
 
     def _repr_html_(self) -> str:
-        told = "".join(f"<p>{escape(text)}</p>" for text in (self.verdict, *self.cautions))
+        told = "".join(f"<p>{escape(text)}</p>" for text in (self.verdict, *map(one_line, self.cautions)))
         items = "".join(f"<li>{escape(text)}</li>" for text in self._sentences())
         habits = f"<ol>{items}</ol>" if items else f"<p>{NO_HABIT}</p>"
         tables = "".join(

@@ -11,11 +11,11 @@ from scipy.special import bdtrc, ndtri
 from holdem_lab.analysis.estimates import estimates, ratio_sums
 from holdem_lab.analysis.groups import depth_bands
 from holdem_lab.cards.holdings import HOLDING_NAMES, STARTING_HAND_OF, STARTING_HANDS
+from holdem_lab.engine.score import PRIZE_SHARE, WINNINGS
 from holdem_lab.runs.source import Source
 from holdem_lab.studies.review.grading import KINDS
 from holdem_lab.studies.review.hands import PLACE
 
-IN_PRIZES, IN_BIG_BLINDS = "prize share", "bb/100"
 EVERYTHING, WELL_JUDGED = ("all", "all"), ("caution", "without")
 OTHER_SIZES = " by other sizes"
 _SHORT = 20  # big blinds
@@ -35,7 +35,7 @@ class Sums:
         played = hands.drop_duplicates(entry).assign(played=1.0) if is_in_prizes else hands.assign(played=0.01)
         self._rows = pd.concat([decisions[[*PLACE, "cost"]], played[[*PLACE, "played"]]]).fillna(0).assign(all=0)
         self._rows["tournament"] //= source.rotations  # a duplicate hand counts once, with all its rotations
-        self.unit = IN_PRIZES if is_in_prizes else IN_BIG_BLINDS
+        self.unit = (PRIZE_SHARE if is_in_prizes else WINNINGS).measure
 
     def summary(self) -> pd.DataFrame:
         """The groups of each split add up to the whole."""
