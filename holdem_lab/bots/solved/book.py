@@ -59,16 +59,20 @@ class Book:
         first_rows = np.cumsum(self.row_counts) - self.row_counts
         return np.concatenate([index_of(self.parents, self.facts, first_rows[self.owners - 1]), self.rows])
 
+    @property
+    def index(self) -> Words:
+        return self.words[: len(self.words) - len(self.rows)]
+
     @cached_property
     def digest(self) -> str:
         return sha256(b"".join(getattr(self, name).astype("<u4").tobytes() for name in _ARRAYS)).hexdigest()
 
     def before_the_flop(self, states: One) -> tuple[NDArray[np.int64], NDArray[np.float64], int] | None:
         """The menu, each starting hand's chance of each item, and the levels known; or None for an unknown spot."""
-        menu, index = np.zeros(MENU_SIZE, dtype=np.int64), self.words[: len(self.words) - len(self.rows)]
-        known, first_row, levels = _look_up(states, np.zeros(1, dtype=SOLVED_SCRATCH), menu, index)
-        rows = self.rows[first_row : first_row + CLASS_COUNTS[PREFLOP], None]
-        return (menu, (rows >> CHANCE_BITS * np.arange(MENU_SIZE) & CERTAIN) / CERTAIN, levels) if known else None
+        menu = np.zeros(MENU_SIZE, dtype=np.int64)
+        known, first_row, levels = _look_up(states, np.zeros(1, dtype=SOLVED_SCRATCH), menu, self.index)
+        rows = self.rows[first_row : first_row + CLASS_COUNTS[PREFLOP]]
+        return (menu, chances_in(rows), levels) if known else None
 
     def packed(self, name: str) -> bytes:
         return BOOK_FILE.packed({"name": name, "menu": MENU} | {each: getattr(self, each) for each in _ARRAYS})
@@ -87,6 +91,11 @@ class Book:
         if self.shipped_as:
             return shipped_book, (self.shipped_as,)
         return _received, (self.digest, *(getattr(self, name) for name in _ARRAYS))
+
+
+def chances_in(rows: NDArray[np.integer]) -> NDArray[np.float64]:
+    """By row and item of the menu."""
+    return (rows[:, None] >> CHANCE_BITS * np.arange(MENU_SIZE) & CERTAIN) / CERTAIN
 
 
 @kernel

@@ -15,6 +15,7 @@ from holdem_lab.cli.options import (
 )
 from holdem_lab.cli.output import print_display
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
+from holdem_lab.cli.studies.options import SkipInvalidOption
 from holdem_lab.support.text import printable
 
 commands = typer.Typer()
@@ -26,9 +27,7 @@ def fit(
         list[Path], typer.Argument(help="Hand histories, folders of them, or one stored run.", show_default=False)
     ],
     player: Annotated[str, typer.Argument(help="The player's name in those hands.", show_default=False)],
-    skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Leave out illegal, cut-off and unsupported hands.")
-    ] = False,
+    skip_invalid: SkipInvalidOption = False,
     seed: SeedOption = 0,
     name: Annotated[str | None, typer.Option(help="Of the fitted profile.  [default: PLAYER-fitted]")] = None,
     out: Annotated[

@@ -12,6 +12,9 @@ FieldOption = Annotated[
 FolderOption = Annotated[
     Path | None, typer.Option(help="A folder for the work and its result. The same command resumes it, or plays on.")
 ]
+SkipInvalidOption = Annotated[
+    bool, typer.Option("--skip-invalid", help="Leave out illegal, cut-off and unsupported hands.")
+]
 
 
 def game_options(field: list[str] | None, seed: int, rules: Any, jobs: int | None) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from holdem_lab.cli.options import (
 from holdem_lab.cli.output import print_display
 from holdem_lab.cli.rule_options import listed_numbers
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
-from holdem_lab.cli.studies.options import FolderOption
+from holdem_lab.cli.studies.options import FolderOption, SkipInvalidOption
 from holdem_lab.support.errors import InputError
 from holdem_lab.support.files import check_writable
 from holdem_lab.support.parallel.cluster import on_cluster
@@ -41,9 +41,7 @@ def review(
     payouts: Annotated[
         str | None, typer.Option(help="For imported hands: value stacks by these prizes, such as 50,30,20.")
     ] = None,
-    skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Leave out illegal, cut-off and unsupported hands.")
-    ] = False,
+    skip_invalid: SkipInvalidOption = False,
     example: Annotated[
         list[int] | None, whole_option(metavar="RANK", help="Also replay the hand of this decision; repeatable.")
     ] = None,

@@ -50,7 +50,7 @@ def whole_page(title: str, body: str, path: PathLike | None) -> str:
     return html
 
 
-def as_text(title: str, summary: Iterable[str], chart: "Figure | None", parts: Iterable[str]) -> str:
+def scriptless(title: str, summary: Iterable[str], chart: "Figure | None", parts: Iterable[str]) -> str:
     heading = f"<h3>{escape(title)}</h3><p>{'<br>'.join(map(escape, summary))}</p>"
     return f"{heading}{'' if chart is None else _image(chart)}{''.join(parts)}"
 

@@ -35,7 +35,7 @@ class ReplayPair:
     def _repr_html_(self) -> str:
         plays = self.first, self.second
         told = (f"<pre>{escape(self._text(play))}</pre>" for play in plays)
-        text = page.as_text(self._title, [self._verdict()], None, told)
+        text = page.scriptless(self._title, [self._verdict()], None, told)
         return page.with_script(page.drawn(content_of(self._title, self._verdict(), plays), text))
 
     def _text(self, play: Replay) -> str:

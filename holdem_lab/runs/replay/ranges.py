@@ -21,7 +21,6 @@ from holdem_lab.support.compiling.streams import substream
 
 _Sums = NDArray[np.float64]
 _HEAVIEST = 9
-_HOLDINGS = {name: holding for holding, name in enumerate(HOLDING_NAMES)}
 
 
 class Reading(NamedTuple):
@@ -50,7 +49,7 @@ class RangeReader:
         """
         states["settings"]["seed"], states["settings"]["rotations"] = self._reading.seed, self._reading.rotations
         weights, counts = np.zeros((MAX_SEATS, len(STARTING_HANDS))), np.zeros(len(STARTING_HANDS))
-        reader, holding = self._reading.readers.get(player.bot, self._usual), _HOLDINGS[player.cards or ""]
+        reader, holding = self._reading.readers.get(player.bot, self._usual), HOLDING_NAMES.index(player.cards or "")
         if np.float32(_read(states, self._mind, reader, player.seat, holding, weights, counts)) != np.float32(equity):
             return []
         return grids(weights, counts)

@@ -107,7 +107,8 @@ class Replay:
             page.hand_html(hand_title(each), self._outcome(each), self._hand_text(each), each.hand == opened)
             for each in self._shown
         )
-        return page.drawn(content_of(self._title, "", [self]), page.as_text(self._title, self._summary(), chart, hands))
+        text = page.scriptless(self._title, self._summary(), chart, hands)
+        return page.drawn(content_of(self._title, "", [self]), text)
 
     def _play(self) -> Json:
         """What the page draws of it."""

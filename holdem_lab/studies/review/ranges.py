@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from holdem_lab.bots.solved.book import Book
-from holdem_lab.bots.solved.decide import CERTAIN, CHANCE_BITS, look_up, row_for
+from holdem_lab.bots.solved.book import Book, chances_in
+from holdem_lab.bots.solved.decide import look_up, row_for
 from holdem_lab.bots.solved.index import Words
 from holdem_lab.cards.holdings import HOLDING_COUNT, HOLDING_MASKS
 from holdem_lab.game.betting import CALL, FOLD, at_stake
@@ -61,10 +61,9 @@ def _chance_of(kind: str, play: Play) -> Weights:
 
 
 def _play_at(moment: One, book: Book, thinking: One) -> Play:
-    rows, index = np.zeros(HOLDING_COUNT, dtype=np.int64), book.words[: len(book.words) - len(book.rows)]
-    levels = call_in_turn(_fill_rows, moment, thinking, index, book.rows, rows)
-    chances = (rows[:, None] >> CHANCE_BITS * np.arange(MENU_SIZE) & CERTAIN) / CERTAIN
-    return Play(thinking[0]["menu"].copy(), chances, levels)
+    rows = np.zeros(HOLDING_COUNT, dtype=np.int64)
+    levels = call_in_turn(_fill_rows, moment, thinking, book.index, book.rows, rows)
+    return Play(thinking[0]["menu"].copy(), chances_in(rows), levels)
 
 
 @kernel
