@@ -1,7 +1,7 @@
 """`Book`: a solved bot's chances in every spot that it knows, and the one file that holds them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -38,7 +38,7 @@ class Book:
     facts: Words
     owners: Words
     rows: Words
-    shipped_as: str | None = None
+    shipped_as: str | None = field(default=None, kw_only=True)
 
     @cached_property
     def tops(self) -> NDArray[np.int64]:
