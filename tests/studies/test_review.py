@@ -150,6 +150,13 @@ def test_the_gain_of_the_better_play_is_not_flattered_by_choosing_it(tmp_path):
     assert gains.mean() < best.gain + 3.5 * np.hypot(gains.sem(), best.gain_se)
 
 
+def test_a_play_is_shown_as_better_only_if_it_gained_on_the_other_deals(tmp_path):
+    found = review(written(tmp_path, FOLDED_ACES, FOLDED_ACES, FOLDED_RAGS))
+    found.decisions.loc[2, "gain"] = -0.1
+    assert found._costliest().frame["better"].tolist() == [found.decisions.loc[1, "better"], "unclear", "unclear"]
+    assert "better: " in repr(found.replay(1)) and "better: " not in repr(found.replay(2))
+
+
 def test_a_raise_between_two_sizes_is_read_as_partly_each():
     table = hl.Situation([10_000, 10_000], 100)._scene.stage.table
     chances = np.zeros((HOLDING_COUNT, 8))

@@ -18,7 +18,7 @@ _MEANING = (
     "A cost is what a choice loses at a table of that bot, which has faults of its own. It allows neither for weak "
     "opponents nor for prizes."
 )
-_CAPTION = "The costliest decisions, in big blinds. Each opens beneath"
+_CAPTION = "The costliest decisions, in big blinds; doubtful grades come last. Each opens beneath"
 
 
 def review_section(run: Any) -> Section | None:

@@ -22,6 +22,7 @@ from holdem_lab.support.text import NO_TYPESETTING, counted, one_line
 _MOST_DECISIONS, _MOST_DOUBTFUL, _MOST_HABITS = 10, 3, 5  # that people are shown
 REACH = 1.96  # standard errors, of a 95% interval over many deals
 NO_HABIT = "No costly habit stands out from chance."
+_NONE_BETTER = "unclear"  # the best on some deals was the choice made, or did not beat it on the others
 _SHOWN = ["tournament", "hand", "step", "position", "depth", "cards", "board", "pot", "took", "better"]
 
 
@@ -99,7 +100,7 @@ class Review(Result):
         mixture = ", ".join(f"{verb(kind, row)} {row[kind]:.0%}" for kind in KINDS if row[kind])
         figure = f"{self._score.scale * abs(row.cost):.2f} ± {REACH * self._score.scale * row.se:.2f} {self._each}"
         text = f"gains {figure}" if row.cost < 0 else f"costs {figure}"
-        text += f"; better: {row.better}" * (row.better != row.took and row.gain > 0)
+        text += f"; better: {row.better}" * (row.gain > 0)
         return f"{text} ({self.reference}: {mixture})" + f"; {row.caution}" * bool(row.caution)
 
     @property
@@ -135,7 +136,8 @@ class Review(Result):
         """Those with a caution come last, since their cost is often the reference's own mistake."""
         is_doubtful = self.decisions["caution"] != ""
         doubtful = self.decisions.head(_MOST_DECISIONS).loc[is_doubtful].head(_MOST_DOUBTFUL)
-        return pd.concat([self.decisions[~is_doubtful].head(_MOST_DECISIONS), doubtful])
+        rows = pd.concat([self.decisions[~is_doubtful].head(_MOST_DECISIONS), doubtful])
+        return rows.assign(better=rows["better"].where(rows["gain"] > 0, _NONE_BETTER))
 
     def _costliest(self) -> Section:
         rows, scale = self._worst(), self._score.scale
