@@ -175,7 +175,8 @@ class Comparison(MayHaveFaults):
         """All of the figures as one row."""
         figures = asdict(self) | {"settled": self.settled, "tournaments_needed": self.tournaments_needed}
         capped = figures.pop("capped")  # last, so that the columns of earlier releases keep their places
-        return pd.DataFrame([figures | {"capped": capped}]).rename(columns=self._named)
+        stopped = {"stopped": self.stopped} if self.stopped else {}
+        return pd.DataFrame([figures | {"capped": capped} | stopped]).rename(columns=self._named)
 
     def _named(self, column: str) -> str:
         return column.replace("prize", self._score.column)
@@ -183,7 +184,7 @@ class Comparison(MayHaveFaults):
     def _section(self, key: str, title: str, for_people: bool) -> Section:
         frame, formats = self.to_frame(), score_formats(self._score)
         if for_people:
-            frame = frame.drop(columns=["capped", "settled", "tournaments_needed"])  # the verdict has these
+            frame = frame.loc[:, :"diverged"]  # the verdict has the rest
         formats = {self._named(column): form for column, form in formats.items()}
         return Section(key, title, frame, formats | dict.fromkeys(("low", "high"), formats["difference"]))
 

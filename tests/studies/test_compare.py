@@ -185,7 +185,9 @@ def test_it_stops_at_the_same_pair_for_any_jobs_and_says_why():
     assert (same.stopped, same.settled, same.verdict[:29]) == ("within margin", False, "Within the margin of 5 points")
     cut = hl.compare("ada", "cleo", **DUEL, until="settled", tournaments=40)
     assert (cut.stopped, cut.tournaments, "at the limit of 40" in cut.verdict) == ("limit", 40, True)
-    assert hl.compare("ada", "cleo", **DUEL, tournaments=40).stopped is None
+    assert [each.to_frame().loc[0, "stopped"] for each in (same, cut)] == ["within margin", "limit"]  # and so in CSV
+    fixed = hl.compare("ada", "cleo", **DUEL, tournaments=40)
+    assert fixed.stopped is None and "stopped" not in fixed.to_frame()
 
 
 def test_in_a_match_it_speaks_of_big_blinds_and_never_of_prizes(command):
