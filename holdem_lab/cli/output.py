@@ -20,16 +20,19 @@ if TYPE_CHECKING:
 def print_display(display: Callable[[bool], Display], form: Format, result: object = None) -> None:
     """`display` is the result's, and is told whether it is for people."""
     shown = display(form is Format.TABLE)
-    print_result(form, *shown.sections, *fault_sections(result, form), facts=shown.facts, note=shown.note)
+    sections = [*shown.sections, *fault_sections(result, form)]
+    if shown.opening and form is Format.TABLE:
+        print(shown.opening, end="\n\n" if sections else "\n")
+    print_result(form, *sections, facts=shown.facts, note=shown.note)
 
 
 def fault_sections(result: object, form: Format) -> list[Section]:
-    """One, if guests made any. People are given the examples in notices, and CSV has room for one table only."""
+    """One, if guests made any. People are given the examples in notices."""
     faults: Any = getattr(result, "faults", None)
-    if getattr(faults, "ndim", 0) != 2 or faults.empty or form is Format.CSV:
+    if getattr(faults, "ndim", 0) != 2 or faults.empty:
         return []
     shown = faults.drop(columns="example") if form is Format.TABLE else faults
-    return [Section("faults", "Guests' faults, which were repaired", shown)]
+    return [Section("faults", "Guests' faults, which were repaired", shown, is_in_csv=False)]
 
 
 def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | None = None, note: str = "") -> None:
@@ -40,8 +43,9 @@ def print_result(form: Format, *sections: Section, facts: Mapping[str, Any] | No
         tables = {section.key: _flat(section.frame).to_dict("records") for section in sections}
         print(json.dumps(_without_nan({**(facts or {}), **tables}), indent=2, default=str))
     elif form is Format.CSV:
-        joined = sections[0].frame
-        for section in sections[1:]:
+        first, *others = (section for section in sections if section.is_in_csv)
+        joined = first.frame
+        for section in others:
             if any(joined.index.names) and section.frame.index.names == joined.index.names:
                 clashing = {name: f"{name}_{section.key}" for name in joined.columns}
                 joined = joined.join(section.frame.rename(columns=clashing))

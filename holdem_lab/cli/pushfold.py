@@ -1,26 +1,21 @@
-"""`holdem-lab pushfold`, and how its answers are printed."""
+"""`holdem-lab pushfold`."""
 
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption
-from holdem_lab.cli.output import fault_sections, print_result
+from holdem_lab.cli.output import print_display, print_result
 from holdem_lab.cli.rule_options import listed_numbers
-from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids
+from holdem_lab.cli.saving import PlotOption, check_outputs, save_grids, save_plot
 from holdem_lab.support.display import Section
 from holdem_lab.support.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from holdem_lab.odds.push_fold.result import PushFoldIcm
-
-_LOSS_TITLE = "The share of the prizes that each bot gives up in one hand, against the equilibrium (95% intervals)"
-_LOSS_FORMATS = dict.fromkeys(("push_loss", "call_loss", "loss", "se", "low", "high"), "z.3%")
-_LOSS_FORMATS |= dict.fromkeys(("pushed", "called"), ".1%")
 
 
 def _option(meaning: str, *names: str) -> Any:
@@ -100,6 +95,7 @@ def _any_stacks(
     from holdem_lab.bots.lineup import lineup
     from holdem_lab.odds.push_fold.result import chosen_rows
     from holdem_lab.odds.tables.hand_tables import write_table
+    from holdem_lab.studies.push_fold_display import by_hand, equilibrium_display
     from holdem_lab.studies.push_fold_losses import losses_in
 
     (out, plot), policies = files, lineup(bots) if bots else ()
@@ -108,13 +104,10 @@ def _any_stacks(
         chosen_rows(hl.push_fold_icm(**rough), **shown)
     solved = hl.push_fold_icm(**given)
     losses = losses_in(solved, policies, given["seed"], True) if policies else None
-    print_equilibrium(solved, form, losses, **shown)
+    print_display(partial(equilibrium_display, solved, losses=losses, **shown), form, losses)
     if out:
         write_table(by_hand(solved, **shown), out)
-    if plot:
-        from holdem_lab.analysis.plots.theme import save_figure
-
-        save_figure(hl.plots.push_fold(solved, **shown), plot)
+    save_plot(plot, "push_fold", solved, **shown)
 
 
 def _heads_up(
@@ -164,57 +157,3 @@ def _grid(frequencies: "pd.Series") -> str:
     cells = [" ." if share == 0 else hand if share == 1 else f"{hand}*" for hand, share in frequencies.items()]
     rows = (cells[start : start + GRID_SIZE] for start in range(0, len(cells), GRID_SIZE))
     return "\n".join("".join(f"{cell:5}" for cell in row).rstrip() for row in rows)
-
-
-def print_equilibrium(
-    solved: "PushFoldIcm",
-    form: Format,
-    losses: "pd.DataFrame | None" = None,
-    position: str | None = None,
-    after: str | None = None,
-) -> None:
-    """A table leaves out a large game's later calls, and the forms for programs leave out nothing."""
-    from holdem_lab.odds.push_fold.result import as_text, chosen_rows
-
-    measured = [] if losses is None else [_loss_section(losses), *fault_sections(losses, form)]
-    if form is Format.TABLE:
-        print(as_text(solved, chosen_rows(solved, position, after)), end="\n\n" if measured else "\n")
-        print_result(form, *measured)
-    elif form is Format.CSV:
-        print_result(form, Section("hands", "", by_hand(solved, position, after)))
-    else:
-        facts = {"exploitability": solved.exploitability, "exploitability_se": solved.exploitability_se}
-        tables = {
-            "players": solved.players,
-            "summary": chosen_rows(solved, position, after, in_full=True),
-            "hands": by_hand(solved, position, after),
-        }
-        sections = [Section(key, "", frame) for key, frame in tables.items()]
-        print_result(form, *sections, *measured, facts={"prizes": solved.prizes.tolist(), **facts})
-
-
-def print_push_fold(result: "PushFoldIcm | pd.DataFrame", form: Format) -> None:
-    """What an experiment file asks for: the equilibrium, or its bots' losses."""
-    import pandas as pd
-
-    if isinstance(result, pd.DataFrame):
-        print_result(form, _loss_section(result), facts=result.attrs, note=f"{result.attrs['push_fold']}.")
-    else:
-        print_equilibrium(result, form)
-
-
-def by_hand(solved: "PushFoldIcm", position: str | None = None, after: str | None = None) -> "pd.DataFrame":
-    """A row for each decision and starting hand."""
-    import pandas as pd
-
-    from holdem_lab.odds.push_fold.result import chosen_rows
-
-    rows = chosen_rows(solved, position, after, in_full=True)
-    tables = {"share": solved.ranges, "gain": solved.gains, "se": solved.gains_se}
-    labels = rows[["position", "after", "rare"]].merge(solved.ranges.index.to_frame(index=False), how="cross")
-    numbers = pd.DataFrame({name: table.to_numpy().T[rows.index].ravel() for name, table in tables.items()})
-    return numbers.join(labels).set_index(["position", "after", "starting_hand"])
-
-
-def _loss_section(losses: "pd.DataFrame") -> Section:
-    return Section("losses", _LOSS_TITLE, losses, _LOSS_FORMATS)

@@ -1,6 +1,6 @@
-"""`holdem-lab situation`, and how its answers are printed."""
+"""`holdem-lab situation`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,7 +16,7 @@ from holdem_lab.cli.options import (
     SeedOption,
     whole_option,
 )
-from holdem_lab.cli.output import fault_sections, print_result
+from holdem_lab.cli.output import print_display, print_result
 from holdem_lab.cli.rule_options import listed_stacks, with_rule_options
 from holdem_lab.cli.run_options import described_source, saved_source
 from holdem_lab.cli.saving import check_outputs, save_plot
@@ -25,8 +25,6 @@ from holdem_lab.support.errors import InputError, shown
 from holdem_lab.support.parallel.cluster import on_cluster
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from holdem_lab.studies.situations.situation import Situation
 
 
@@ -36,8 +34,6 @@ _EXAMPLE = (
     'Example: holdem-lab situation ada --stacks 5000,3000,1500,500 --big-blind 400 --actions "fold, raise 800" '
     "--payouts 50,30,20 --cards AhJd"
 )
-_GRID_TITLE = "{bot}'s likeliest choice, suited above the diagonal: R raises or bets, C calls or checks, f folds"
-_MARKS = {"raise": "R", "call": "C", "fold": "f"}
 
 
 def _option(meaning: str, *names: str, **more: Any) -> Any:
@@ -95,6 +91,8 @@ def situation(
     rules: Any,
 ) -> None:
     """Set up one decision, and show a bot's strategy there or what each choice is worth."""
+    from holdem_lab.studies.situations.answers import answer_display
+
     check_outputs(None, plot)
     if hand is None:
         _refuse("needs --hand", run=run, tournament=tournament, step=step, encoding=encoding)
@@ -110,11 +108,11 @@ def situation(
         with on_cluster(scheduler):
             frame, draw = spot.values(bot, **asked, seed=seed, jobs=jobs), "values"
     elif bot is None and plot is None and repeats is None and not spot._scene.bots[spot._scene.stage.seat]:
-        print_situation(spot, form)
+        _print_situation(spot, form)
         return
     else:
         frame, draw = spot.strategy(bot, repeats=repeats, seed=seed), "strategy"
-    print_answer(frame, form)
+    print_display(partial(answer_display, frame), form, frame)
     save_plot(plot, draw, frame)
 
 
@@ -158,49 +156,8 @@ def _ranges(words: list[str] | None) -> dict[str, str] | str | None:
     return ranges
 
 
-def print_situation(spot: "Situation", form: Format) -> None:
+def _print_situation(spot: "Situation", form: Format) -> None:
     if form is Format.TABLE:
         print(spot)
     else:
         print_result(form, Section("players", "", spot.to_frame()), facts={"situation": str(spot)})
-
-
-def print_answer(frame: "pd.DataFrame", form: Format) -> None:
-    """A frame from `strategy` or `values`."""
-    from holdem_lab.analysis.scores import number_format, score_in
-
-    facts = frame.attrs
-    if form is Format.TABLE:
-        print(facts["situation"], end="\n\n")
-    if "difference" in frame:
-        title = f"What each choice is worth to {facts['bot']}, over {facts['deals']:,} deals (95% intervals)"
-        score = score_in(frame)
-        spec, measure = (number_format(score), score.unit) if score.is_match else (number_format(score, 2), "prize")
-        formats = {"amount": ",.0f", "chips": "+,.1f", score.column: spec, "se": spec}
-        formats |= dict.fromkeys(("difference", "low", "high"), f"+{spec}")
-        note = f"The difference is the gain in {measure} over its own choice: {_mixture(facts['own_choice'])}."
-        notes = [] if sys.stdout.isatty() else facts["notes"]  # a terminal has just shown them as notices
-        section, note = Section("values", title, frame, formats), "\n".join([note, *notes])
-    elif form is Format.TABLE:
-        section = Section("strategy", _GRID_TITLE.format(bot=facts["bot"]), _grid(frame))
-        note = f"A number is its percentage, where that is not 100. Of all holdings: {_mixture(facts['overall'])}."
-    else:
-        section, note = Section("strategy", "", frame), ""
-    print_result(form, section, *fault_sections(frame, form), facts=facts, note=note)
-
-
-def _mixture(shares: dict[str, float]) -> str:
-    return ", ".join(f"{kind} {share:.1%}" for kind, share in shares.items() if share)
-
-
-def _grid(frame: "pd.DataFrame") -> "pd.DataFrame":
-    import pandas as pd
-
-    from holdem_lab.cards.deck import RANKS
-    from holdem_lab.cards.holdings import GRID_SIZE, STARTING_HANDS
-
-    shares = frame[list(_MARKS)]
-    percent = (100 * shares.max(axis=1)).round().astype(int)
-    cells = shares.idxmax(axis=1).map(_MARKS) + percent.astype(str).where(percent < 100, "")
-    rows, ranks = cells.reindex(STARTING_HANDS, fill_value="").to_numpy().reshape(GRID_SIZE, -1), list(RANKS[::-1])
-    return pd.DataFrame(rows, pd.Index(ranks, name=" "), ranks)

@@ -26,9 +26,11 @@ from holdem_lab.studies.learning.learn import Learning, learn
 from holdem_lab.studies.match.match import match
 from holdem_lab.studies.match.result import Match
 from holdem_lab.studies.matchups import matchups
+from holdem_lab.studies.push_fold_display import push_fold_display
 from holdem_lab.studies.push_fold_losses import push_fold_losses
 from holdem_lab.studies.review.result import Review
 from holdem_lab.studies.review.review import review
+from holdem_lab.studies.situations.answers import answer_display
 from holdem_lab.studies.situations.situation import Situation
 from holdem_lab.studies.solving.solve import Solving, solve
 from holdem_lab.studies.sweep import sweep, sweep_display
@@ -41,7 +43,7 @@ from holdem_lab.support.files import path_in_file
 
 class Study(NamedTuple):
     function: Callable[..., Any]  # its arguments are the keys of the experiment file
-    display: Callable[[Any, bool], Display] | None  # of its result; None if its command has a printer of its own
+    display: Callable[[Any, bool], Display]  # of its result
 
 
 @dataclass(frozen=True)
@@ -197,12 +199,12 @@ STUDIES = {
     "tune": Study(tune, Tuning._display),
     "match": Study(match, Match._display),
     "matchups": Study(matchups, scores_display),
-    "situation": Study(_situation, None),
+    "situation": Study(_situation, answer_display),
     "leaks": Study(leaks, Leaks._display),
     "learn": Study(learn, Learning._display),
     "solve": Study(solve, Solving._display),
     "league": Study(league, League._display),
     "fit": Study(_fit, Fit._display),
     "review": Study(_review, Review._display),
-    "pushfold": Study(_push_fold, None),
+    "pushfold": Study(_push_fold, push_fold_display),
 }

@@ -16,15 +16,17 @@ class Section:
     title: str
     frame: "pd.DataFrame"
     formats: Mapping[str, str] = field(default_factory=dict)
+    is_in_csv: bool = True  # which has room for one table
 
 
 @dataclass(frozen=True)
 class Display:
-    """`facts` are for programs, and `note` ends the tables for people."""
+    """`facts` are for programs. For people, `opening` comes before the tables and `note` after them."""
 
     sections: Sequence[Section]
     facts: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""
+    opening: str = ""
 
 
 def a_few_rows(history: "pd.DataFrame") -> "pd.DataFrame":

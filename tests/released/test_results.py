@@ -31,8 +31,8 @@ def test_a_stored_result_opens_with_its_figures(name):
     result = hl.load(STORED / name)
     assert_holds({"asked": asked_of(result), "figures": figures_of(result)}, RECORDED[name])
     assert repr(result)
-    if display := table.STUDIES[name].display:
-        assert display(result, True).sections
+    shown = table.STUDIES[name].display(result, True)
+    assert shown.sections or shown.opening
 
 
 @pytest.mark.parametrize("name", ["compare", "sweep"])

@@ -1,9 +1,8 @@
 """The command `run`, which does any study from an experiment file."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -16,17 +15,10 @@ from holdem_lab.cli.options import (
     whole_option,
 )
 from holdem_lab.cli.output import print_display
-from holdem_lab.cli.pushfold import print_push_fold
 from holdem_lab.cli.simulate import print_run
-from holdem_lab.cli.situation import print_answer
 from holdem_lab.support.parallel.cluster import on_cluster
 
 commands = typer.Typer()
-_OWN_PRINTERS: dict[str, Callable[[Any, Format], None]] = {
-    "simulate": print_run,
-    "situation": print_answer,
-    "pushfold": print_push_fold,
-}
 _FILE_HELP = 'A TOML file with lines such as bots = ["ada", "cleo"]. If it names a Python bot, that code is run.'
 
 
@@ -46,7 +38,7 @@ def run(
 
     with on_cluster(scheduler):
         name, result = study_and_result(experiment, tournaments, jobs, out, True, encoding)
-    if name in STUDIES and (display := STUDIES[name].display):
-        print_display(partial(display, result), form, result)
+    if name in STUDIES:
+        print_display(partial(STUDIES[name].display, result), form, result)
     else:
-        _OWN_PRINTERS[name](result, form)
+        print_run(result, form)
