@@ -15,6 +15,7 @@ from holdem_lab.bots.heuristic.policy import Heuristic
 from holdem_lab.bots.heuristic.profile import PERSONALITIES, Profile, shipped_profiles
 from holdem_lab.bots.learned.policy import SHIPPED as SHIPPED_NETS
 from holdem_lab.bots.learned.policy import Learned
+from holdem_lab.bots.mended.policy import MAX_BYTES as MAX_MENDED_BYTES
 from holdem_lab.bots.mended.policy import Mended
 from holdem_lab.bots.policy import Policy
 from holdem_lab.bots.policy import kind_called as kind_called
@@ -22,7 +23,7 @@ from holdem_lab.bots.python.policy import Python
 from holdem_lab.bots.solved.book import SHIPPED as SHIPPED_BOOKS
 from holdem_lab.bots.solved.policy import Solved
 from holdem_lab.support.errors import InputError, is_listed, shown, suggestion
-from holdem_lab.support.files import path_in_file
+from holdem_lab.support.files import as_path, offer_encoding, path_in_file, read_toml
 
 MAX_BOTS = 100
 # In the order in which they are asked to read a bot.
@@ -61,8 +62,8 @@ def policy_in_file(key: str, value: object, folder: Path, name: str | None = Non
     if isinstance(value, dict) and (found := _from_table(key, value, folder)):
         return policy_of(found, value.get("name") if name is None else name)
     try:
-        if isinstance(value, dict) and (guest := Guest.from_values(value, folder, policy_in_file)):
-            return policy_of(guest, name)
+        if isinstance(value, dict) and Guest.is_written_in(value):
+            return policy_of(Guest.from_values(value, folder, policy_in_file), name)
     except InputError as error:
         raise InputError(f"{key}.{error}") from None
     changes = dict(value) if isinstance(value, dict) else {}
@@ -93,9 +94,10 @@ def shipped_names() -> list[str]:
 def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     if foreign := ForPyPokerEngine.recognised(bot):
         return Guest(foreign.name, foreign, Terms()).changed(changes)
+    is_toml = isinstance(bot, str | PathLike) and str(bot).lower().endswith(".toml")
+    if is_toml and (over_another := _over_another(as_path("bot", bot), dict(changes))):
+        return over_another
     for kind in KINDS.values():
-        if issubclass(kind, Mended | Guest) and (over_another := kind.from_file(bot, changes, policy_in_file)):
-            return over_another
         if (found := kind.read(bot, changes)) is not None:
             return Guest.if_needed(found)
     if not isinstance(bot, str):
@@ -108,6 +110,18 @@ def _read(bot: object, changes: Mapping[str, Any]) -> Policy:
     else:
         way_out = "write a bot in a file as my_bot.py:function" if ":" in bot else suggestion(bot, shipped_names())
     raise InputError(f"no bot is called {shown(bot)}; {way_out}")
+
+
+def _over_another(path: Path, changes: dict[str, Any]) -> Policy | None:
+    """The mended bot or the guest in a TOML file. None for a profile, whose own reader tells of a guessed encoding."""
+    guesses: list[str] = []
+    values = read_toml(path, changes.pop("encoding", None), guesses.append, MAX_MENDED_BYTES)
+    for kind in (Mended, Guest):
+        if kind.is_written_in(values):
+            for guess in guesses:
+                offer_encoding(guess)
+            return kind.from_file(path, values, policy_in_file).changed(changes)
+    return None
 
 
 def is_one_bot(given: object) -> bool:

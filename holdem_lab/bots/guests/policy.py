@@ -17,14 +17,14 @@ from holdem_lab.bots.batched import BatchedBot
 from holdem_lab.bots.guests.program import Program
 from holdem_lab.bots.guests.protocol import ListeningProgramPlayer, ProgramPlayer
 from holdem_lab.bots.guests.pypokerengine.policy import ForPyPokerEngine
-from holdem_lab.bots.mended.policy import Mended
+from holdem_lab.bots.mended.policy import Mended, ReadBot
 from holdem_lab.bots.player import Player
 from holdem_lab.bots.policy import Extras, Parameter, Policy, kind_called
 from holdem_lab.bots.python.files import FileBot
 from holdem_lab.bots.python.policy import Python
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.files import as_path, offer_encoding, path_in_file, read_toml, write_text
+from holdem_lab.support.files import as_path, path_in_file, read_toml, write_text
 from holdem_lab.support.protection import refuse_another_kind
 from holdem_lab.support.settings import Number, Settings, Whole
 
@@ -33,8 +33,6 @@ PROGRAM_SECONDS = 10.0
 # What studies and mends call any bot. Its faults stay under its own name.
 ROLES = re.compile(r"candidate|base|opponent( [0-9]+)?")
 _KEYS = {"command", "python"}  # either marks a guest's file
-
-ReadBot = Callable[[str, object, Path], Policy]
 
 
 class Terms(Settings):
@@ -98,26 +96,21 @@ class Guest(Policy):
                     raise InputError(f"{bot.name}: only __call__ may be async, and its {method}() is")
         return cls(bot.name, base, Terms(**before | dict(terms)))
 
-    @classmethod
-    def from_file(cls, bot: object, changes: Mapping[str, Any], read_bot: ReadBot) -> Self | None:
-        """In place of `read`, as the bot beneath is read like any other. None if `bot` is no guest's file."""
-        if not isinstance(bot, str | PathLike) or not str(bot).lower().endswith(".toml"):
-            return None
-        path, changes, guesses = as_path("bot", bot), dict(changes), list[str]()
-        values = read_toml(path, changes.pop("encoding", None), guesses.append)
-        try:
-            found = cls.from_values({"name": path.stem} | values, path.parent, read_bot)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        for guess in guesses if found else ():
-            offer_encoding(guess)
-        return found and found.changed(changes)
+    @staticmethod
+    def is_written_in(values: Mapping[str, Any]) -> bool:
+        return "base" not in values and ("python" in values or bool(get_close_matches("command", values, cutoff=0.8)))
 
     @classmethod
-    def from_values(cls, values: Mapping[str, Any], folder: Path, read_bot: ReadBot) -> Self | None:
-        """From a table in a TOML file in `folder`. None for the table of another kind of bot."""
-        if "base" in values or not ("python" in values or get_close_matches("command", values, cutoff=0.8)):
-            return None
+    def from_file(cls, path: Path, values: Mapping[str, Any], read_bot: ReadBot) -> Self:
+        """In place of `read`, as the bot beneath is read like any other. `values` are the file's."""
+        try:
+            return cls.from_values({"name": path.stem, **values}, path.parent, read_bot)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any], folder: Path, read_bot: ReadBot) -> Self:
+        """From a table in a TOML file in `folder`."""
         written = _Written(**values)
         if values.keys() >= _KEYS:
             raise InputError("python: a guest has that or a command, not both")

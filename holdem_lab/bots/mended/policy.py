@@ -16,7 +16,7 @@ from holdem_lab.bots.mended.mend import TOP_LAYER, Mend
 from holdem_lab.bots.policy import Extras, Parameter, Policy, checked_name, kind_called
 from holdem_lab.support.compiling.kernel import Record
 from holdem_lab.support.errors import InputError, shown
-from holdem_lab.support.files import as_path, check_writable, offer_encoding, read_toml, write_text
+from holdem_lab.support.files import as_path, check_writable, read_toml, write_text
 from holdem_lab.support.notices import notify
 from holdem_lab.support.protection import refuse_another_kind
 from holdem_lab.support.settings import Settings
@@ -26,7 +26,7 @@ FORMAT, FORMAT_VERSION = "holdem-lab mended bot", 1
 MAX_MENDS = 20_000
 MAX_BYTES = 25_000_000  # room for that many, above the largest net
 
-ReadBase = Callable[[str, object, Path], Policy]
+ReadBot = Callable[[str, object, Path], Policy]
 _being_read: ContextVar[tuple[str, ...]] = ContextVar("mended files", default=())
 
 
@@ -56,20 +56,14 @@ class Mended(Policy):
         layer = max((mend.layer + 1 for mend in earlier), default=0)
         return cls(checked_name(name), base, (*earlier, *(mend.model_copy(update={"layer": layer}) for mend in mends)))
 
+    @staticmethod
+    def is_written_in(values: Mapping[str, Any]) -> bool:
+        return "mends" in values or values.get("format") == FORMAT
+
     @classmethod
-    def from_file(cls, bot: object, changes: Mapping[str, Any], read_base: ReadBase) -> Self | None:
-        """In place of `read`, as the base may be of any kind. None if `bot` is no mended bot's file."""
-        if not isinstance(bot, str | PathLike) or not str(bot).lower().endswith(".toml"):
-            return None
-        path, changes, guesses = as_path("bot", bot), dict(changes), list[str]()
-        values = read_toml(path, changes.pop("encoding", None), guesses.append, MAX_BYTES)
-        if "mends" not in values and values.get("format") != FORMAT:  # a profile, which is read again
-            return None
-        for guess in guesses:
-            offer_encoding(guess)
-        return cls.from_values(values, path, path.stem, lambda: _base_of(path, values["base"], read_base)).changed(
-            changes
-        )
+    def from_file(cls, path: Path, values: Mapping[str, Any], read_bot: ReadBot) -> Self:
+        """In place of `read`, as the base may be of any kind. `values` are the file's."""
+        return cls.from_values(values, path, path.stem, lambda: _base_of(path, values["base"], read_bot))
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any], source: object, name: str, base: Callable[[], Policy]) -> Self:
@@ -187,12 +181,12 @@ def _refuse_too_many(mends: Sequence[Mend], source: object) -> None:
         )
 
 
-def _base_of(path: Path, base: object, read_base: ReadBase) -> Policy:
+def _base_of(path: Path, base: object, read_bot: ReadBot) -> Policy:
     if (real := os.path.realpath(path)) in (above := _being_read.get()):
         raise InputError(f"{path}: leads back to this file")
     token = _being_read.set((*above, real))
     try:
-        return read_base(f"{path}: base", base, path.parent)
+        return read_bot(f"{path}: base", base, path.parent)
     except RecursionError:
         if above:
             raise
