@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from holdem_lab.cli.options import Format
-from holdem_lab.support.display import Display, Section
+from holdem_lab.support.display import Display, Section, aligned
 from holdem_lab.support.text import one_line, printable, spreadsheet_cell
 
 if TYPE_CHECKING:
@@ -85,9 +85,8 @@ def _print_table(section: Section) -> None:
     rows = list(frame.itertuples(index=False))
     for place, (name, kind) in enumerate(frame.dtypes.items()):
         cells = [one_line(str(name)), *(_cell(row[place], section.formats.get(name)) for row in rows)]
-        width, pad = max(map(cell_len, cells)), str.rjust if kind.kind in "iuf" else str.ljust
-        columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
-    heading, *lines = [*map("  ".join, zip(*columns, strict=True))] or [""]
+        columns.append((cells, kind.kind in "iuf"))
+    heading, *lines = aligned(columns) or [""]
     (partial(typer.secho, bold=True) if sys.stdout.isatty() else print)(heading.rstrip())
     rule = "─" if (sys.stdout.encoding or "utf").lower().startswith("utf") else "-"
     print(rule * cell_len(heading), *(line.rstrip() for line in lines), sep="\n")

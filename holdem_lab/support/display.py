@@ -1,6 +1,6 @@
 """What a result shows of itself. The command line prints it as tables, JSON or CSV."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -32,3 +32,14 @@ class Display:
 def a_few_rows(history: "pd.DataFrame") -> "pd.DataFrame":
     """Enough to show people a curve, and always its end."""
     return history.iloc[:: -max(len(history) // 8, 1)].iloc[::-1]
+
+
+def aligned(columns: Iterable[tuple[list[str], bool]]) -> list[str]:
+    """The lines of a table in a terminal, from each column's cells and whether they are set to the right."""
+    from rich.cells import cell_len
+
+    padded = []
+    for cells, is_right in columns:
+        width, pad = max(map(cell_len, cells)), str.rjust if is_right else str.ljust
+        padded.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    return list(map("  ".join, zip(*padded, strict=True)))

@@ -3,7 +3,6 @@
 from html import escape
 
 import pandas as pd
-from rich.cells import cell_len
 
 from holdem_lab.bots.python.history import Action
 from holdem_lab.cards.deck import board_text
@@ -13,6 +12,7 @@ from holdem_lab.runs.command_line import rule_text
 from holdem_lab.runs.replay.story import ACTION_WORDS
 from holdem_lab.runs.replay.text import spaced
 from holdem_lab.studies.situations.scene import Scene
+from holdem_lab.support.display import aligned
 from holdem_lab.support.text import NO_TYPESETTING, one_line
 
 
@@ -67,12 +67,8 @@ def question(scene: Scene) -> str:
 
 
 def as_text(scene: Scene) -> str:
-    columns = []
-    for name, values in _cells(scene).items():
-        cells, is_chips = [str(name), *values], name in ("stack", "bet", "behind")
-        gaps = [" " * (max(map(cell_len, cells)) - cell_len(cell)) for cell in cells]
-        columns.append([gap + cell if is_chips else cell + gap for gap, cell in zip(gaps, cells, strict=True)])
-    rows = ("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    columns = (([str(name), *values], name in ("stack", "bet", "behind")) for name, values in _cells(scene).items())
+    rows = (f"  {line}".rstrip() for line in aligned(columns))
     return "\n".join([heading(scene), *rows, question(scene)])
 
 
