@@ -37,6 +37,7 @@ def measures(tournaments: int = 5_000, pairs: int = 1_000_000) -> Iterator[Measu
         _in_a_folder(partial(work, tournaments=10))
         plain, kept = median_seconds(work, partial(_in_a_folder, work))
         yield Measure(f"{name} with `out=`", kept / plain, "× as long as without", "1.05")
-    with TemporaryDirectory() as folder:
-        grown = subprocess.check_output([sys.executable, "-c", _MEMORY, folder, str(pairs)], text=True)
+    for count in (1, pairs):  # the first may compile, and that peak would hide the pairs'
+        with TemporaryDirectory() as folder:
+            grown = subprocess.check_output([sys.executable, "-c", _MEMORY, folder, str(count)], text=True)
     yield Measure(f"{pairs:,} pairs, stored and as a frame", float(grown), "MB more than 1,000 at the peak", "100")
