@@ -150,8 +150,9 @@ def _speeds(players: Sequence["subprocess.Popen[str]"]) -> Iterator[Measure]:
             raise SystemExit("a contender failed")
         checksums.add(checksum)
 
-    for player in players:  # loads the machine code, and the modules that are imported late
+    for player in players:  # so that nothing is compiled or imported while it is timed
         ask(player, 'hl.leaks("dara", tournaments=20, **one_core).table')
+        ask(player, "stepped(1)")
     for name, (line, target, turns) in _JOBS.items():
         checksums.clear()
         taken = seconds_in_turns(*(partial(ask, each, line) for each in players), repeats=turns)
