@@ -13,6 +13,7 @@ from holdem_lab.engine.match_luck.scoring import luck_terms
 from holdem_lab.engine.match_luck.terms import TERMS
 from holdem_lab.engine.score import weighted_luck
 from holdem_lab.engine.setup import checked_setup
+from tests.released.results import STORED
 
 pytestmark = pytest.mark.slow
 
@@ -156,3 +157,11 @@ def test_the_terms_are_those_with_which_stored_matches_began():
     """To change them, raise `BEHAVIOUR_VERSION`."""
     standings = play_batch(setup_of(["ada", "dara", "random"], luck=True), range(1)).standings
     assert weighted_luck(standings["score_luck"]) == pytest.approx([12.105, -118.714, 106.609], abs=1e-3)
+
+
+@pytest.mark.parametrize(("other", "luck"), [("random", 131.461), (smallest_raise, 168.576)])
+def test_so_are_a_solved_bots_terms_beside_compiled_bots_and_beside_python(other, luck):
+    """The antes make every pot large enough for other holdings to be tried."""
+    setup = setup_of([hl.load(STORED / "solve").bot, other], luck=True, stack=160, ante=60)
+    standings = play_batch(setup, range(3)).standings
+    assert weighted_luck(standings["score_luck"][standings["bot"] == 0]).sum() == pytest.approx(luck, abs=1e-3)
