@@ -12,6 +12,7 @@ from holdem_lab.cards.holdings import HOLDING_COUNT, STARTING_HAND_OF
 from holdem_lab.game.betting import CALL
 from holdem_lab.studies.review import grading
 from holdem_lab.studies.review.ranges import Play, likelihood
+from holdem_lab.studies.review.sums import _habit
 from holdem_lab.studies.situations.hidden_cards import dealt
 from holdem_lab.support.errors import InputError
 
@@ -250,3 +251,13 @@ def test_the_report_on_imported_hands_opens_with_the_review_and_draws_no_cards_f
     assert html.index("nor for prizes") < html.index("call 192")
     of_cards = html[html.index(">Starting hands</h2>") :]
     assert of_cards.count("<img") == 1 and "No bet after the flop" in of_cards  # the only one is that of "big"
+
+
+@pytest.mark.parametrize(
+    ("facing", "costs", "is_listed"),
+    [("nothing", [1, -0.9], False), ("raise", [1, -0.9], True), ("nothing", [1, 1], True)],
+)
+def test_raising_where_the_reference_limps_is_a_habit_only_if_it_clearly_costs(facing, costs, is_listed):
+    spot = {"tournament": 0, "facing": facing, "to_call": 20, "board": "", "cards": "AsAh", "usual": "call"}
+    rows = pd.DataFrame(spot | {"hand": range(20), "kind": "raise", "raise": 0.1, "cost": costs * 10})
+    assert (_habit(rows, 0.025) is not None) == is_listed

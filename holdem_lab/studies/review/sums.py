@@ -81,8 +81,10 @@ def _habit(rows: pd.DataFrame, risk: float) -> tuple[str, int, float, str, int, 
     kind = max(made, key=lambda kind: made[kind]["cost"].sum())
     own, is_a_size = made[kind], kind == usual == "raise"
     holds = bool(by_hand.sum() > ndtri(1 - risk) * np.linalg.norm(by_hand))
-    is_frequent = not is_a_size and bdtrc(len(own) - 1, len(rows), min(rows[kind].mean(), 1)) < risk / len(KINDS)
-    if len(own) < _FEWEST_TIMES or not (holds or is_frequent):
+    # A solved bot often limps where a raise is worth as much, so only its cost can tell against such a raise.
+    is_style = is_a_size or (kind == "raise" and verb(usual, own.iloc[0]) == "limp")
+    is_frequent = bdtrc(len(own) - 1, len(rows), min(rows[kind].mean(), 1)) < risk / len(KINDS)
+    if len(own) < _FEWEST_TIMES or not (holds or (is_frequent and not is_style)):
         return None
     examples = ", ".join(list(dict.fromkeys(map(_cards_words, own.itertuples())))[:_MOST_EXAMPLES])
     habit = "moves all-in" if kind == "all_in" else f"{verb(kind, own.iloc[0])}s" + OTHER_SIZES * is_a_size
