@@ -4,7 +4,7 @@ import os
 import weakref
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
 from typing import Any, Self
@@ -13,8 +13,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from holdem_lab.bots.guests.policy import guests_among, plays_a_program
-from holdem_lab.bots.guests.pypokerengine.lending import generators_lent
-from holdem_lab.bots.guests.pypokerengine.player import PyPokerEnginePlayer
 from holdem_lab.bots.player import observes
 from holdem_lab.bots.policy import NO_NUMBERS
 from holdem_lab.bots.python.adviser import Adviser
@@ -105,8 +103,6 @@ class Tables:
         self._written = self._tables[0][-1]
         self._pool: ThreadPoolExecutor | None = None
         self._pool_owner = os.getpid()  # a forked child has the pool, but not its threads
-        kinds = {type(each) for each in players if each is not None}
-        self._lends_generators = kinds == {PyPokerEnginePlayer} and not setup.is_batched
         self._draws = DrawWatch(setup.bots[: len(setup.bots) - agents.number])
 
     def start(self, tables: Some, seeds: ArrayLike, tournaments: ArrayLike) -> None:
@@ -118,7 +114,7 @@ class Tables:
 
     def play(self) -> None:
         """Until every table is over, or waits for an agent."""
-        with self._draws.watching(), generators_lent() if self._lends_generators else nullcontext():
+        with self._draws.watching():
             while self.questions():
                 if self._hosted and tables_for_guests(self.setup) > 1:
                     answer_at_once(self._asking, self._seats_in_play, self._asks_again)

@@ -3,15 +3,16 @@
 import pickle
 import random
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import numpy as np
 
 from holdem_lab.bots.guests.policy import plays_a_program
-from holdem_lab.bots.guests.pypokerengine.lending import GENERATORS_IN_USE
+from holdem_lab.bots.guests.pypokerengine.lending import GENERATORS_IN_USE, generators_lent
+from holdem_lab.bots.guests.pypokerengine.player import PyPokerEnginePlayer
 from holdem_lab.bots.policy import Policy
 from holdem_lab.engine.python_seats import own_name
 from holdem_lab.support.errors import shown
@@ -24,16 +25,21 @@ _tell: ContextVar[Callable[[str], None]] = ContextVar("who is told of a draw", d
 
 
 class DrawWatch:
-    """Compares the generators before and after a stretch of play, so that a decision costs nothing."""
+    """Compares the generators before and after a stretch of play, so that a decision costs nothing.
 
-    def __init__(self, bots: Iterable[Policy]) -> None:
+    PyPokerEngine's players are lent them at each decision. Where nobody else could draw, one loan covers the stretch.
+    """
+
+    def __init__(self, bots: Sequence[Policy]) -> None:
         self._suspects = dict.fromkeys(own_name(bot) for bot in bots if bot.runs_python and not plays_a_program(bot))
         self._looks = _MOST_LOOKS if self._suspects else 0
+        self._lends = {type(bot.player) for bot in bots if bot.runs_python} == {PyPokerEnginePlayer}
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         before = _states() if self._looks else None
-        yield
+        with generators_lent() if self._lends else nullcontext():
+            yield
         if before:
             self._looks -= 1
             if before != _states():
