@@ -34,7 +34,8 @@ def test_a_studys_command_offers_the_usual_arguments_of_its_function(name):
     takes = inspect.signature(getattr(hl, name)).parameters
     flags = {flag for each in get_command(app).commands[name].params for flag in each.opts}
     usual = {f"--{key}" for key in ("field", "tournaments", "precision", "seed", "out", "jobs") if key in takes}
-    usual |= {"--max-hands"} if "rules" in takes else set()
+    if "rules" in takes:
+        usual.add("--payouts" if name == "review" else "--max-hands")  # a review reads no other rule
     usual |= {"--scheduler"} if takes.keys() & {"field", "bots"} else set()  # those that seat bots
     assert usual | {"--format"} <= flags
 
