@@ -16,6 +16,8 @@ from holdem_lab.support.text import one_line, printable, spreadsheet_cell
 if TYPE_CHECKING:
     import pandas as pd
 
+_WIDEST_RULE = 120  # unless the headings reach further; a last column of ranges can be 1,000 wide
+
 
 def print_display(display: Callable[[bool], Display], form: Format, result: object = None) -> None:
     """`display` is the result's, and is told whether it is for people."""
@@ -89,7 +91,8 @@ def _print_table(section: Section) -> None:
     heading, *lines = aligned(columns) or [""]
     (partial(typer.secho, bold=True) if sys.stdout.isatty() else print)(heading.rstrip())
     rule = "─" if (sys.stdout.encoding or "utf").lower().startswith("utf") else "-"
-    print(rule * cell_len(heading), *(line.rstrip() for line in lines), sep="\n")
+    width = max(cell_len(heading.rstrip()), min(cell_len(heading), _WIDEST_RULE))
+    print(rule * width, *(line.rstrip() for line in lines), sep="\n")
 
 
 def _cell(value: Any, spec: str | None) -> str:

@@ -37,6 +37,12 @@ _IN_A_MATCH: dict[str, str | None] = {
     "max_hands": "The hands of a session, through which a bot keeps its memory.  [default: 100]",
     **dict.fromkeys(("blind_growth", "levels", "hands_per_level", "payouts", "reset_stacks")),
 }
+_SIX_SEATS = {"seats": "2 to 10.  [default: 6]"}
+# A chart is of one hand, with the stacks of --depths.
+_IN_A_CHART: dict[str, str | None] = {
+    **_SIX_SEATS,
+    **dict.fromkeys(("stack", "blind_growth", "hands_per_level", "max_hands", "reset_stacks")),
+}
 # A level has several numbers, so three digits alone between commas are the end of one.
 _SPLIT_LEVEL = re.compile(r"[0-9],(0[0-9]{2}|[0-9]{3}(,|$))|^[0-9]+,[0-9]{3}")
 _GROUPS_OF_THREE = re.compile(r"[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?")
@@ -47,6 +53,14 @@ _LONE_THOUSANDS = r"(^|,) ?[1-9],[0-9]{3}(,|$)"  # as in 2,500,1,500
 
 def with_match_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_rule_options(command, _IN_A_MATCH)
+
+
+def with_solving_options(command: Callable[..., None]) -> Callable[..., None]:
+    return with_rule_options(command, _SIX_SEATS)
+
+
+def with_chart_options(command: Callable[..., None]) -> Callable[..., None]:
+    return with_rule_options(command, _IN_A_CHART)
 
 
 def with_rule_options(

@@ -9,7 +9,7 @@ import typer
 
 from holdem_lab.cli.options import Format, FormatOption, JobsOption, SeedOption, whole_option
 from holdem_lab.cli.output import print_display
-from holdem_lab.cli.rule_options import listed_numbers, with_rule_options
+from holdem_lab.cli.rule_options import listed_numbers, with_chart_options, with_solving_options
 from holdem_lab.cli.saving import PlotOption, check_outputs, save_plot
 from holdem_lab.support.text import printable
 
@@ -17,7 +17,7 @@ commands = typer.Typer()
 
 
 @commands.command(epilog="Example: holdem-lab solve --seats 3 --stack 500 --out runs/three --plot settling.png")
-@with_rule_options
+@with_solving_options
 def solve(
     *,
     budget: Annotated[int, whole_option(help="The most deals to walk.")] = 2_000_000,
@@ -32,7 +32,7 @@ def solve(
     form: FormatOption = Format.TABLE,
     rules: Any,
 ) -> None:
-    """Solve a game by regret minimisation, with six seats unless --seats says."""
+    """Solve a game by regret minimisation."""
     import holdem_lab as hl
 
     check_outputs(None, plot)
@@ -46,10 +46,12 @@ def solve(
 
 
 @commands.command(epilog="Example: holdem-lab charts --depths 20 --facing all --payouts 50,30,20 --plot charts.png")
-@with_rule_options
+@with_chart_options
 def charts(
     *,
-    bot: Annotated[str, typer.Argument(help="A solved bot.")] = "blueprint",
+    bot: Annotated[
+        str, typer.Argument(help="A solved bot, such as runs/three/bot.npz. Give its --seats and --payouts again.")
+    ] = "blueprint",
     depths: Annotated[str, typer.Option(help="Everyone's stack in big blinds.", metavar="LIST")] = "10,15,25,50,100",
     facing: Annotated[
         str, typer.Option(help="Any of nothing (first in), raise, re-raise and push; or all.", metavar="LIST")
@@ -61,9 +63,12 @@ def charts(
     """Show a solved bot's ranges before the flop, by position and depth."""
     import holdem_lab as hl
     from holdem_lab.studies.solving.charts import charts_display
+    from holdem_lab.studies.solving.openings import USUAL_SEATS
 
     check_outputs(None, plot)
     stacks = listed_numbers("--depths", depths)
     frame = hl.preflop_charts(bot, depths=stacks, facing=facing.replace(",", " ").split(), rules=rules)
-    print_display(partial(charts_display, frame), form)
+    if "stack" in rules:
+        print("Note: --stack changes no chart; --depths gives the stacks, in big blinds.", file=sys.stderr)
+    print_display(partial(charts_display, frame, rules.get("seats", USUAL_SEATS)), form)
     save_plot(plot, "preflop_charts", frame)

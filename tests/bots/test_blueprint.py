@@ -132,6 +132,14 @@ def test_the_command_prints_ranges_and_its_csv_can_be_drawn(command, tmp_path):
     assert titles == ["12.5 bb, BTN first in", "12.5 bb, SB first in"]
 
 
+@pytest.mark.slow
+def test_the_command_says_which_table_it_charts(command):
+    done = command("charts", "--depths", 10, "--stack", 200)
+    assert "at 6 seats" in done.stdout and "--stack changes no chart" in done.stderr
+    lines = done.stdout.splitlines()
+    assert max(len(line) for line in lines if len(set(line)) == 1) == 120 < max(map(len, lines))
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [({"bot": "ada"}, "not a solved bot"), ({"depths": [1]}, "depths"), ({"facing": "limp"}, "facing")],

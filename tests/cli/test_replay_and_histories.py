@@ -94,3 +94,9 @@ def test_import_prints_the_styles_and_lists_what_it_skipped(command, run, tmp_pa
 def test_bad_input_is_one_message_and_status_2(command, run, arguments, cause):
     done = command(*arguments)
     assert done.returncode == 2 and cause in done.stderr and not done.stdout
+
+
+def test_a_study_is_told_from_a_run(command, tmp_path):
+    hl.compare("ada", "cleo", tournaments=2, jobs=1, out=tmp_path / "study")
+    done = command("replay", tmp_path / "study")
+    assert done.returncode == 2 and "but a study; hl.load opens" in done.stderr

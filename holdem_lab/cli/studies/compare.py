@@ -32,7 +32,10 @@ def compare(
     second: Annotated[str, typer.Argument(help="The bot to measure it against.")],
     field: FieldOption = None,
     tournaments: Annotated[
-        int | None, whole_option(help="For each bot; with --precision or --until, the most to play.  [default: 10000]")
+        int | None,
+        whole_option(
+            help="For each bot; with --precision or --until, the most to play.  [default: 10000; with those, 10000000]"
+        ),
     ] = None,
     precision: Annotated[
         float | None, typer.Option(help="Play on until the 95% interval reaches at most this far each way.")

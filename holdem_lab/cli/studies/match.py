@@ -30,7 +30,10 @@ def match(
     bots: BotsArgument = None,
     hands: Annotated[
         int | None,
-        whole_option(help="How many to play, every rotation counted.  [default: 100000]", show_default=False),
+        whole_option(
+            help="How many to play, every rotation counted.  [default: 100000; with --until, 10000000]",
+            show_default=False,
+        ),
     ] = None,
     depth: Annotated[
         float | None,

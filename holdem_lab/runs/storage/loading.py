@@ -1,5 +1,6 @@
 """`load`: opens a stored run."""
 
+import os
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -16,6 +17,7 @@ from holdem_lab.runs.storage.stored import Stored
 from holdem_lab.support.errors import InputError, is_listed, shown, whole_number
 from holdem_lab.support.files import PathLike, as_path
 from holdem_lab.support.folders import read_index
+from holdem_lab.support.protection import format_of
 
 # Opening stays quick for a run of any size. Files past this many bytes have their checksum tested when they are read.
 CHECKED_ON_LOAD_BYTES = 1_000_000_000
@@ -26,6 +28,11 @@ def load(folder: PathLike, *, tournaments: Iterable[int] | None = None, bots: Bo
     path = as_path("folder", folder).absolute()
     path = path.parent if path.name == MANIFEST else path
     if not has_manifest(path):
+        if os.path.isdir(path) and any(map(format_of, path.glob("*.json"))):  # noqa: PTH112 (never raises)
+            raise InputError(
+                f"{folder}: is not a stored run, but a study; hl.load opens its result, and its own command prints "
+                "that again"
+            )
         raise InputError(
             f"{folder}: is not a stored run, as it has no {MANIFEST}; simulate makes one with out= (--out)"
         )

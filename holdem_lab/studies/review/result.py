@@ -144,7 +144,8 @@ class Review(Result):
         shown = rows[_SHOWN].assign(cost=scale * rows["cost"], **{"±": REACH * scale * rows["se"]})
         shown = shown.assign(caution=rows["caution"]) if rows["caution"].ne("").any() else shown
         formats = {"tournament": "d", "hand": "d", "depth": ".0f", "cost": "z.2f", "±": ".2f"}
-        return Section("decisions", f"The costliest decisions, in {self._each}", shown, formats)
+        order = "; doubtful grades come last" * ("caution" in shown)
+        return Section("decisions", f"The costliest decisions, in {self._each}{order}", shown, formats)
 
     def _parts(self) -> Section:
         shown = self.summary[["decisions"]].join(self._score.scale * self.summary[["cost", "low", "high"]])

@@ -32,6 +32,7 @@ _BIG_BLIND, _DEEPEST, _MOST_DEPTHS = 1_000, 1_000, 50
 _NEVER_MET = np.full((len(COMBINATIONS), MENU_SIZE), np.nan)
 _CLOSE_LEVELS = 4  # of a spot's facts; these hold the positions, the depth and the pressure of the payouts
 _RAREST_RAISE = 0.01  # of all hands; there is no chart of the answer to a rarer one
+_ROUGH = "A rough chart is shared with other positions, depths or payouts, as training seldom met its spot."
 
 
 class _Chart(NamedTuple):
@@ -95,9 +96,9 @@ def preflop_charts(
     return frame
 
 
-def charts_display(frame: pd.DataFrame, for_people: bool) -> Display:
+def charts_display(frame: pd.DataFrame, seats: int, for_people: bool) -> Display:
     formats = dict.fromkeys(CHOICES, ".1%") | dict.fromkeys(("depth", "bet", "raise_to"), ".3g")
-    shares = Section("charts", "Shares of all hands, with bets in big blinds", frame, formats)
+    shares = Section("charts", f"Shares of all hands at {seats} seats, with bets in big blinds", frame, formats)
     if not for_people:
         return Display([shares])
     texts = (
@@ -105,7 +106,8 @@ def charts_display(frame: pd.DataFrame, for_people: bool) -> Display:
     )
     ranges = texts.stack().rename("range").to_frame().query("range != ''")
     shares = Section(shares.key, shares.title, frame[["bet", *CHOICES, "raise_to", "rough"]], formats)
-    return Display([shares, Section("ranges", "Ranges", ranges, formats)])
+    note = _ROUGH if frame["rough"].any() else ""
+    return Display([shares, Section("ranges", "Ranges", ranges, formats)], note=note)
 
 
 def _listed(argument: str, given: Any) -> list[Any]:
