@@ -24,7 +24,7 @@ def test_every_luck_term_has_mean_zero_for_every_bot(bots, rules):
     standings = play_batch(checked_setup(lineup(bots), rules=rules, seed=2, luck=True), range(2500)).standings
     for bot in np.unique(standings["bot"]):
         own = standings[standings["bot"] == bot]
-        for kind in ("win_luck", "prize_luck"):
+        for kind in ("win_luck", "score_luck"):
             terms = np.add.reduceat(own[kind], np.unique(own["tournament"], return_index=True)[1])
             assert (np.abs(terms.mean(axis=0)) <= 4 * terms.std(axis=0) / len(terms) ** 0.5).all()
     assert standings["win_luck"].any(axis=0).all()

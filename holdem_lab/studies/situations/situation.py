@@ -1,6 +1,6 @@
 """`Situation`: a tournament stopped at one decision."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -60,7 +60,7 @@ class Situation:
         rules: Rules | None = None,
     ) -> None:
         stakes = {"big_blind": big_blind, "small_blind": small_blind, "ante": ante, "big_blind_ante": big_blind_ante}
-        actions = list(actions) if is_flat_list(actions) else actions
+        actions = list(actions) if isinstance(actions, Iterator) else actions
         self._scene = typed_scene(stacks, stakes, actions, board, rules)
         general = dict(rules) if isinstance(rules, Mapping) else rules  # which may need this hand's ante to be whole
         self._arguments: dict[str, Any] = {
@@ -173,7 +173,7 @@ class Situation:
         scene, stage, jobs = self._scene, self._scene.stage, checked_jobs(jobs)
         setup = scene.setup({stage.seat: scene.player(bot), **scene.field(field)}, seed)
         refuse_to_copy(setup.bots)
-        choices = list(choices) if is_flat_list(choices) else choices
+        choices = list(choices) if isinstance(choices, Iterator) else choices
         offers, goal = offers_at(stage, choices), checked_goal(setup, deals, precision)
         held, notes = ranges_held(scene, setup, cards, ranges)
         bots = {"bot": setup.bots[stage.seat], "field": [setup.bots[seat] for seat in scene.opponents()]}
