@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import holdem_lab as hl
-from holdem_lab.support.compiling import cache
+from holdem_lab.support.compiling import cache, parts
 
 CALLER = """
 from holdem_lab.support.compiling.kernel import kernel
@@ -232,3 +232,14 @@ print(kernel(lambda number: both(number))(4))
 @pytest.mark.slow
 def test_a_function_is_linked_even_if_the_first_call_to_it_is_optimised_away():
     assert subprocess.check_output([sys.executable, "-c", CALLED_TWICE], text=True) == "5\n"
+
+
+def test_no_function_inside_a_part_can_stand_in_for_a_kernels_own():
+    """They are called in another way, so the kernel would crash."""
+    hl.simulate(tournaments=1)
+    inner = {
+        name: symbol
+        for symbol, part in parts.loaded.items()
+        for name in re.findall(rb"\0(_ZN10holdem_lab\w+)(?=\0)", part.code)
+    }
+    assert inner and all(name.endswith(symbol.encode()) for name, symbol in inner.items())

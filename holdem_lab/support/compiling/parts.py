@@ -103,7 +103,8 @@ def _compiled(dispatcher: Any, is_hot: bool, arguments: Types, symbol: str) -> P
         if each.name == result.fndesc.mangled_name:
             each.name, each.linkage = symbol, "external"
         elif not each.is_declaration:
-            each.linkage = "internal"
+            # LLVM changes how an internal function is called, yet its loader lets it stand in for a later namesake.
+            each.name, each.linkage = f"{each.name}_in_{symbol}", "internal"
     codegen = cpu_target.target_context.codegen()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3 if is_hot else 2)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = is_hot
