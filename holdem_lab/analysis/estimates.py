@@ -37,7 +37,8 @@ def ratio_sums(
         count, chances = by_cell(numerator), by_cell(denominator)
         columns += (count != 0) | (chances != 0), count, chances, count**2, chances**2, count * chances
     # All the ratios are added up at once, as grouping costs more than adding.
-    totals = pd.DataFrame(dict(enumerate(columns)), index=cells).groupby(level=list(groups), observed=True).sum()
+    by_cells = pd.DataFrame(dict(enumerate(columns)), index=cells, copy=False)
+    totals = by_cells.groupby(level=list(groups), observed=True).sum()
     sums = {
         name: totals.iloc[:, start : start + len(_SUMS)].set_axis(_SUMS, axis=1)
         for name, start in zip(ratios, range(0, len(columns), len(_SUMS)), strict=True)
